@@ -1,0 +1,7 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("design/", include("afvdesign.designer.urls")),
+    path("library/", include("afvdesign.library.urls")),
+    path("procurement/", include("afvdesign.procurement.urls")),
+]

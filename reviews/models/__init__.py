@@ -1,0 +1,3 @@
+from reviews.models import archive, club
+
+__all__ = ["archive", "club"]
