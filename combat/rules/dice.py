@@ -1,0 +1,62 @@
+"""Two six-sided dice, and the numbers rolled against them."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+# How many of the 36 rolls of two dice give each total, and likewise for one die.
+TWO_DICE = {total: 6 - abs(total - 7) for total in range(2, 13)}
+ONE_DIE = dict.fromkeys(range(1, 7), 1)
+
+_WAYS_AT_LEAST = {needs: sum(TWO_DICE[total] for total in range(needs, 13)) for needs in TWO_DICE}
+
+
+def ways_at_least(needs: int) -> int:
+    """How many of the 36 rolls of 2D6 equal or beat `needs`."""
+    return 36 if needs < 2 else _WAYS_AT_LEAST.get(needs, 0)
+
+
+@dataclass(frozen=True)
+class Modifier:
+    """One die modifier. `key` is stable, so that a referee's override can name it."""
+
+    key: str
+    value: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Throw:
+    """A 2D6 roll to equal or beat, with the reason for every modifier."""
+
+    base: int
+    modifiers: tuple[Modifier, ...] = ()
+    natural_two_fails: bool = False
+
+    @property
+    def needs(self) -> int:
+        """The lowest total that succeeds; it may be below 2 or above 12."""
+        needs = self.base - sum([modifier.value for modifier in self.modifiers])
+        return max(needs, 3) if self.natural_two_fails else needs
+
+    @property
+    def ways(self) -> int:
+        """Successes out of 36."""
+        return ways_at_least(self.needs)
+
+    @property
+    def chance(self) -> Fraction:
+        return Fraction(self.ways, 36)
+
+    @property
+    def automatic(self) -> bool:
+        return self.needs <= 2
+
+    @property
+    def impossible(self) -> bool:
+        return self.needs > 12
+
+    def succeeds(self, roll: int) -> bool:
+        return roll >= self.needs
+
+    def plus(self, *modifiers: Modifier) -> "Throw":
+        return Throw(self.base, self.modifiers + modifiers, self.natural_two_fails)
