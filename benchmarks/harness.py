@@ -1,0 +1,92 @@
+"""Times things against each other in one run, so that the figures are ratios and not this machine's speed.
+
+A module in benchmarks/ offers `run(bench)`. Django is set up on the server's own database, so it can
+make its data through the models:
+
+    def run(bench: Bench) -> None:
+        browser = bench.browser(bench.member())
+        bench.against_ping("Home page", lambda: browser.get("/"), at_most=10)
+"""
+
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from django.conf import settings
+from django.test import Client
+
+from benchmarks.server import Browser, Server
+from hulldown.core.models import Member
+
+Work = Callable[[], object]
+
+
+def session_for(member: Member) -> str:
+    client = Client()
+    client.force_login(member)
+    return client.cookies[settings.SESSION_COOKIE_NAME].value
+
+
+def medians(*works: Work, rounds: int) -> list[float]:
+    """Each work's median time in seconds. They take turns, so that a slow moment hits them alike."""
+    times: list[list[float]] = [[] for _ in works]
+    warm_up = max(1, rounds // 10)
+    for _ in range(warm_up + rounds):
+        for work, taken in zip(works, times, strict=True):
+            start = time.perf_counter()
+            work()
+            taken.append(time.perf_counter() - start)
+    return [statistics.median(taken[warm_up:]) for taken in times]
+
+
+@dataclass
+class Bench:
+    server: Server
+    missed: list[str] = field(default_factory=list)
+
+    def member(self, name: str = "benchmark") -> Member:
+        return Member.objects.filter(username=name).first() or Member.objects.create_user(name)
+
+    def browser(self, member: Member | None = None) -> Browser:
+        return Browser(self.server.port, session_for(member) if member else "")
+
+    def against_ping(self, label: str, work: Work, *, at_most: float, rounds: int = 200) -> None:
+        browser = self.browser()
+
+        def ping() -> None:
+            browser.get("/ping")
+
+        # The first ping after other work meets cold caches, which would flatter the ratio.
+        taken, _, floor = medians(work, ping, ping, rounds=rounds)
+        self.report(f"{label} ÷ /ping", taken, floor, at_most=at_most)
+
+    def compare(
+        self,
+        label: str,
+        work: Work,
+        baseline: Work,
+        *,
+        at_most: float | None = None,
+        at_least: float | None = None,
+        rounds: int = 100,
+    ) -> None:
+        """Reports work's time divided by the baseline's."""
+        self.report(label, *medians(work, baseline, rounds=rounds), at_most=at_most, at_least=at_least)
+
+    def report(
+        self,
+        label: str,
+        taken: float,
+        baseline: float,
+        *,
+        at_most: float | None = None,
+        at_least: float | None = None,
+    ) -> None:
+        ratio = taken / baseline
+        met = (at_most is None or ratio <= at_most) and (at_least is None or ratio >= at_least)
+        target = f"≤ {at_most:g}" if at_most is not None else f"≥ {at_least:g}"
+        times = f"{taken * 1000:,.2f} ms ÷ {baseline * 1000:,.2f} ms"
+        print(f"{'met   ' if met else 'MISSED'} {ratio:8.2f} {target:>6}  {label} ({times})", flush=True)
+        if not met:
+            self.missed.append(label)

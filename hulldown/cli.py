@@ -1,0 +1,20 @@
+"""The `hulldown` command: Django's management commands, with plain messages when one cannot run."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+from django.db import InterfaceError, OperationalError
+
+from hulldown.datafolder import UnusableSetting
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "hulldown.settings")
+    try:
+        execute_from_command_line(sys.argv)
+    except UnusableSetting as error:
+        sys.exit(str(error))
+    except (OperationalError, InterfaceError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        sys.exit(f"Cannot use the database: {cause}")

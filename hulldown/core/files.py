@@ -1,0 +1,121 @@
+"""Reading users' files, however they were saved. Free of Django, so that the rules can use it."""
+
+import codecs
+import json
+import re
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+MAX_JSON_DEPTH = 32
+
+# UTF-32 comes first, as its mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_NOT_BRACKETS = re.compile(r"[^\[\]{}]+")
+_SUSPECT_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+class FileRefused(ValueError):
+    """A file cannot be used. The message names the cause, for the user."""
+
+
+def check_size(size: int, max_bytes: int) -> None:
+    if size > max_bytes:
+        unit = 2**20 if max_bytes % 2**20 == 0 else 10**6
+        raise FileRefused(f"The file is larger than the limit of {max_bytes / unit:g} MB.")
+
+
+def read_path(path: str | Path, *, max_bytes: int) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            data = file.read(max_bytes + 1)
+    except OSError as error:
+        raise FileRefused(f"Cannot read {path}: {error.strerror}.") from None
+    check_size(len(data), max_bytes)
+    return data
+
+
+def decode_text(data: bytes) -> str:
+    """By byte-order mark, else UTF-8, else Windows-1252. Charset guessers corrupt short files."""
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None) or _unmarked_utf16(data)
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        if encoding:
+            name = encoding.removesuffix("-sig").upper()
+            raise FileRefused(f"The file starts as {name} text but is damaged or cut short.") from None
+        text = data.decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise FileRefused("This is not a text file.")
+    return text.lstrip("\ufeff")
+
+
+def _unmarked_utf16(data: bytes) -> str | None:
+    zeros = [byte == 0 for byte in data[:4]]
+    if zeros == [False, True, False, True]:
+        return "utf-16-le"
+    return "utf-16-be" if zeros == [True, False, True, False] else None
+
+
+def read_json(data: bytes, *, max_bytes: int) -> Any:
+    check_size(len(data), max_bytes)
+    text = decode_text(data)
+    if not text.strip():
+        raise FileRefused("The file is empty.")
+    _check_depth(text)
+    try:
+        value = json.loads(text, object_pairs_hook=_unique_keys, parse_constant=_refuse_constant)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise FileRefused(f"This is not JSON: {error.msg.removesuffix(' at')} at {where}.") from None
+    except FileRefused:
+        raise
+    except ValueError:
+        raise FileRefused("The file holds a number with thousands of digits.") from None
+    if _SUSPECT_ESCAPE.search(text):
+        _check_storable(value, "the file")
+    return value
+
+
+def _check_depth(text: str) -> None:
+    if text.count("[") + text.count("{") <= MAX_JSON_DEPTH:
+        return
+    brackets = _NOT_BRACKETS.sub("", _JSON_STRING.sub("", text))
+    if any(depth > MAX_JSON_DEPTH for depth in accumulate(1 if c in "[{" else -1 for c in brackets)):
+        raise FileRefused(f"The file is nested more than {MAX_JSON_DEPTH} levels deep.")
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        seen = set()
+        for key, _ in pairs:
+            if key in seen:
+                raise FileRefused(f"The key {key[:60]!r} is given twice.")
+            seen.add(key)
+    return found
+
+
+def _refuse_constant(name: str) -> None:
+    raise FileRefused(f"This is not JSON: {name} is not a number.")
+
+
+def _check_storable(value: Any, where: str) -> None:
+    """NUL and half of a surrogate pair are valid JSON, but no database or page can hold them."""
+    if isinstance(value, str) and _UNSTORABLE.search(value):
+        raise FileRefused(f"The text in {where} holds a character that cannot be stored.")
+    if isinstance(value, list):
+        for item in value:
+            _check_storable(item, where)
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            _check_storable(key, where)
+            _check_storable(item, repr(key[:60]))

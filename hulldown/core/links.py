@@ -1,0 +1,22 @@
+"""Links that are handed to other people."""
+
+from urllib.parse import urlsplit
+
+import segno
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.safestring import SafeString
+
+
+def shareable_url(request: HttpRequest, path: str) -> str:
+    """The path's full address as others reach it, even if this browser came by localhost."""
+    url = request.build_absolute_uri(path)
+    others_use: str = settings.PUBLIC_URL or settings.NETWORK_URL
+    if others_use and urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1"):
+        return others_use + path
+    return url
+
+
+def qr_code(url: str) -> SafeString:
+    """Inline SVG, black on white in both themes, as cameras need."""
+    return SafeString(segno.make(url, micro=False).svg_inline(scale=4, light="#fff", title="QR code"))

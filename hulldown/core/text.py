@@ -1,0 +1,8 @@
+import unicodedata
+
+
+def fold(text: str) -> str:
+    """Text as searches compare it: no case, no accents, single spaces."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    kept = (c for c in letters if c != "\0" and unicodedata.category(c) not in ("Mn", "Cs"))
+    return " ".join("".join(kept).casefold().split())

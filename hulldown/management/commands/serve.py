@@ -1,0 +1,44 @@
+import threading
+import webbrowser
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand
+from django.core.wsgi import get_wsgi_application
+from django.db import connection
+
+from hulldown import serving, startup
+from hulldown.datafolder import check_writable
+
+
+class Command(BaseCommand):
+    help = "Bring the database up to date and serve Hulldown."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets phones on your network in")
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+
+    def handle(self, *args: Any, host: str, port: int, no_browser: bool, **options: Any) -> None:
+        check_writable(settings.DATA_FOLDER)
+        with serving.listen(host, port) as listener:
+            if copy := startup.prepare():
+                self.stdout.write(f"Upgraded the database. The old one is kept as {copy}")
+            address = settings.PUBLIC_URL or serving.local_address(listener)
+            self.stdout.write(f"Hulldown is at {address}/ with its data in {settings.DATA_FOLDER}")
+            if serving.is_shared(listener) and not settings.PUBLIC_URL:
+                # Phones may come by any of this computer's addresses or names.
+                settings.ALLOWED_HOSTS = ["*"]
+                addresses = serving.network_addresses(listener)
+                settings.NETWORK_URL = addresses[0]
+                self.stdout.write(f"Phones on this network use {' or '.join(a + '/' for a in addresses)}")
+            first_page = address + "/"
+            connection.close()
+            server = serving.web_server(get_wsgi_application(), listener)
+            self.stdout.write("Press Ctrl+C to stop.")
+            self.stdout.flush()
+            if not no_browser:
+                threading.Thread(target=webbrowser.open, args=[first_page], daemon=True).start()
+            server.run()

@@ -1,0 +1,74 @@
+"""The web server, and the addresses by which people reach it."""
+
+import errno
+import ipaddress
+import os
+import socket
+from typing import Any
+
+import ifaddr
+from django.conf import settings
+from waitress import create_server
+
+from hulldown.datafolder import UnusableSetting
+
+MAX_REQUEST_BYTES = 128 * 2**20
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=1024)
+    except OverflowError:
+        raise UnusableSetting(f"There is no port {port}; choose one from 1 to 65535.") from None
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise UnusableSetting(
+                f"Port {port} is in use, perhaps by Hulldown already; stop that, or add --port {port + 1}."
+            ) from None
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        raise UnusableSetting(f"Cannot listen on {host} port {port}: {cause}.") from None
+
+
+def web_server(application: Any, listener: socket.socket) -> Any:
+    behind_proxy: dict[str, Any] = {
+        "trusted_proxy": os.environ.get("HULLDOWN_PROXY", "127.0.0.1"),
+        "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
+    }
+    return create_server(
+        application,
+        sockets=[listener],
+        threads=4,
+        connection_limit=800,
+        asyncore_use_poll=True,
+        max_request_body_size=MAX_REQUEST_BYTES,
+        **(behind_proxy if settings.PUBLIC_URL else {}),
+    )
+
+
+def local_address(listener: socket.socket) -> str:
+    """Where a browser on this computer finds the server."""
+    host, port = listener.getsockname()[:2]
+    return _address({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)
+
+
+def is_shared(listener: socket.socket) -> bool:
+    return not ipaddress.ip_address(listener.getsockname()[0]).is_loopback
+
+
+def network_addresses(listener: socket.socket) -> list[str]:
+    """Where phones on the same network find the server, likeliest first."""
+    host, port = listener.getsockname()[:2]
+    if not ipaddress.ip_address(host).is_unspecified:
+        return [_address(host, port)]
+    own = {
+        ipaddress.ip_address(ip.ip) for a in ifaddr.get_adapters() for ip in a.ips if isinstance(ip.ip, str)
+    }
+    usable = [str(ip) for ip in own if not ip.is_loopback and not ip.is_link_local]
+    # Home routers hand out 192.168 addresses; 172 ones are mostly containers' bridges.
+    usable.sort(key=lambda ip: (not ip.startswith("192.168."), ip.startswith("172."), ip))
+    return [_address(ip, port) for ip in usable or [socket.gethostname()]]
+
+
+def _address(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -1,0 +1,19 @@
+from django.urls import include, path
+
+from hulldown import api, views
+
+urlpatterns = [
+    path("ping", views.ping, name="ping"),
+    path("api/v1/", api.urls),
+    path("", include("afvdesign.urls")),
+    path("", include("combat.urls")),
+    path("", include("reviews.urls")),
+    path("club/", include("hulldown.members.urls")),
+    path("rulings/", views.rulings, name="rulings"),
+    path("", views.home, name="home"),
+]
+
+handler400 = "hulldown.errors.bad_request"
+handler403 = "hulldown.errors.forbidden"
+handler404 = "hulldown.errors.not_found"
+handler500 = "hulldown.errors.server_error"

@@ -1,0 +1,20 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from hulldown.core.access import public
+from hulldown.rulings import sections
+
+
+@public
+def ping(request: HttpRequest) -> HttpResponse:
+    return HttpResponse()
+
+
+@public
+def home(request: HttpRequest) -> HttpResponse:
+    return render(request, "hulldown/home.html")
+
+
+@public
+def rulings(request: HttpRequest) -> HttpResponse:
+    return render(request, "hulldown/rulings.html", {"sections": sections()})

@@ -1,0 +1,136 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from django.conf import settings as django_settings
+from django.test import Client
+from hypothesis import HealthCheck, settings
+from playwright.sync_api import expect, sync_playwright
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+expect.set_options(timeout=15_000)
+
+PASSWORD = "tracks and turrets"
+AXE = Path(__file__).parent / "vendor" / "axe-core" / "axe.min.js"
+NO_CHROMIUM = "Chromium was not found. Install it, or set CHROMIUM to its path"
+
+
+def find_chromium():
+    names = (
+        [os.environ["CHROMIUM"]]
+        if "CHROMIUM" in os.environ
+        else ["chromium", "chromium-browser", "google-chrome"]
+    )
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+        elif item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames):
+            item.add_marker("database")
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = [
+        report for report in terminalreporter.stats.get("skipped", []) if NO_CHROMIUM in str(report.longrepr)
+    ]
+    if skipped:
+        terminalreporter.write_line(f"Skipped {len(skipped)} browser tests: {NO_CHROMIUM}.", yellow=True)
+
+
+@pytest.fixture
+def member(django_user_model):
+    return django_user_model.objects.create_user("member", PASSWORD)
+
+
+@pytest.fixture
+def other_member(django_user_model):
+    return django_user_model.objects.create_user("other member", PASSWORD)
+
+
+@pytest.fixture
+def admin(django_user_model):
+    return django_user_model.objects.create_user("admin", PASSWORD, is_admin=True)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = find_chromium()
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_CHROMIUM)
+    # Only the test server resolves. By the name club.test it is an insecure origin, as it is to a phone.
+    hosts = "MAP club.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
+    with sync_playwright() as playwright:
+        arguments = ["--disable-gpu", "--disable-quic", "--no-proxy-server", f"--host-resolver-rules={hosts}"]
+        chromium = playwright.chromium.launch(executable_path=path, args=arguments)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def new_page(browser, live_server, transactional_db, settings):
+    """Opens a page in a browser of its own. A script error or a blocked resource fails the test."""
+    contexts, errors = [], []
+    settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, "club.test"]
+
+    def note(message):
+        # Chromium and htmx also log every refused request, which tests make on purpose.
+        expected = ("Failed to load resource", "Response Status Error", "htmx:")
+        if message.type == "error" and not message.text.startswith(expected):
+            errors.append(message.text)
+
+    def open_page(width=1280, height=None, insecure=False, **options):
+        url = live_server.url.replace("localhost", "club.test") if insecure else live_server.url
+        viewport = {"width": width, "height": height or (844 if width < 600 else 900)}
+        contexts.append(browser.new_context(base_url=url, viewport=viewport, **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
+        page.on("console", note)
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("response", lambda reply: reply.status == 500 and errors.append(f"500 from {reply.url}"))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture
+def sign_in():
+    def sign_in(page, member):
+        client = Client()
+        client.force_login(member)
+        name = django_settings.SESSION_COOKIE_NAME
+        cookie = {"name": name, "value": client.cookies[name].value, "path": "/"}
+        page.context.add_cookies([cookie | {"domain": domain} for domain in ("localhost", "club.test")])
+
+    return sign_in
+
+
+@pytest.fixture
+def assert_accessible():
+    def check(page):
+        page.evaluate(AXE.read_text(encoding="utf-8"))
+        violations = page.evaluate("axe.run({resultTypes: ['violations']}).then(found => found.violations)")
+        serious = [
+            f"{violation['id']}: {node['html'][:160]} {node['failureSummary']}"
+            for violation in violations
+            if violation["impact"] in ("serious", "critical")
+            for node in violation["nodes"][:3]
+        ]
+        assert serious == [], f"{page.url}\n" + "\n".join(serious)
+
+    return check

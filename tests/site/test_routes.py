@@ -1,0 +1,36 @@
+from django.urls import URLResolver, get_resolver
+
+
+def all_routes(patterns=None, prefix=""):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(pattern, URLResolver):
+            yield from all_routes(pattern.url_patterns, prefix + str(pattern.pattern))
+        else:
+            yield prefix + str(pattern.pattern), pattern.callback
+
+
+def test_every_route_has_an_access_rule():
+    routes = dict(all_routes())
+    assert "ping" in routes
+    assert [route for route, view in routes.items() if not hasattr(view, "access_rule")] == []
+
+
+def test_ping_is_empty_and_touches_no_database(client):
+    response = client.get("/ping")
+    assert (response.status_code, response.content) == (200, b"")
+
+
+def test_the_content_security_policy_allows_no_inline_script(client):
+    policy = dict(
+        part.strip().split(" ", 1) for part in client.get("/ping")["Content-Security-Policy"].split(";")
+    )
+    assert policy.get("script-src", policy["default-src"]) == "'self'"
+
+
+def test_the_frame_is_accessible(page, assert_accessible):
+    page.goto("/rulings/")
+    assert_accessible(page)
+    page.get_by_role("button", name="Light / dark").click()
+    page.reload()
+    assert page.locator("html").get_attribute("data-bs-theme") == "dark"
+    assert_accessible(page)
