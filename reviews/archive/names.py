@@ -1,0 +1,18 @@
+"""Names reduced to what matters when searching for them or telling whether two are the same."""
+
+import re
+
+from hulldown.core.text import fold
+
+_DROPPED = re.compile(r"['’.]")
+_SEPARATORS = re.compile(r"[\W_]+")
+
+
+def search_key(text: str) -> str:
+    """Lower-case words without accents or punctuation, so that "gev" finds G.E.V."""
+    return _SEPARATORS.sub(" ", _DROPPED.sub("", fold(text)).replace("&", " and ")).strip()
+
+
+def match_key(name: str) -> str:
+    """Equal for names that differ only in case, accents, punctuation, spacing or a leading "The"."""
+    return search_key(name).removeprefix("the ").replace(" ", "") or fold(name).strip()

@@ -1,0 +1,181 @@
+"""The 1979 survey as pages show it: the scan's rows, with supplied cells filled in and lost ones bounded."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+
+from reviews.archive.names import match_key, search_key
+from reviews.archive.ranges import Span, narrowed_spans
+from reviews.models.archive import Game, Publisher, SuppliedCell, SurveyRow, SurveyTable
+
+REPLIES = 396
+COLUMN_LABELS = {
+    "name": "Name",
+    "rating": "Rating",
+    "never_heard_pct": "Never heard of it",
+    "read_regularly_pct": "Read it regularly",
+}
+
+
+def figure(value: Decimal, places: int = 1) -> str:
+    """At least `places` decimals, and both where the magazine printed two (7.99, 0.95)."""
+    return f"{value:.{places if value == round(value, places) else 2}f}"
+
+
+def asked_columns(table: SurveyTable) -> list[str]:
+    """The columns that this table has in print."""
+    if table.subject == SurveyTable.Subject.TOPICS:
+        return ["name", "rating"]
+    if table.subject == SurveyTable.Subject.MAGAZINES:
+        return list(COLUMN_LABELS)
+    return ["name", "rating", "never_heard_pct"]
+
+
+def missing_columns(row: SurveyRow) -> list[str]:
+    """The cells of this row that the scan lost. An invented entry never had a rating to lose."""
+    return [
+        column
+        for column in asked_columns(row.table)
+        if getattr(row, column) in (None, "") and not (column == "rating" and row.invented)
+    ]
+
+
+@dataclass(frozen=True)
+class Line:
+    row_id: int
+    table: SurveyTable
+    table_url: str
+    table_size: int
+    rank: int
+    name: str
+    game: Game | None
+    company: Publisher | None
+    rating: Decimal | None
+    never_heard_pct: Decimal | None
+    read_regularly_pct: Decimal | None
+    span: Span
+    invented: bool
+    lost: tuple[str, ...]
+    supplied: tuple[str, ...]
+    repaired: tuple[str, ...]
+    note: str
+
+    @property
+    def label(self) -> str:
+        return self.name or "Name lost"
+
+    @property
+    def anchor(self) -> str:
+        return f"{self.table.slug}-{self.rank}"
+
+    @property
+    def url(self) -> str:
+        """The row itself, in its table's page."""
+        return f"{self.table_url}#{self.anchor}"
+
+    @property
+    def entry(self) -> Game | Publisher | None:
+        return self.game or self.company
+
+    @property
+    def publisher(self) -> Publisher | None:
+        return self.game.publisher if self.game else None
+
+    @property
+    def rating_text(self) -> str:
+        return "" if self.rating is None else figure(self.rating, self.table.decimals)
+
+    @property
+    def rating_range(self) -> str:
+        """What the neighbours imply of a lost rating: "6.7–7.1", or "6.8" between two equals."""
+        if "rating" not in self.lost:
+            return ""
+        return "–".join(dict.fromkeys(figure(bound, self.table.decimals) for bound in self.span))
+
+    @property
+    def search_text(self) -> str:
+        entries = (entry.search_text for entry in (self.entry, self.publisher) if entry)
+        return " | ".join([search_key(self.name), *entries])
+
+
+def survey_lines(tables: Iterable[SurveyTable] | None = None) -> list[Line]:
+    """Every line of the given tables, or of all, in printed order."""
+    by_id = {table.pk: table for table in (SurveyTable.objects.all() if tables is None else tables)}
+    supplied: dict[int, dict[str, str]] = defaultdict(dict)
+    for row_id, column, value in SuppliedCell.objects.values_list("row_id", "column", "value"):
+        supplied[row_id][column] = value
+    rows: dict[int, list[SurveyRow]] = defaultdict(list)
+    stored = SurveyRow.objects.filter(table__in=by_id).select_related("game__publisher", "company")
+    for row in stored.order_by("rank"):
+        row.table = by_id[row.table_id]
+        rows[row.table_id].append(row)
+    return [line for pk, table in by_id.items() for line in _table_lines(table, rows[pk], supplied)]
+
+
+def _table_lines(
+    table: SurveyTable, rows: list[SurveyRow], supplied: dict[int, dict[str, str]]
+) -> list[Line]:
+    # A cell that has since been corrected in the CSV file takes the file's value.
+    missing = [missing_columns(row) for row in rows]
+    given = [
+        {column: supplied[row.pk][column] for column in columns if column in supplied[row.pk]}
+        for row, columns in zip(rows, missing, strict=True)
+    ]
+    spans = narrowed_spans([row.rating for row in rows], [_number(None, cells, "rating") for cells in given])
+    named = _games_by_spelling() if any("name" in cells for cells in given) else {}
+    url = table.get_absolute_url()
+    return [
+        Line(
+            row_id=row.pk,
+            table=table,
+            table_url=url,
+            table_size=len(rows),
+            rank=row.rank,
+            name=cells.get("name", row.name),
+            game=row.game or (named.get(match_key(cells["name"])) if "name" in cells else None),
+            company=row.company,
+            rating=_number(row.rating, cells, "rating"),
+            never_heard_pct=_number(row.never_heard_pct, cells, "never_heard_pct"),
+            read_regularly_pct=_number(row.read_regularly_pct, cells, "read_regularly_pct"),
+            span=span,
+            invented=row.invented,
+            lost=tuple(column for column in columns if column not in cells),
+            supplied=tuple(cells),
+            repaired=tuple(row.repaired.split()),
+            note=row.note,
+        )
+        for row, columns, cells, span in zip(rows, missing, given, spans, strict=True)
+    ]
+
+
+def _number(scanned: Decimal | None, cells: dict[str, str], column: str) -> Decimal | None:
+    return Decimal(cells[column]) if column in cells else scanned
+
+
+def _games_by_spelling() -> dict[str, Game]:
+    """The games that supplied names stand for; of two with one title, the older."""
+    names = SuppliedCell.objects.filter(column="name").values_list("value", flat=True)
+    games = Game.objects.filter(match_key__in=[match_key(name) for name in names], invented=False)
+    return {game.match_key: game for game in games.select_related("publisher").order_by("-pk")}
+
+
+def mean(values: Iterable[Decimal]) -> Decimal | None:
+    known = list(values)
+    return (sum(known) / Decimal(len(known))).quantize(Decimal("0.01"), ROUND_HALF_UP) if known else None
+
+
+def mean_rating(lines: Iterable[Line]) -> Decimal | None:
+    """Lost ratings and invented entries have no rating, so they do not count."""
+    return mean(line.rating for line in lines if line.rating is not None)
+
+
+def rated_games(lines: Iterable[Line]) -> list[Line]:
+    """Lines of the game tables that have a rating, with a game that is in two tables counted once."""
+    seen: dict[object, Line] = {}
+    for line in lines:
+        if line.table.subject == SurveyTable.Subject.GAMES and line.rating is not None:
+            seen.setdefault(line.game or line.anchor, line)
+    return list(seen.values())
