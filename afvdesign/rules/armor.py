@@ -1,0 +1,41 @@
+"""Chart V's armor values, by aspect."""
+
+from typing import NamedTuple
+
+from afvdesign.rules import charts
+from afvdesign.rules.design import Design
+from afvdesign.rules.ids import Aspect
+
+
+class ArmorValues(NamedTuple):
+    front: int
+    oblique: int
+    side: int
+    rear: int
+    top: int
+
+    def at(self, aspect: Aspect) -> int:
+        value: int = getattr(self, aspect)
+        return value
+
+
+def points_per_layer(design: Design) -> int:
+    """What one standard layer is worth, with the slope of the hull."""
+    points = (
+        charts.ARMOR_LAYERS[design.tech_level].points + charts.SLOPINGS[design.armor.sloping].points_per_layer
+    )
+    return points + (charts.NON_TURRETED_POINTS_PER_LAYER if design.configuration == "non_turreted" else 0)
+
+
+def points_per_ablative_layer(design: Design, against_laser: bool) -> int:
+    return 2 * charts.ARMOR_LAYERS[design.tech_level].points if against_laser else 1
+
+
+def armor_values(
+    design: Design, *, against_laser: bool = False, ablative_layers_lost: int = 0
+) -> ArmorValues:
+    ablative_layers = max(design.armor.ablative_layers - ablative_layers_lost, 0)
+    total = design.armor.layers * points_per_layer(design)
+    total += ablative_layers * points_per_ablative_layer(design, against_laser)
+    front, oblique, side, rear, top = [total * percent // 100 for percent in charts.ASPECT_PERCENT.values()]
+    return ArmorValues(front, oblique, side, rear, 0 if design.open_topped else top)

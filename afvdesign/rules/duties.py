@@ -1,0 +1,64 @@
+"""The special jobs in the combat rules, and what a vehicle lacks for each. Nothing lacking means it qualifies."""
+
+from afvdesign.rules import charts
+from afvdesign.rules.design import Design
+from afvdesign.rules.ids import SensorId
+from afvdesign.rules.weapons import MAIN_WEAPONS
+
+ANTI_ARTILLERY_TECH_LEVEL = 11
+DIRECTING_MIN_COMPUTER = 4
+
+
+def best_radar(tech_level: int) -> SensorId:
+    return "tactical_radar" if tech_level >= charts.SENSORS["tactical_radar"].tech_level else "doppler_radar"
+
+
+def lacks_for_ranging(design: Design) -> list[str]:
+    """Locating enemy batteries for counter-battery fire."""
+    lacks = _lacks_light_and_unarmed(design)
+    if design.tech_level < charts.SENSORS["doppler_radar"].tech_level:
+        return lacks + ([] if "ranging_gear" in design.modifications else ["ranging gear"])
+    if (radar := best_radar(design.tech_level)) not in design.all_sensors:
+        lacks.append(f"a {charts.SENSORS[radar].name.lower()}")
+    return lacks + _lacks_computer(design, charts.best_computer(design.tech_level))
+
+
+def lacks_for_directing(design: Design, computer: int = DIRECTING_MIN_COMPUTER) -> list[str]:
+    """Directing anti-artillery fire by vehicles whose best computer is `computer`."""
+    return _lacks_light_and_unarmed(design) + _lacks_laser_com(design) + _lacks_computer(design, computer)
+
+
+def lacks_for_anti_artillery(design: Design) -> list[str]:
+    lacks = [] if design.tech_level >= ANTI_ARTILLERY_TECH_LEVEL else [f"TL{ANTI_ARTILLERY_TECH_LEVEL}"]
+    if not design.main_weapon or MAIN_WEAPONS[design.main_weapon.type].kind not in ("plasma", "fusion"):
+        lacks.append("a plasma or fusion gun")
+    return lacks + _lacks_laser_com(design) + _lacks_computer(design, DIRECTING_MIN_COMPUTER)
+
+
+def can_fly_suborbital(design: Design) -> bool:
+    fitted = all(key in design.modifications for key in charts.GRAV_ONLY_MODIFICATIONS)
+    return design.suspension == "anti_gravity" and fitted
+
+
+def duties(design: Design) -> list[str]:
+    """What the vehicle qualifies for, in words."""
+    qualifies = {
+        "Counter-battery ranging": not lacks_for_ranging(design),
+        "Anti-artillery director": not lacks_for_directing(design),
+        "Anti-artillery fire": not lacks_for_anti_artillery(design),
+        "Suborbital flight": can_fly_suborbital(design),
+    }
+    return [duty for duty, qualified in qualifies.items() if qualified]
+
+
+def _lacks_light_and_unarmed(design: Design) -> list[str]:
+    lacks = [] if charts.category_of(design.tons) == "light" else ["a Light hull"]
+    return lacks + (["no main weapon"] if design.main_weapon else [])
+
+
+def _lacks_laser_com(design: Design) -> list[str]:
+    return [] if "laser_com" in design.communications else ["a laser-com unit"]
+
+
+def _lacks_computer(design: Design, mark: int) -> list[str]:
+    return [] if design.computer >= mark else [f"a Mk {mark} computer"]
