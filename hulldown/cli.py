@@ -4,7 +4,7 @@ import os
 import sys
 
 from django.core.management import execute_from_command_line
-from django.db import InterfaceError, OperationalError
+from django.db import DatabaseError, InterfaceError
 
 from hulldown.datafolder import UnusableSetting
 
@@ -15,6 +15,6 @@ def main() -> None:
         execute_from_command_line(sys.argv)
     except UnusableSetting as error:
         sys.exit(str(error))
-    except (OperationalError, InterfaceError) as error:
+    except (DatabaseError, InterfaceError) as error:
         cause = str(error).strip().partition("\n")[0]
         sys.exit(f"Cannot use the database: {cause}")

@@ -21,7 +21,7 @@ _STARTUP_LOCK = 0x48554C4C
 def prepare() -> Path | None:
     """Migrate and load the built-in data. Returns the copy made of a SQLite database before migrating."""
     with _one_server_at_a_time():
-        copy = _migrate()
+        copy = migrate()
         adopt_secret_key()
         load_builtin_data()
     return copy
@@ -51,7 +51,7 @@ def copy_sqlite_database(occasion: str) -> Path | None:
     return path
 
 
-def _migrate() -> Path | None:
+def migrate() -> Path | None:
     executor = MigrationExecutor(connection)
     applied = executor.loader.applied_migrations
     if set(applied) - set(executor.loader.disk_migrations):

@@ -27,6 +27,8 @@
     }
   });
 
+  document.addEventListener("focusin", ({ target }) => target.matches("[data-select-on-focus]") && target.select());
+
   for (const link of document.querySelectorAll(".site-header a.nav-link")) {
     if (location.pathname.startsWith(link.pathname) && link.pathname !== "/club/") link.ariaCurrent = "page";
   }

@@ -10,6 +10,7 @@ from django.db import connection
 
 from hulldown import serving, startup
 from hulldown.datafolder import check_writable
+from hulldown.members.links import club_has_admin, first_admin_path
 
 
 class Command(BaseCommand):
@@ -35,6 +36,9 @@ class Command(BaseCommand):
                 settings.NETWORK_URL = addresses[0]
                 self.stdout.write(f"Phones on this network use {' or '.join(a + '/' for a in addresses)}")
             first_page = address + "/"
+            if not club_has_admin():
+                first_page = address + first_admin_path()
+                self.stdout.write(f"Create the club's admin with this one-time link: {first_page}")
             connection.close()
             server = serving.web_server(get_wsgi_application(), listener)
             self.stdout.write("Press Ctrl+C to stop.")

@@ -1,0 +1,73 @@
+"""Writes a backup: a zip of manifest.json and one file of JSON lines for each table."""
+
+import json
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Literal
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.db import connection, transaction
+from pydantic import BaseModel
+
+from hulldown.backups import tables
+
+MANIFEST = "manifest.json"
+FORMAT: Literal["hulldown-backup/1"] = "hulldown-backup/1"
+
+
+class TableListing(BaseModel):
+    columns: list[str]
+    rows: int
+
+
+class Manifest(BaseModel):
+    format: Literal["hulldown-backup/1"]
+    migrations: tables.Migrations
+    tables: dict[str, TableListing]
+
+
+def back_up(path: Path) -> Manifest:
+    """The file appears whole or not at all, readable by its owner alone."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".hulldown-")
+    try:
+        with open(descriptor, "wb") as file:
+            manifest = write_backup(file)
+            file.flush()
+            os.fsync(descriptor)
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    return manifest
+
+
+def write_backup(file: IO[bytes]) -> Manifest:
+    with _one_moment(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        manifest = Manifest(format=FORMAT, migrations=tables.applied_migrations(), tables={})
+        for name, table in tables.tables_after(manifest.migrations).items():
+            listing = manifest.tables[name] = TableListing(columns=list(tables.columns(table)), rows=0)
+            with archive.open(f"{name}.jsonl", "w", force_zip64=True) as lines:
+                for row in tables.read_rows(table):
+                    lines.write(json.dumps(row, separators=(",", ":")).encode() + b"\n")
+                    listing.rows += 1
+        archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
+    return manifest
+
+
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    """Every table is read as it stood at one moment, and the server goes on writing meanwhile."""
+    if connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+        return
+    # Not atomic(), which would take the write lock.
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN DEFERRED")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")

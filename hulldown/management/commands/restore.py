@@ -1,0 +1,31 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from hulldown.backups.restoring import ClubHasData, restore
+from hulldown.core.files import FileRefused
+
+
+class Command(BaseCommand):
+    help = "Read a backup into this club's database. Stop the server first."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--replace", action="store_true", help="replace the club that is here now")
+
+    def handle(self, *args: Any, file: Path, replace: bool, **options: Any) -> None:
+        try:
+            with open(file, "rb") as backup:
+                copy = restore(backup, replace=replace)
+        except OSError as error:
+            raise CommandError(f"Cannot restore {file}: {error.strerror}.") from error
+        except FileRefused as error:
+            raise CommandError(f"{error} Nothing was changed.") from error
+        except ClubHasData:
+            raise CommandError(
+                "There is a club here already. Add --replace to put the backup in its place."
+            ) from None
+        self.stdout.write(f"Restored {file}." + (f" The replaced database is kept as {copy}" if copy else ""))

@@ -1,0 +1,143 @@
+"""Pages on which people join, sign in and look after their own account."""
+
+from collections.abc import Callable
+from typing import Any
+
+from axes.utils import reset as lift_lockout
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+from django.db import IntegrityError, transaction
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from hulldown.core.access import by_link, member_of, members_only, public
+from hulldown.core.context import club_of
+from hulldown.core.models import Club, Invite, Member
+from hulldown.core.throttle import refusal_if_over
+from hulldown.core.trouble import trouble
+from hulldown.members import links
+from hulldown.members.forms import NAME_TAKEN, FirstAdminForm, JoinForm, SignInForm
+
+
+@public
+def sign_in(request: HttpRequest) -> HttpResponseBase:
+    form = SignInForm(request, _posted(request))
+
+    def enter() -> HttpResponseBase:
+        return _enter(request, form.get_user())
+
+    return _form_page(request, "sign_in", form, enter, has_admin=links.club_has_admin)
+
+
+@by_link
+def start(request: HttpRequest, token: str) -> HttpResponseBase:
+    def used() -> HttpResponseBase:
+        return trouble(request, 404, "This link has been used", "Sign in, or ask the admin for an invite.")
+
+    if not links.opens_the_club(token):
+        return used()
+    form = FirstAdminForm(_posted(request))
+
+    def found_club() -> HttpResponseBase | None:
+        with transaction.atomic():
+            club, _ = Club.objects.select_for_update().get_or_create(pk=Club.ONLY)
+            if links.club_has_admin():
+                return used()
+            admin = _new_member(form, is_admin=True)
+            if admin is None:
+                return None
+            club.name = form.cleaned_data["club_name"] or club.name
+            club.save()
+        messages.success(request, f"Welcome, {admin}. Invite the others from the Club page.")
+        return _enter(request, admin)
+
+    return _form_page(request, "start", form, found_club)
+
+
+@by_link
+def join(request: HttpRequest, token: str = "") -> HttpResponseBase:
+    invited = token.isprintable() and Invite.objects.current().filter(token=token).exists()
+    if not (invited or club_of(request).anyone_may_join):
+        heading = "This invite has expired or was withdrawn" if token else "This club is joined by invite"
+        return trouble(request, 403, heading, "Ask the club's admin for an invite link.")
+    form = JoinForm(_posted(request))
+
+    def admit() -> HttpResponseBase | None:
+        member = _new_member(form)
+        return _enter(request, member) if member else None
+
+    return _form_page(request, "join", form, admit)
+
+
+@by_link
+def new_password(request: HttpRequest, member_id: int, token: str) -> HttpResponseBase:
+    member = links.member_for_password_link(member_id, token)
+    if member is None:
+        return trouble(request, 404, "This link has been used or has expired", "Ask an admin for another.")
+    form = SetPasswordForm(member, _posted(request))
+
+    def set_password() -> HttpResponseBase:
+        form.save()
+        lift_lockout(username=member.name_key)
+        messages.success(request, "Your new password is set.")
+        return _enter(request, member)
+
+    return _form_page(request, "new_password", form, set_password, member=member)
+
+
+@members_only
+def account(request: HttpRequest) -> HttpResponseBase:
+    form = PasswordChangeForm(member_of(request), _posted(request))
+    form.fields["old_password"].widget.attrs.pop("autofocus")
+
+    def change_password() -> HttpResponseBase:
+        update_session_auth_hash(request, form.save())
+        messages.success(request, "Your new password is set.")
+        return redirect("members:account")
+
+    return _form_page(request, "account", form, change_password)
+
+
+def _posted(request: HttpRequest) -> Any:
+    return request.POST if request.method == "POST" else None
+
+
+def _form_page(
+    request: HttpRequest,
+    page: str,
+    form: BaseForm,
+    act: Callable[[], HttpResponseBase | None],
+    **context: Any,
+) -> HttpResponseBase:
+    if form.is_bound:
+        # Hashing a password is slow on purpose.
+        response = refusal_if_over(request, "password", 60) or (act() if form.is_valid() else None)
+        if response:
+            return response
+    return render(request, f"hulldown/members/{page}.html", {"form": form, "next": _next(request), **context})
+
+
+def _new_member(form: JoinForm, *, is_admin: bool = False) -> Member | None:
+    member = Member(username=form.cleaned_data["username"], is_admin=is_admin)
+    member.set_password(form.cleaned_data["password"])
+    try:
+        with transaction.atomic():
+            member.save()
+    except IntegrityError:
+        form.add_error("username", NAME_TAKEN)
+        return None
+    return member
+
+
+def _enter(request: HttpRequest, member: Member) -> HttpResponseBase:
+    login(request, member, backend="django.contrib.auth.backends.ModelBackend")
+    return redirect(_next(request) or "home")
+
+
+def _next(request: HttpRequest) -> str:
+    wanted = request.GET.get("next", "")
+    is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
+    return wanted if is_ours else ""
