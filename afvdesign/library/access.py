@@ -1,0 +1,38 @@
+"""Fetching a vehicle and checking who is asking, in one step."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest
+
+from afvdesign.models import Revision, Vehicle
+
+NOT_HERE = "That vehicle is not in the library, or is not shared with you."
+
+
+def row_number(value: object) -> int | None:
+    """A row's id or a revision's number from a request, or None if no database could hold it."""
+    text = str(value)
+    return int(text) if text.isascii() and text.isdigit() and len(text) <= 9 else None
+
+
+def vehicle_to_read(request: HttpRequest, pk: object) -> Vehicle:
+    """A private vehicle gets the same answer as one that never existed."""
+    visible = Vehicle.objects.visible_to(request.user).select_related("owner")
+    vehicle = visible.filter(pk=row_number(pk) or 0).first()
+    if vehicle is None:
+        raise Http404(NOT_HERE)
+    return vehicle
+
+
+def vehicle_to_change(request: HttpRequest, pk: object) -> Vehicle:
+    vehicle = vehicle_to_read(request, pk)
+    if not vehicle.editable_by(request.user):
+        who = "Nobody" if vehicle.owner_id is None else "Only its owner or an admin"
+        raise PermissionDenied(f"{who} can change this vehicle. Copy it as a variant instead.")
+    return vehicle
+
+
+def revision_of(vehicle: Vehicle, number: object) -> Revision:
+    revision = vehicle.revisions.filter(number=row_number(number) or 0).first()
+    if revision is None:
+        raise Http404("This vehicle has no such revision.")
+    return revision

@@ -1,0 +1,77 @@
+"""The figures that lists show and filter on. They are a copy, remade whenever the rules change."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+from django.db import transaction
+from django.db.models import Q
+
+import afvdesign.rules
+from afvdesign.models import Card, Revision, Vehicle
+from afvdesign.rules.design import Design
+from afvdesign.rules.evaluation import Evaluation, evaluate
+from afvdesign.rules.weapons import MAIN_WEAPONS
+from hulldown.core.text import fold
+
+_BATCH = 200
+
+
+@cache
+def rules_fingerprint() -> str:
+    """A digest of the code behind the figures, so that nobody has to remember to announce a correction."""
+    sources = [*sorted(Path(afvdesign.rules.__file__).parent.rglob("*.py")), Path(__file__)]
+    digest = hashlib.sha256()
+    for source in sources:
+        digest.update(source.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:16]
+
+
+def draw(evaluation: Evaluation) -> str:
+    return ""
+
+
+def fill_in(vehicle: Vehicle, design: Design) -> Card:
+    """Set the vehicle's listed figures from its design, and return its card. Neither is saved."""
+    evaluation = evaluate(design)
+    weapon = design.main_weapon
+    weapon_name = MAIN_WEAPONS[weapon.type].name if weapon else ""
+    vehicle.rules_fingerprint = rules_fingerprint()
+    vehicle.name = design.name
+    vehicle.sort_name = fold(design.name)[:60]
+    vehicle.tech_level = design.tech_level
+    vehicle.tons = design.tons
+    vehicle.category = evaluation.category
+    vehicle.suspension = design.suspension
+    vehicle.weapon = weapon.type if weapon else ""
+    vehicle.cost = evaluation.cost
+    vehicle.front_armor = evaluation.armor.front
+    vehicle.legal = evaluation.legal
+    vehicle.search_text = fold(" ".join([design.name, *vehicle.tags, weapon_name, design.notes]))
+    vehicle.design = design
+    return Card(vehicle=vehicle, drawing=draw(evaluation))
+
+
+def refresh_stale() -> int:
+    """Remake every listing that other rules worked out, and return how many there were."""
+    current = rules_fingerprint()
+    # Two ranges, unlike "not equal", are answered from the index.
+    stale = Vehicle.objects.filter(Q(rules_fingerprint__lt=current) | Q(rules_fingerprint__gt=current))
+    ids = list(stale.values_list("pk", flat=True))
+    for start in range(0, len(ids), _BATCH):
+        _refresh(ids[start : start + _BATCH])
+    return len(ids)
+
+
+@transaction.atomic
+def _refresh(ids: list[int]) -> None:
+    """The rows are locked and read again, so that a save made meanwhile is not written over."""
+    batch = Vehicle.objects.filter(pk__in=ids).exclude(rules_fingerprint=rules_fingerprint())
+    list(batch.select_for_update().order_by("pk").values_list("pk"))
+    cards = []
+    for revision in Revision.objects.latest_of(batch):
+        cards.append(fill_in(revision.vehicle, revision.design))
+        revision.vehicle.save(force_update=True)
+    Card.objects.bulk_create(
+        cards, update_conflicts=True, update_fields=["drawing"], unique_fields=["vehicle"]
+    )

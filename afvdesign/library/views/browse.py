@@ -1,0 +1,102 @@
+"""The list, and the two look-ups that fill in other forms."""
+
+from collections import Counter
+from math import ceil
+from typing import Any
+
+from django.db.models import Exists, OuterRef
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.html import format_html_join
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from afvdesign.library import filters, listing
+from afvdesign.library.filters import Query
+from afvdesign.library.picker import option_label
+from afvdesign.library.views.selection import MAX_COMPARED
+from afvdesign.models import Vehicle, Viewer
+from afvdesign.models.library import split_tags
+from hulldown.core.access import browsing
+from hulldown.core.fragments import render_fragment
+from hulldown.core.models import Member
+
+PAGE_SIZE = 24
+SEARCH_RESULTS = 8
+SUGGESTED_TAGS = 200
+_COLUMNS = (
+    *("id", "name", "tech_level", "tons", "suspension", "weapon", "cost", "front_armor", "legal"),
+    *("visibility", "tag_text", "owner__username"),
+)
+
+
+@browsing
+@require_safe
+@vary_on_headers("HX-Request")
+def index(request: HttpRequest) -> HttpResponse:
+    listing.refresh_stale()
+    query = Query.read(request.GET.dict())
+    results = render_fragment("afvdesign/library/results.jinja", **_page_of(query, request.user))
+    if request.headers.get("HX-Request") and not request.headers.get("HX-History-Restore-Request"):
+        address = reverse("library:index") + query.address(page=query.page if query.page > 1 else "")
+        # Turning a page is a step for Back to undo; each letter of a search is not.
+        header = "HX-Push-Url" if "page" in request.GET else "HX-Replace-Url"
+        return HttpResponse(results, headers={header: address.rstrip("?")})
+    controls = render_fragment(
+        "afvdesign/library/controls.jinja",
+        query=query,
+        filters=filters.FILTERS,
+        sorts=filters.SORTS,
+        designers=_designers(request.user),
+    )
+    context = {"controls": controls, "results": results, "max_compared": MAX_COMPARED}
+    return render(request, "afvdesign/library/index.html", context)
+
+
+def _page_of(query: Query, viewer: Viewer) -> dict[str, Any]:
+    matches = query.matches(viewer)
+    count = matches.count()
+    pages = max(1, ceil(count / PAGE_SIZE))
+    query.page = min(query.page, pages)
+    start = (query.page - 1) * PAGE_SIZE
+    # The page is picked first, so that only its own drawings are read.
+    on_page = matches.order_by(*query.ordering).values("pk")[start : start + PAGE_SIZE]
+    columns = _COLUMNS if query.as_table else (*_COLUMNS, "card__drawing")
+    rows = Vehicle.objects.filter(pk__in=on_page).order_by(*query.ordering).values_list(*columns, named=True)
+    return {
+        "query": query,
+        "count": count,
+        "pages": pages,
+        "vehicles": list(rows),
+        "split_tags": split_tags,
+        "suspensions": filters.SUSPENSION_NAMES,
+        "weapons": filters.WEAPON_NAMES,
+    }
+
+
+def _designers(viewer: Viewer) -> dict[str, str]:
+    """Only members with something that the viewer may see, or the list would hint at private work."""
+    has_work = Exists(Vehicle.objects.visible_to(viewer).filter(owner=OuterRef("pk")))
+    members = {str(pk): name for pk, name in Member.objects.filter(has_work).values_list("pk", "username")}
+    me = {str(viewer.pk): "Me"} if viewer.is_authenticated else {}
+    return {**me, filters.BUILT_IN: "Built in", **members, **me}
+
+
+@browsing
+@require_safe
+def tags(request: HttpRequest) -> HttpResponse:
+    """The commonest tags, as a datalist's options."""
+    texts = Vehicle.objects.visible_to(request.user).exclude(tag_text="").values_list("tag_text", flat=True)
+    common = Counter(tag for text in texts for tag in split_tags(text)).most_common(SUGGESTED_TAGS)
+    return HttpResponse(format_html_join("", '<option value="{}">', ((tag,) for tag, _ in common)))
+
+
+@browsing
+@require_safe
+def search(request: HttpRequest) -> HttpResponse:
+    """What the vehicle picker's search box asks."""
+    found = Vehicle.objects.visible_to(request.user).matching(request.GET.get("q", "")[:200])
+    vehicles = list(found.select_related("owner").order_by("sort_name", "id")[: SEARCH_RESULTS + 1])
+    listed = [{"id": vehicle.pk, "label": option_label(vehicle)} for vehicle in vehicles[:SEARCH_RESULTS]]
+    return JsonResponse({"vehicles": listed, "more": len(vehicles) > SEARCH_RESULTS})
