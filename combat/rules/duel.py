@@ -13,7 +13,7 @@ from combat.rules.profile import HALTED, Altitude, Aspect, Profile, Stance, Weap
 
 
 class Fighter(NamedTuple):
-    """One side of a duel. `aspect` is what it shows to the other; `weapon` is a key, or None for its main one."""
+    """One side of a duel, showing `aspect`. `weapon` is a key, or None for its main one."""
 
     profile: Profile
     aspect: Aspect = "front"

@@ -16,8 +16,8 @@ from combat.rules.profile import Altitude, Profile
 # The ways that a hit can go: effect roll, damage die (of five or six faces), landing.
 _EFFECT_WAYS, _DAMAGE_WAYS, _LANDING_WAYS = 36, 30, 36
 HIT_WAYS = _EFFECT_WAYS * _DAMAGE_WAYS * _LANDING_WAYS
-SHOT_WAYS = 36 * HIT_WAYS
-SCRUBBED_SHOT_WAYS = 36 * SHOT_WAYS
+# The ways that a shot can go: scrubbing roll, roll to hit, and all of the above.
+SHOT_WAYS = 36 * 36 * HIT_WAYS
 
 # Past this margin of penetration over armor, either way, every effect roll gives the same result.
 DECISIVE_MARGIN = 12
@@ -70,9 +70,15 @@ def steady_ways(volley: Volley, options: RulesOptions) -> int | None:
     """Ways in SHOT_WAYS that each shot disables, or None if one shot can change the chances of another."""
     if not volley.shots:
         return 0
-    if volley.scrub or volley.lost_sighting or volley.target_altitude != "grounded" or volley.can_be_shot_off:
+    if volley.lost_sighting or volley.target_altitude != "grounded" or volley.can_be_shot_off:
         return None
-    return volley.throw.ways * disabling_ways(volley.strikes[0], options)
+    if not volley.scrub:
+        return 36 * volley.throw.ways * disabling_ways(volley.strikes[0], options)
+    if volley.shots > 1 and (options.scrubbing == "strips" or volley.scrub_rounds < volley.shots):
+        return None
+    return volley.throw.ways * sum(
+        ways * disabling_ways(volley.strikes[lost], options) for lost, ways in _scrub_outcomes(volley, 0, 0)
+    )
 
 
 def disabling_ways(strike: Strike, options: RulesOptions) -> int:
@@ -80,14 +86,12 @@ def disabling_ways(strike: Strike, options: RulesOptions) -> int:
     return _hit_outcomes(strike, "grounded", options).get("disabled", 0)
 
 
-def steady_odds(
-    first_shots: int, first_ways: int, second_shots: int, second_ways: int, out_of: int = SHOT_WAYS
-) -> Odds:
-    """The odds when each of a side's shots has the same ways, in `out_of`, to disable."""
-    common = gcd(first_ways, out_of)
-    first_all, first_fail = out_of // common, (out_of - first_ways) // common
-    common = gcd(second_ways, out_of)
-    second_all, second_fail = out_of // common, (out_of - second_ways) // common
+def steady_odds(first_shots: int, first_ways: int, second_shots: int, second_ways: int) -> Odds:
+    """The odds when each of a side's shots has the same ways, in SHOT_WAYS, to disable."""
+    common = gcd(first_ways, SHOT_WAYS)
+    first_all, first_fail = SHOT_WAYS // common, (SHOT_WAYS - first_ways) // common
+    common = gcd(second_ways, SHOT_WAYS)
+    second_all, second_fail = SHOT_WAYS // common, (SHOT_WAYS - second_ways) // common
     first_wins = second_wins = 0
     undecided = total = 1
     for first_fires, second_fires in gunnery.impulses(first_shots, second_shots):
@@ -117,7 +121,7 @@ def shot_odds(volley: Volley, options: RulesOptions) -> ShotOdds:
 
 
 def as_seen(target: Profile) -> Profile:
-    """The target without the defences that sighting does not reveal, for a chance to hit that leaks nothing."""
+    """The target without the defences that sighting does not reveal, so that odds leak nothing."""
     return replace(target, painted=False, jammer=False, computer=0, mine_strips=0)
 
 
@@ -188,7 +192,7 @@ _Harm = tuple[int, Altitude, bool]
 def _after_shot(
     volley: Volley, reply: Volley, harm: _Harm, shots_fired: int, impulse: int, options: RulesOptions
 ) -> dict[_Harm | None, int]:
-    """Where one shot leaves its target, in SCRUBBED_SHOT_WAYS. None stands for disabled."""
+    """Where one shot leaves its target, in SHOT_WAYS. None stands for disabled."""
     stripped, altitude, disarmed = harm
     hits = volley.throw_in(impulse).ways
     after: dict[_Harm | None, int] = defaultdict(int)
@@ -211,13 +215,13 @@ def _changing_odds(first: Volley, second: Volley, options: RulesOptions) -> Odds
     wins, fired, total = [0, 0], [0, 0], 1
     for by, impulse in gunnery.shot_order(first.shots, second.shots):
         side = int(by == "second")
-        total *= SCRUBBED_SHOT_WAYS
-        wins = [ways * SCRUBBED_SHOT_WAYS for ways in wins]
+        total *= SHOT_WAYS
+        wins = [ways * SHOT_WAYS for ways in wins]
         following: dict[tuple[_Harm, _Harm], int] = defaultdict(int)
         for state, weight in states.items():
             done, suffered = state[side], state[1 - side]
             if suffered[2]:
-                following[state] += weight * SCRUBBED_SHOT_WAYS
+                following[state] += weight * SHOT_WAYS
                 continue
             for harm, ways in _after_shot(
                 sides[side], sides[1 - side], done, fired[side], impulse, options
