@@ -8,7 +8,7 @@ from typing import Any
 
 import ifaddr
 from django.conf import settings
-from waitress import create_server
+from waitress.server import create_server
 
 from hulldown.datafolder import UnusableSetting
 

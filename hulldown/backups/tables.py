@@ -37,7 +37,7 @@ def migration_keys(migrations: Migrations) -> list[tuple[str, str]]:
 
 
 def tables_after(migrations: Migrations) -> dict[str, Table]:
-    state = MigrationLoader(None).project_state(migration_keys(migrations))  # type: ignore[arg-type]
+    state = MigrationLoader(None).project_state(migration_keys(migrations))
     found = state.apps.get_models(include_auto_created=True)
     return {t._meta.db_table: t for t in found if t._meta.app_label in APPS and not t._meta.proxy}
 

@@ -14,7 +14,7 @@ NAME_TAKEN = "Another member has that name. Add an initial or a nickname."
 class SignInForm(AuthenticationForm):
     error_messages = {
         **AuthenticationForm.error_messages,
-        "invalid_login": "That name and password do not match. An admin can give you a link to set a new one.",
+        "invalid_login": "That name and password do not match. An admin can help you set a new one.",
     }
 
 

@@ -6,7 +6,6 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
@@ -15,165 +14,331 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name='Publisher',
+            name="Publisher",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('slug', models.SlugField(editable=False, max_length=80, unique=True)),
-                ('archive_key', models.CharField(editable=False, max_length=80, null=True, unique=True)),
-                ('other_names', models.TextField(blank=True, editable=False, help_text='Other spellings, one a line.')),
-                ('match_key', models.TextField(editable=False)),
-                ('search_text', models.TextField(editable=False)),
-                ('name', models.CharField(max_length=200)),
-                ('invented', models.BooleanField(default=False, editable=False)),
-                ('note', models.TextField(blank=True, editable=False)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("slug", models.SlugField(editable=False, max_length=80, unique=True)),
+                ("archive_key", models.CharField(editable=False, max_length=80, null=True, unique=True)),
+                (
+                    "other_names",
+                    models.TextField(blank=True, editable=False, help_text="Other spellings, one a line."),
+                ),
+                ("match_key", models.TextField(editable=False)),
+                ("search_text", models.TextField(editable=False)),
+                ("name", models.CharField(max_length=200)),
+                ("invented", models.BooleanField(default=False, editable=False)),
+                ("note", models.TextField(blank=True, editable=False)),
             ],
             options={
-                'ordering': ['match_key', 'pk'],
+                "ordering": ["match_key", "pk"],
             },
         ),
         migrations.CreateModel(
-            name='ReaderFigure',
+            name="ReaderFigure",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('position', models.PositiveSmallIntegerField(unique=True)),
-                ('question', models.CharField(max_length=200)),
-                ('answer', models.CharField(max_length=200)),
-                ('value', models.DecimalField(decimal_places=2, max_digits=9)),
-                ('unit', models.CharField(blank=True, max_length=20)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveSmallIntegerField(unique=True)),
+                ("question", models.CharField(max_length=200)),
+                ("answer", models.CharField(max_length=200)),
+                ("value", models.DecimalField(decimal_places=2, max_digits=9)),
+                ("unit", models.CharField(blank=True, max_length=20)),
             ],
             options={
-                'ordering': ['position'],
+                "ordering": ["position"],
             },
         ),
         migrations.CreateModel(
-            name='Reviewer',
+            name="Reviewer",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('slug', models.SlugField(editable=False, max_length=80, unique=True)),
-                ('archive_key', models.CharField(editable=False, max_length=80, null=True, unique=True)),
-                ('other_names', models.TextField(blank=True, editable=False, help_text='Other spellings, one a line.')),
-                ('match_key', models.TextField(editable=False)),
-                ('search_text', models.TextField(editable=False)),
-                ('name', models.CharField(max_length=200)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("slug", models.SlugField(editable=False, max_length=80, unique=True)),
+                ("archive_key", models.CharField(editable=False, max_length=80, null=True, unique=True)),
+                (
+                    "other_names",
+                    models.TextField(blank=True, editable=False, help_text="Other spellings, one a line."),
+                ),
+                ("match_key", models.TextField(editable=False)),
+                ("search_text", models.TextField(editable=False)),
+                ("name", models.CharField(max_length=200)),
             ],
             options={
-                'ordering': ['match_key', 'pk'],
+                "ordering": ["match_key", "pk"],
             },
         ),
         migrations.CreateModel(
-            name='SurveyTable',
+            name="SurveyTable",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('slug', models.SlugField(max_length=80, unique=True)),
-                ('position', models.PositiveSmallIntegerField()),
-                ('title', models.CharField(max_length=200)),
-                ('subject', models.CharField(choices=[('games', 'Games'), ('companies', 'Companies'), ('magazines', 'Magazines'), ('topics', 'Topics')], max_length=20)),
-                ('decimals', models.PositiveSmallIntegerField(default=1)),
-                ('note', models.TextField(blank=True)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("slug", models.SlugField(max_length=80, unique=True)),
+                ("position", models.PositiveSmallIntegerField()),
+                ("title", models.CharField(max_length=200)),
+                (
+                    "subject",
+                    models.CharField(
+                        choices=[
+                            ("games", "Games"),
+                            ("companies", "Companies"),
+                            ("magazines", "Magazines"),
+                            ("topics", "Topics"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("decimals", models.PositiveSmallIntegerField(default=1)),
+                ("note", models.TextField(blank=True)),
             ],
             options={
-                'ordering': ['position'],
+                "ordering": ["position"],
             },
         ),
         migrations.CreateModel(
-            name='Game',
+            name="Game",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('slug', models.SlugField(editable=False, max_length=80, unique=True)),
-                ('archive_key', models.CharField(editable=False, max_length=80, null=True, unique=True)),
-                ('other_names', models.TextField(blank=True, editable=False, help_text='Other spellings, one a line.')),
-                ('match_key', models.TextField(editable=False)),
-                ('search_text', models.TextField(editable=False)),
-                ('title', models.CharField(max_length=200)),
-                ('kind', models.CharField(choices=[('board_game', 'Board game'), ('role_playing', 'Role-playing game'), ('supplement', 'Supplement'), ('play_aid', 'Play aid'), ('miniatures', 'Miniatures'), ('computer_game', 'Computer game'), ('play_by_mail', 'Play-by-mail game'), ('magazine', 'Magazine'), ('book', 'Book'), ('other', 'Other')], default='board_game', max_length=20)),
-                ('designer', models.CharField(blank=True, max_length=300)),
-                ('year', models.PositiveSmallIntegerField(blank=True, null=True)),
-                ('invented', models.BooleanField(default=False, editable=False)),
-                ('note', models.TextField(blank=True, editable=False)),
-                ('added_by', models.ForeignKey(editable=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='added_games', to=settings.AUTH_USER_MODEL)),
-                ('publisher', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='games', to='reviews.publisher')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("slug", models.SlugField(editable=False, max_length=80, unique=True)),
+                ("archive_key", models.CharField(editable=False, max_length=80, null=True, unique=True)),
+                (
+                    "other_names",
+                    models.TextField(blank=True, editable=False, help_text="Other spellings, one a line."),
+                ),
+                ("match_key", models.TextField(editable=False)),
+                ("search_text", models.TextField(editable=False)),
+                ("title", models.CharField(max_length=200)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("board_game", "Board game"),
+                            ("role_playing", "Role-playing game"),
+                            ("supplement", "Supplement"),
+                            ("play_aid", "Play aid"),
+                            ("miniatures", "Miniatures"),
+                            ("computer_game", "Computer game"),
+                            ("play_by_mail", "Play-by-mail game"),
+                            ("magazine", "Magazine"),
+                            ("book", "Book"),
+                            ("other", "Other"),
+                        ],
+                        default="board_game",
+                        max_length=20,
+                    ),
+                ),
+                ("designer", models.CharField(blank=True, max_length=300)),
+                ("year", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("invented", models.BooleanField(default=False, editable=False)),
+                ("note", models.TextField(blank=True, editable=False)),
+                (
+                    "added_by",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="added_games",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "publisher",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="games",
+                        to="reviews.publisher",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['match_key', 'pk'],
+                "ordering": ["match_key", "pk"],
             },
         ),
         migrations.CreateModel(
-            name='GuideEntry',
+            name="GuideEntry",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('position', models.PositiveSmallIntegerField()),
-                ('place', models.CharField(blank=True, max_length=200)),
-                ('founded', models.PositiveSmallIntegerField(null=True)),
-                ('owners', models.TextField(blank=True)),
-                ('designers', models.TextField(blank=True)),
-                ('lowest_price', models.DecimalField(decimal_places=2, max_digits=6, null=True)),
-                ('highest_price', models.DecimalField(decimal_places=2, max_digits=6, null=True)),
-                ('buys_designs', models.BooleanField(null=True)),
-                ('note', models.TextField(blank=True)),
-                ('publisher', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='guide', to='reviews.publisher')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveSmallIntegerField()),
+                ("place", models.CharField(blank=True, max_length=200)),
+                ("founded", models.PositiveSmallIntegerField(null=True)),
+                ("owners", models.TextField(blank=True)),
+                ("designers", models.TextField(blank=True)),
+                ("lowest_price", models.DecimalField(decimal_places=2, max_digits=6, null=True)),
+                ("highest_price", models.DecimalField(decimal_places=2, max_digits=6, null=True)),
+                ("buys_designs", models.BooleanField(null=True)),
+                ("note", models.TextField(blank=True)),
+                (
+                    "publisher",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="guide",
+                        to="reviews.publisher",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['position'],
+                "ordering": ["position"],
             },
         ),
         migrations.CreateModel(
-            name='MagazineReview',
+            name="MagazineReview",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('issue', models.PositiveSmallIntegerField()),
-                ('position', models.PositiveSmallIntegerField()),
-                ('featured', models.BooleanField(default=False)),
-                ('price', models.CharField(blank=True, max_length=200)),
-                ('players', models.CharField(blank=True, max_length=200)),
-                ('playing_time', models.CharField(blank=True, max_length=200)),
-                ('components', models.TextField(blank=True)),
-                ('strong_points', models.TextField(blank=True)),
-                ('weak_points', models.TextField(blank=True)),
-                ('verdict', models.TextField(blank=True)),
-                ('note', models.TextField(blank=True)),
-                ('game', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='magazine_reviews', to='reviews.game')),
-                ('reviewer', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='reviews', to='reviews.reviewer')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("issue", models.PositiveSmallIntegerField()),
+                ("position", models.PositiveSmallIntegerField()),
+                ("featured", models.BooleanField(default=False)),
+                ("price", models.CharField(blank=True, max_length=200)),
+                ("players", models.CharField(blank=True, max_length=200)),
+                ("playing_time", models.CharField(blank=True, max_length=200)),
+                ("components", models.TextField(blank=True)),
+                ("strong_points", models.TextField(blank=True)),
+                ("weak_points", models.TextField(blank=True)),
+                ("verdict", models.TextField(blank=True)),
+                ("note", models.TextField(blank=True)),
+                (
+                    "game",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="magazine_reviews",
+                        to="reviews.game",
+                    ),
+                ),
+                (
+                    "reviewer",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="reviews",
+                        to="reviews.reviewer",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['position'],
+                "ordering": ["position"],
             },
         ),
         migrations.CreateModel(
-            name='SurveyRow',
+            name="SurveyRow",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('rank', models.PositiveSmallIntegerField()),
-                ('name', models.CharField(blank=True, max_length=200)),
-                ('rating', models.DecimalField(decimal_places=2, max_digits=3, null=True)),
-                ('never_heard_pct', models.DecimalField(decimal_places=2, max_digits=5, null=True)),
-                ('read_regularly_pct', models.DecimalField(decimal_places=2, max_digits=5, null=True)),
-                ('invented', models.BooleanField(default=False)),
-                ('repaired', models.CharField(blank=True, help_text='Column names, space-separated.', max_length=80)),
-                ('note', models.TextField(blank=True)),
-                ('company', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='survey_rows', to='reviews.publisher')),
-                ('game', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='survey_rows', to='reviews.game')),
-                ('table', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='rows', to='reviews.surveytable')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("rank", models.PositiveSmallIntegerField()),
+                ("name", models.CharField(blank=True, max_length=200)),
+                ("rating", models.DecimalField(decimal_places=2, max_digits=3, null=True)),
+                ("never_heard_pct", models.DecimalField(decimal_places=2, max_digits=5, null=True)),
+                ("read_regularly_pct", models.DecimalField(decimal_places=2, max_digits=5, null=True)),
+                ("invented", models.BooleanField(default=False)),
+                (
+                    "repaired",
+                    models.CharField(blank=True, help_text="Column names, space-separated.", max_length=80),
+                ),
+                ("note", models.TextField(blank=True)),
+                (
+                    "company",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="survey_rows",
+                        to="reviews.publisher",
+                    ),
+                ),
+                (
+                    "game",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="survey_rows",
+                        to="reviews.game",
+                    ),
+                ),
+                (
+                    "table",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rows",
+                        to="reviews.surveytable",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['table__position', 'rank'],
+                "ordering": ["table__position", "rank"],
             },
         ),
         migrations.CreateModel(
-            name='SuppliedCell',
+            name="SuppliedCell",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('column', models.CharField(max_length=20)),
-                ('value', models.CharField(max_length=200)),
-                ('supplied_at', models.DateTimeField(auto_now=True)),
-                ('supplied_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('row', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='supplied_cells', to='reviews.surveyrow')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("column", models.CharField(max_length=20)),
+                ("value", models.CharField(max_length=200)),
+                ("supplied_at", models.DateTimeField(auto_now=True)),
+                (
+                    "supplied_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "row",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="supplied_cells",
+                        to="reviews.surveyrow",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('row', 'column'), name='one_supplied_value_per_cell')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("row", "column"), name="one_supplied_value_per_cell")
+                ],
             },
         ),
         migrations.AddConstraint(
-            model_name='surveyrow',
-            constraint=models.UniqueConstraint(fields=('table', 'rank'), name='one_survey_row_per_rank'),
+            model_name="surveyrow",
+            constraint=models.UniqueConstraint(fields=("table", "rank"), name="one_survey_row_per_rank"),
         ),
     ]

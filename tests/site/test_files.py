@@ -1,0 +1,80 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hulldown.core.downloads import attachment, csv_attachment
+from hulldown.core.files import FileRefused, decode_text, read_json
+from hulldown.core.numbers import parse_whole_number
+from hulldown.core.text import fold
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("1,000", 1000), (" 53 ", 53), ("53.0", 53), ("1 000 000", 10**6), ("−2", -2), ("+007", 7)],
+)
+def test_numbers_are_read_as_meant(typed, meant):
+    assert parse_whole_number(typed) == meant
+
+
+@pytest.mark.parametrize("typed", ["", "1,5", "53.5", "1.000", "0,100", "1e3", "1_0", "5 3", "²", "9" * 5000])
+def test_doubtful_numbers_are_refused(typed):
+    with pytest.raises(ValueError, match=r"Enter|too long"):
+        parse_whole_number(typed)
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_text_is_read_however_it_was_saved(encoding):
+    assert decode_text("Char Léger – €5".encode(encoding)) == "Char Léger – €5"
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b" ", "empty"),
+        (b'{"a": 1,\n"b" 2}', "line 2, column 5"),
+        (b"[" * 100_000, "nested"),
+        (b'{"a": 1, "a": 2}', "'a' is given twice"),
+        (b'{"a": NaN}', "NaN"),
+        (b'{"name": "\\ud800"}', "'name'"),
+        (b'{"name": "\\u0000"}', "'name'"),
+        (b"9" * 5000, "digits"),
+        (b"\x89PNG\r\n\0\0", "not a text file"),
+        (b"\xff\xfe{\0}", "UTF-16"),
+        (b" " * 1_000_001, "limit of 1 MB"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_json_is_refused_with_its_cause(data, cause):
+    with pytest.raises(FileRefused, match=cause):
+        read_json(data, max_bytes=10**6)
+
+
+def test_brackets_and_emoji_inside_text_are_only_text():
+    assert read_json(b'["\\"' + b"[" * 99 + b'\\ud83d\\ude00"]', max_bytes=999) == ['"' + "[" * 99 + "😀"]
+
+
+def test_text_never_becomes_a_formula_and_numbers_stay_numbers():
+    content = csv_attachment([["=1+1", " @x", "-2+3", -2, "Léger, 😀"]], "list.csv").content
+    assert next(csv.reader(io.StringIO(content.decode("utf-8-sig")))) == [
+        "'=1+1",
+        "' @x",
+        "'-2+3",
+        "-2",
+        "Léger, 😀",
+    ]
+
+
+@given(st.text())
+def test_any_name_makes_a_safe_download_header(name):
+    header = attachment("", f"{name}.json", "application/json")["Content-Disposition"]
+    assert header.isascii() and header.isprintable() and "/" not in header
+    assert header.rstrip('"').endswith(".json")
+
+
+def test_folding_ignores_case_accents_and_spacing():
+    assert fold("  Große  CÉLINE ") == "grosse celine"

@@ -1,0 +1,133 @@
+from datetime import timedelta
+
+import pytest
+from django.contrib.auth import get_user
+from django.test import Client
+from django.utils import timezone
+
+from hulldown.core.models import Club, Invite, Member
+from hulldown.members.links import first_admin_path, password_path
+
+pytestmark = pytest.mark.django_db
+PASSWORD = "tracks and turrets"
+
+
+def joining(name="Newcomer", password=PASSWORD, **more):
+    return {"username": name, "password": password, "password_again": password, **more}
+
+
+def test_the_first_link_makes_one_admin_and_names_the_club(client):
+    assert client.post("/club/start/wrong/", joining()).status_code == 404
+    client.post(first_admin_path(), joining("Founder", club_name="Tuesday Tankers"))
+    assert get_user(client).is_admin
+    assert Club.current().name == "Tuesday Tankers"
+    assert Client().post(first_admin_path(), joining("Latecomer")).status_code == 404
+    assert [member.username for member in Member.objects.all()] == ["Founder"]
+
+
+def test_joining_needs_a_current_invite_unless_the_club_is_open(client):
+    stale = Invite.objects.create(expires=timezone.now() - timedelta(seconds=1))
+    for path in ("/club/join/", "/club/join/wrong/", "/club/join/%00/", f"/club/join/{stale.token}/"):
+        assert client.post(path, joining()).status_code == 403
+    assert not Member.objects.exists()
+
+    client.post(f"/club/join/{Invite.objects.create().token}/", joining("Invited"))
+    Club.objects.create(pk=Club.ONLY, anyone_may_join=True)
+    Client().post("/club/join/", joining("Walk-in"))
+    assert list(Member.objects.values_list("username", "is_admin")) == [
+        ("Invited", False),
+        ("Walk-in", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        (joining("  MÉMBER "), "Another member has that name"),
+        (joining(password="password"), "too common"),
+        (joining(password="x1"), "too short"),
+        (joining(password_again="something else"), "two passwords differ"),
+        (joining("\u0301"), "letters that others can read"),
+        (joining("\ufdfa" * 60), "at most 60"),
+    ],
+)
+def test_a_refused_newcomer_is_told_why_and_keeps_the_form(client, member, typed, message):
+    page = client.post(f"/club/join/{Invite.objects.create().token}/", typed).text
+    assert message in page
+    assert typed["username"] in page
+    assert Member.objects.count() == 1
+
+
+@pytest.mark.parametrize(
+    ("wanted", "goes_to"),
+    [
+        ("/design/?d=abc", "/design/?d=abc"),
+        ("//elsewhere.test/", "/"),
+        ("https://elsewhere.test/", "/"),
+        ("x", "/"),
+    ],
+)
+def test_signing_in_ignores_case_and_returns_only_to_this_site(client, member, wanted, goes_to):
+    response = client.post(
+        "/club/sign-in/", {"username": "Member ", "password": PASSWORD}, query_params={"next": wanted}
+    )
+    assert response.url == goes_to
+    assert get_user(client) == member
+
+
+def test_failed_sign_ins_are_throttled_until_a_password_link_is_used(client, member, other_member):
+    for name in ("member", "Member", "MEMBER", "mémber", " member"):
+        client.post("/club/sign-in/", {"username": name, "password": "a guess"})
+    locked = client.post("/club/sign-in/", {"username": "member", "password": PASSWORD})
+    assert locked.status_code == 429
+    assert PASSWORD not in locked.text
+    assert (
+        Client().post("/club/sign-in/", {"username": "other member", "password": PASSWORD}).status_code == 302
+    )
+
+    link = password_path(member)
+    client.post(link, {"new_password1": "a fresh start", "new_password2": "a fresh start"})
+    assert Client().get(link).status_code == 404
+    assert (
+        Client().post("/club/sign-in/", {"username": "member", "password": "a fresh start"}).status_code
+        == 302
+    )
+
+
+def test_one_members_password_link_does_not_open_anothers(client, member, admin):
+    forged = password_path(member).replace(f"/{member.pk}/", f"/{admin.pk}/")
+    assert client.get(forged).status_code == 404
+
+
+@pytest.mark.parametrize(("who", "status"), [(None, 401), ("member", 403), ("other_member", 403)])
+def test_only_admins_run_the_club(client, request, member, who, status):
+    if who:
+        client.force_login(request.getfixturevalue(who))
+    invite = Invite.objects.create()
+    paths = ["", "invites/", f"invites/{invite.pk}/withdraw/"]
+    paths += [f"members/{member.pk}/password-link/", f"members/{member.pk}/standing/"]
+    for path in paths:
+        assert client.post(f"/club/{path}", {"name": "Taken", "standing": "admin"}).status_code == status
+    assert list(Invite.objects.all()) == [invite]
+    assert not Member.objects.filter(is_admin=True).exists()
+    assert Club.current().name != "Taken"
+
+
+def test_suspending_signs_a_member_out_but_the_last_admin_stays(client, admin, member):
+    theirs = Client()
+    theirs.force_login(member)
+    client.force_login(admin)
+    client.post(f"/club/members/{member.pk}/standing/", {"standing": "suspended"})
+    assert theirs.get("/club/account/").status_code == 302
+    page = client.post(f"/club/members/{admin.pk}/standing/", {"standing": "member"}, follow=True)
+    assert "The club needs an admin" in page.text
+    assert Member.objects.get(pk=admin.pk).is_admin
+
+
+def test_a_closed_club_asks_visitors_to_sign_in_but_keeps_the_designer_open(client, admin):
+    client.force_login(admin)
+    client.post("/club/", {"name": "Closed doors"})
+    visitor = Client()
+    assert visitor.get("/library/").url == "/club/sign-in/?next=/library/"
+    assert visitor.get("/design/", follow=True).request["PATH_INFO"].startswith("/design/")
+    assert client.get("/library/").status_code == 200
