@@ -1,0 +1,32 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from hulldown.core.models import Member
+
+
+class SavedMapQuerySet(models.QuerySet["SavedMap"]):
+    def visible_to(self, user: object) -> "SavedMapQuerySet":
+        if not isinstance(user, Member):
+            return self.none()
+        return self.filter(models.Q(owner=user) | models.Q(shared=True))
+
+
+class SavedMap(models.Model):
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.PROTECT, related_name="maps")
+    name = models.CharField(max_length=60)
+    # A map file, as `BattleMap.to_json` writes it.
+    text = models.TextField()
+    shared = models.BooleanField(default=True)
+    version = models.PositiveIntegerField(default=1)
+
+    objects = SavedMapQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("maps:map", args=[self.pk])

@@ -1,0 +1,278 @@
+// The map's viewport: pan, zoom, a keyboard crosshair and the ruler. Coordinates are table centimetres.
+//
+// A page gives the board a tool, any of whose methods may be missing:
+//   tap(point, element)    a click, a tap, or Enter at the crosshair
+//   grab(point, element)   a drag begins; return true to take it, or the map pans
+//   drag(point), drop(point), abandon()
+//   key(event)             return true if it was used
+const SVG = "http://www.w3.org/2000/svg";
+const TAP_SLOP_PX = 6;
+const CLOSEST_PX_PER_CM = 80;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+export const gap = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+export const pointsText = (points) => points.map((point) => point.join(",")).join(" ");
+
+export function shape(name, attributes, parent) {
+  const element = document.createElementNS(SVG, name);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
+  parent?.append(element);
+  return element;
+}
+
+// A group that keeps its size on the screen at any zoom; its contents are measured in pixels.
+export function pin(point, parent, attributes = {}) {
+  const place = shape("g", { transform: `translate(${point})`, ...attributes }, parent);
+  return shape("g", { class: "map-pin" }, place);
+}
+
+export function csrfHeaders() {
+  const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
+  return { "X-CSRFToken": token ?? document.querySelector("meta[name=csrf-token]").content, "HX-Request": "true" };
+}
+
+// Runs `work` now or, if it is still running, once more when it ends.
+export function oneAtATime(work) {
+  let running = null;
+  let again = false;
+  return () => {
+    again = true;
+    return (running ??= (async () => {
+      try {
+        while (again) {
+          again = false;
+          await work();
+        }
+      } finally {
+        running = null;
+      }
+    })());
+  };
+}
+
+export class Board {
+  tool = {};
+  #borrowed = null;
+  #pointers = new Map();
+  #gesture = null;
+  #fitted = true;
+
+  constructor(root) {
+    this.root = root;
+    this.svg = root.querySelector("svg.map-svg");
+    this.resize(Number(root.dataset.width), Number(root.dataset.height));
+    new ResizeObserver(() => (this.#fitted ? this.fit() : this.#show())).observe(this.svg);
+    const listen = (name, handler) => this.svg.addEventListener(name, handler.bind(this), { passive: false });
+    listen("pointerdown", this.#down);
+    listen("pointermove", this.#move);
+    listen("pointerup", this.#up);
+    listen("pointercancel", this.#up);
+    listen("keydown", this.#key);
+    listen("wheel", (event) => {
+      event.preventDefault();
+      this.zoom(2 ** clamp(-event.deltaY / (event.deltaMode ? 10 : 300), -1, 1), this.#at(event));
+    });
+    const buttons = { in: () => this.zoom(1.5), out: () => this.zoom(1 / 1.5), fit: () => this.fit(), ruler: () => this.#toggleRuler() };
+    for (const button of root.querySelectorAll("[data-board]")) button.addEventListener("click", buttons[button.dataset.board]);
+  }
+
+  get #active() {
+    return this.#borrowed ?? this.tool;
+  }
+
+  layer(name) {
+    return this.svg.querySelector(`[data-layer=${name}]`);
+  }
+
+  say(text) {
+    this.root.querySelector(".map-readout").textContent = text;
+  }
+
+  resize(width, height) {
+    this.size = [width, height];
+    this.cursor = [width / 2, height / 2];
+    this.fit();
+  }
+
+  fit() {
+    this.middle = this.size.map((side) => side / 2);
+    this.cmPerPx = this.#widest();
+    this.#fitted = true;
+    this.#show();
+  }
+
+  zoom(factor, about = this.svg.matches(":focus-visible") ? this.cursor : this.middle) {
+    const next = clamp(this.cmPerPx / factor, Math.min(1 / CLOSEST_PX_PER_CM, this.#widest()), this.#widest());
+    this.middle = this.middle.map((value, axis) => about[axis] + ((value - about[axis]) * next) / this.cmPerPx);
+    this.cmPerPx = next;
+    this.#fitted = false;
+    this.#show();
+  }
+
+  // Puts the crosshair on a point, and pans only as far as is needed to see it.
+  reveal(point) {
+    this.cursor = this.onTable(point);
+    const reach = [this.svg.clientWidth, this.svg.clientHeight].map((px) => (px / 2 - 8) * this.cmPerPx);
+    this.middle = this.middle.map((value, axis) => clamp(value, this.cursor[axis] - reach[axis], this.cursor[axis] + reach[axis]));
+    this.#show();
+  }
+
+  onTable(point) {
+    return point.map((value, axis) => Math.round(clamp(value, 0, this.size[axis]) * 100) / 100);
+  }
+
+  // Lends the board to another tool until `giveBack`.
+  borrow(tool, hint) {
+    this.giveBack();
+    this.#borrowed = tool;
+    this.root.classList.add("is-pointing");
+    this.say(hint);
+  }
+
+  giveBack() {
+    if (!this.#borrowed) return;
+    this.#borrowed.end?.();
+    this.#borrowed = null;
+    this.root.classList.remove("is-pointing");
+    this.say("");
+  }
+
+  #widest() {
+    const [width, height] = [this.svg.clientWidth, this.svg.clientHeight].map((px) => Math.max(px - 20, 50));
+    return Math.max(this.size[0] / width, this.size[1] / height);
+  }
+
+  #show() {
+    this.middle = this.middle.map((value, axis) => clamp(value, 0, this.size[axis]));
+    const [width, height] = [this.svg.clientWidth || 1, this.svg.clientHeight || 1].map((px) => px * this.cmPerPx);
+    this.svg.setAttribute("viewBox", [this.middle[0] - width / 2, this.middle[1] - height / 2, width, height].join(" "));
+    this.svg.style.setProperty("--px", this.cmPerPx);
+    // Counters are about a centimetre and a half long, within what a finger can hit and an eye can read.
+    this.svg.style.setProperty("--counter", clamp(0.07 / this.cmPerPx, 0.62, 1.3) * this.cmPerPx);
+    this.svg.classList.toggle("is-far", this.cmPerPx > 0.2);
+    this.layer("cursor").setAttribute("transform", `translate(${this.cursor})`);
+    const cm = [1, 2, 5, 10, 20, 40, 100, 200].find((length) => length / this.cmPerPx >= 56) ?? 400;
+    const bar = this.root.querySelector(".map-scale");
+    bar.style.width = `${cm / this.cmPerPx}px`;
+    bar.textContent = `${cm} cm`;
+  }
+
+  #at({ clientX, clientY }) {
+    const box = this.svg.getBoundingClientRect();
+    const offset = [clientX - box.left - box.width / 2, clientY - box.top - box.height / 2];
+    return this.middle.map((value, axis) => value + offset[axis] * this.cmPerPx);
+  }
+
+  #down(event) {
+    if (event.button > 1) return;
+    this.svg.setPointerCapture(event.pointerId);
+    this.#pointers.set(event.pointerId, [event.clientX, event.clientY]);
+    if (this.#pointers.size > 1 || event.button === 1) {
+      if (this.#gesture?.kind === "tool") this.#active.abandon?.();
+      this.#gesture = { kind: "pan" };
+    } else {
+      const point = this.onTable(this.#at(event));
+      this.#gesture = { kind: "tap", from: [event.clientX, event.clientY], point, element: event.target };
+    }
+  }
+
+  #move(event) {
+    const before = this.#pointers.get(event.pointerId);
+    if (!before) return;
+    const now = [event.clientX, event.clientY];
+    const gesture = this.#gesture;
+    if (gesture.kind === "tap") {
+      if (gap(now, gesture.from) < TAP_SLOP_PX) return;
+      gesture.kind = this.#active.grab?.(gesture.point, gesture.element) ? "tool" : "pan";
+    }
+    this.#pointers.set(event.pointerId, now);
+    if (gesture.kind === "tool") return this.#active.drag?.(this.onTable(this.#at(event)));
+    const other = [...this.#pointers].find(([id]) => id !== event.pointerId)?.[1];
+    const held = other ?? before;
+    if (other && gap(before, other) > 0) this.zoom(gap(now, other) / gap(before, other), this.#at({ clientX: held[0], clientY: held[1] }));
+    const share = other ? 0.5 : 1;
+    this.middle = this.middle.map((value, axis) => value - (now[axis] - before[axis]) * share * this.cmPerPx);
+    this.#fitted = false;
+    this.#show();
+  }
+
+  #up(event) {
+    if (!this.#pointers.delete(event.pointerId)) return;
+    const { kind, point, element } = this.#gesture;
+    if (event.type === "pointercancel") return kind === "tool" && this.#active.abandon?.();
+    if (kind === "tap") this.#active.tap?.(point, element);
+    if (kind === "tool") this.#active.drop?.(this.onTable(this.#at(event)));
+  }
+
+  #key(event) {
+    if (this.#active.key?.(event)) return event.preventDefault();
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const actions = {
+      "+": () => this.zoom(1.5),
+      "=": () => this.zoom(1.5),
+      "-": () => this.zoom(1 / 1.5),
+      0: () => this.fit(),
+      r: () => this.#toggleRuler(),
+      Escape: () => this.giveBack(),
+      Enter: () => this.#tapAtCursor(),
+      " ": () => this.#tapAtCursor(),
+    };
+    const arrow = ARROWS[event.key];
+    if (arrow) {
+      const step = (this.cmPerPx < 0.05 ? 0.25 : 1) * (event.shiftKey ? 10 : 1);
+      this.reveal(this.cursor.map((value, axis) => value + arrow[axis] * step));
+      this.say(`Crosshair at ${this.cursor.join(", ")}`);
+    } else if (actions[event.key]) actions[event.key]();
+    else return;
+    event.preventDefault();
+  }
+
+  #tapAtCursor() {
+    const { x, y } = new DOMPoint(...this.cursor).matrixTransform(this.svg.getScreenCTM());
+    this.#active.tap?.([...this.cursor], document.elementFromPoint(x, y) ?? this.svg);
+  }
+
+  #toggleRuler() {
+    const button = this.root.querySelector("[data-board=ruler]");
+    if (button.ariaPressed === "true") return this.giveBack();
+    this.borrow(ruler(this, button), "Drag the ruler, or tap its two ends.");
+    button.ariaPressed = "true";
+  }
+}
+
+// The server measures, since range on the grid and line of sight are rules.
+function ruler(board, button) {
+  const layer = board.layer("ruler");
+  let ends = [];
+  const measure = oneAtATime(async () => {
+    const asked = ends;
+    if (asked.length < 2) return;
+    try {
+      const reply = await fetch(`${board.root.dataset.measureUrl}?${new URLSearchParams({ line: pointsText(asked) })}`);
+      const { words, clear } = await reply.json();
+      if (!ends.length) return;
+      board.say(words);
+      layer.classList.toggle("is-blocked", !clear);
+    } catch {
+      board.say("The ruler needs a connection to Hulldown.");
+    }
+  });
+  function lay(...points) {
+    ends = points;
+    layer.replaceChildren();
+    shape("polyline", { points: pointsText(ends) }, layer);
+    for (const end of ends) shape("circle", { r: 4 }, pin(end, layer));
+    measure();
+    return true;
+  }
+  return {
+    tap: (point) => (ends.length === 1 ? lay(ends[0], point) : lay(point)),
+    grab: (point) => lay(point),
+    drag: (point) => lay(ends[0], point),
+    end() {
+      lay();
+      button.ariaPressed = "false";
+    },
+  };
+}
