@@ -108,7 +108,10 @@ def _named(battle_map: BattleMap) -> BattleMap:
 @browsing
 def show(request: HttpRequest, key: str) -> HttpResponse:
     found = map_to_read(request, key)
-    context = board_context(found.text, reverse("maps:measure", args=[key])) | {"key": key, "saved": found.saved}
+    context = board_context(found.text, reverse("maps:measure", args=[key])) | {
+        "key": key,
+        "saved": found.saved,
+    }
     if found.saved is None or found.saved.owner_id != request.user.pk:
         return render(request, "combat/maps/map.html", context)
     context |= {
@@ -146,7 +149,9 @@ def save(request: HttpRequest, key: str) -> HttpResponse:
         if sent.get("version") != version or not unchanged.update(
             text=text, name=battle_map.name, version=F("version") + 1
         ):
-            return trouble(request, 409, "This map was changed in another tab", "Reload to carry on from there.")
+            return trouble(
+                request, 409, "This map was changed in another tab", "Reload to carry on from there."
+            )
         version += 1
     return JsonResponse(_document(text, version) | {"svg": draw_terrain(text)})
 

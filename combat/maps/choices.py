@@ -50,7 +50,9 @@ class MapField(forms.ChoiceField):
             ("Ready maps", [(key, ready_map(key).name) for key in READY_MAPS]),
             ("The club's maps", list(saved)),
         ]
-        super().__init__(choices=[c for c in choices if c[1]], **{"label": "Map", "required": False, **options})
+        super().__init__(
+            choices=[c for c in choices if c[1]], **{"label": "Map", "required": False, **options}
+        )
         self._user = user
 
     def clean(self, value: Any) -> str:

@@ -47,7 +47,9 @@ def test_drawing_a_map_by_mouse_and_keyboard(page, member, sign_in, assert_acces
 
     page.get_by_role("button", name="Ruler").click()
     drag(page, (10, 40), (50, 40))
-    expect(page.locator(".map-readout")).to_have_text(re.compile(r"^(40\.|39\.9).*blocked by <b>Crow</b> Wood"))
+    expect(page.locator(".map-readout")).to_have_text(
+        re.compile(r"^(40\.|39\.9).*blocked by <b>Crow</b> Wood")
+    )
     assert_accessible(page)
     photograph(page, "editor")
 
