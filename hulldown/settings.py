@@ -10,6 +10,7 @@ from csp.constants import NONE, SELF, UNSAFE_INLINE
 
 from hulldown.databases import database_settings
 from hulldown.datafolder import UnusableSetting, data_folder, secret_key
+from hulldown.timezones import time_zone
 
 django_stubs_ext.monkeypatch()
 
@@ -137,7 +138,7 @@ AXES_DISABLE_ACCESS_LOG = True
 AXES_VERBOSE = False
 
 USE_I18N = False
-TIME_ZONE = os.environ.get("HULLDOWN_TIME_ZONE", "UTC")
+TIME_ZONE = time_zone(os.environ.get("HULLDOWN_TIME_ZONE", ""))
 
 LOGGING = {
     "version": 1,

@@ -2,6 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from hulldown.core.access import public
+from hulldown.members.links import club_has_admin
 from hulldown.rulings import sections
 
 
@@ -12,7 +13,7 @@ def ping(request: HttpRequest) -> HttpResponse:
 
 @public
 def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "hulldown/home.html")
+    return render(request, "hulldown/home.html", {"has_admin": club_has_admin})
 
 
 @public

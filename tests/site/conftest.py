@@ -13,6 +13,7 @@ def own_club(tmp_path):
     return {
         "HULLDOWN_DATA": str(tmp_path / "data"),
         "DATABASE_URL": "",
+        "DJANGO_ALLOW_ASYNC_UNSAFE": "",
         "DJANGO_SETTINGS_MODULE": "hulldown.settings",
     }
 
