@@ -6,7 +6,8 @@ def on_screen(page, point):
     page.locator(".map-svg").scroll_into_view_if_needed()
     return page.evaluate(
         """point => {
-            const { x, y } = new DOMPoint(...point).matrixTransform(document.querySelector(".map-svg").getScreenCTM());
+            const toScreen = document.querySelector(".map-svg").getScreenCTM();
+            const { x, y } = new DOMPoint(...point).matrixTransform(toScreen);
             return [x, y];
         }""",
         list(point),

@@ -151,12 +151,14 @@ def read_map(data: object) -> BattleMap:
         raise MapRefused(explain(error)) from None
 
 
+_PLACE_WORDS = {"features": "feature", "points": "point", "height_m": "height"}
+
+
 def explain(error: ValidationError) -> str:
     """The first fault, with its place counted from 1."""
     fault = error.errors()[0]
     place = " ".join(
-        str(part + 1) if isinstance(part, int) else {"features": "feature", "points": "point"}.get(part, part)
-        for part in fault["loc"][:4]
+        str(part + 1) if isinstance(part, int) else _PLACE_WORDS.get(part, part) for part in fault["loc"][:4]
     )
     place = place[:80].encode(errors="replace").decode()
     message = fault["msg"].removeprefix("Value error, ").replace("Tuple", "The list").replace("Input", "It")

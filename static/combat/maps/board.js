@@ -189,8 +189,10 @@ export class Board {
     this.#pointers.set(event.pointerId, now);
     if (gesture.kind === "tool") return this.#active.drag?.(this.onTable(this.#at(event)));
     const other = [...this.#pointers].find(([id]) => id !== event.pointerId)?.[1];
-    const held = other ?? before;
-    if (other && gap(before, other) > 0) this.zoom(gap(now, other) / gap(before, other), this.#at({ clientX: held[0], clientY: held[1] }));
+    if (other && gap(before, other) > 0) {
+      const [clientX, clientY] = before.map((value, axis) => (value + other[axis]) / 2);
+      this.zoom(gap(now, other) / gap(before, other), this.#at({ clientX, clientY }));
+    }
     const share = other ? 0.5 : 1;
     this.middle = this.middle.map((value, axis) => value - (now[axis] - before[axis]) * share * this.cmPerPx);
     this.#fitted = false;
