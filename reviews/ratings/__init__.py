@@ -1,0 +1,1 @@
+"""Reads ratings from CSV, TSV and XLSX files. No Django, and nothing is stored."""
