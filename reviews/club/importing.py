@@ -83,7 +83,9 @@ def match_titles(reading: Reading, catalogue: Catalogue, chosen: Mapping[str, st
             match.choice = default
         match.options = list(options.values())
         matches.append(match)
-    return sorted(matches, key=lambda match: (not match.needs_a_look, not match.options, match_key(match.title)))
+    return sorted(
+        matches, key=lambda match: (not match.needs_a_look, not match.options, match_key(match.title))
+    )
 
 
 @dataclass
@@ -147,7 +149,9 @@ def _standing_ratings() -> tuple[dict[tuple[str, int], float | None], set[tuple[
     """
     standing: dict[tuple[str, int], float | None] = {}
     titles: set[tuple[str, str]] = set()
-    newest_first = ImportedRating.objects.order_by("-pk").values_list("respondent", "title_key", "game", "value")
+    newest_first = ImportedRating.objects.order_by("-pk").values_list(
+        "respondent", "title_key", "game", "value"
+    )
     for respondent, title_key, game_id, value in newest_first.iterator():
         if (respondent, title_key) not in titles:
             titles.add((respondent, title_key))

@@ -66,7 +66,11 @@ def add_games(survey: ClubSurvey, games: Iterable[Game], section: str = "") -> i
         listed = set(survey.lines.values_list("game", flat=True))
         lines = [
             BallotLine(
-                survey=survey, section=section, title=game.title, publisher=str(game.publisher or ""), game=game
+                survey=survey,
+                section=section,
+                title=game.title,
+                publisher=str(game.publisher or ""),
+                game=game,
             )
             for game in games
             if game.pk not in listed
@@ -82,7 +86,12 @@ def copy_1979(survey: ClubSurvey, tables: Collection[str]) -> int:
         lines = []
         for old in survey_lines():
             game = None if old.invented else old.game
-            if old.table.slug not in tables or not old.name or old.row_id in rows or (game and game.pk in games):
+            if (
+                old.table.slug not in tables
+                or not old.name
+                or old.row_id in rows
+                or (game and game.pk in games)
+            ):
                 continue
             if game:
                 games.add(game.pk)

@@ -112,7 +112,9 @@ def read_list(table: Table) -> Reading:
         if mark is None:
             found.reading.skipped.append(Skipped(f"Row {row.number}", "unrated"))
         elif not title or (people and not name):
-            found.problems.append(f"Row {row.number} has a rating but no {'respondent' if title else 'game'}.")
+            found.problems.append(
+                f"Row {row.number} has a rating but no {'respondent' if title else 'game'}."
+            )
         elif not people and first_rated.setdefault(fold(title), row.number) != row.number:
             raise FileRefused(
                 f"Rows {first_rated[fold(title)]} and {row.number} both rate {quoted(title)}, "

@@ -50,7 +50,9 @@ def read_unchecked(data: bytes, *, sheet: str = "", ignore: Iterable[str] = ()) 
     if len(readings) > 1:
         raise FileRefused(f"The sheets {_listed(readings)} each hold ratings. Name the sheet to read.")
     (reading,) = readings.values()
-    reading.skipped += [Skipped(f"Sheet {quoted(name)}", "no ratings") for name in sheets if name not in readings]
+    reading.skipped += [
+        Skipped(f"Sheet {quoted(name)}", "no ratings") for name in sheets if name not in readings
+    ]
     return reading
 
 

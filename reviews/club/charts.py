@@ -1,0 +1,148 @@
+"""Stored results as the charts draw them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from hulldown.core.fragments import url
+from reviews.archive.survey import Line, survey_lines
+from reviews.club.tally import ENOUGH_RATINGS, figure
+from reviews.models.club import Result
+
+PAGE_SIZE = 50
+
+
+class ResultRow(NamedTuple):
+    survey_id: int | None
+    position: int
+    section: str
+    title: str
+    url: str
+    rank: int | None
+    ratings: int
+    mean: float | None
+    spread: float | None
+    score: float | None
+    histogram: str
+    not_played: int
+    never_heard: int
+
+    @property
+    def home(self) -> str:
+        """This row, on its page of the results."""
+        base = url("club_reviews:results", self.survey_id) if self.survey_id else url("club_reviews:imported")
+        return f"{base}?page={self.position // PAGE_SIZE + 1}#row-{self.position}"
+
+    @property
+    def few(self) -> bool:
+        return 0 < self.ratings < ENOUGH_RATINGS
+
+    @property
+    def never_heard_pct(self) -> float | None:
+        """Of those who answered this line at all."""
+        answers = self.ratings + self.not_played + self.never_heard
+        return 100 * self.never_heard / answers if answers else None
+
+    @property
+    def mean_text(self) -> str:
+        return figure(self.mean)
+
+    @property
+    def score_text(self) -> str:
+        return figure(self.score, 2)
+
+    @property
+    def facts(self) -> str:
+        facts = [f"{self.ratings:,} rating{'' if self.ratings == 1 else 's'}"]
+        if self.spread is not None:
+            facts.append(f"spread {figure(self.spread)}")
+        if self.not_played:
+            facts.append(f"{self.not_played:,} not played")
+        if (share := self.never_heard_pct) is not None:
+            facts.append(f"{percent(share)} never heard of it")
+        return " · ".join(facts)
+
+    @property
+    def bar_style(self) -> str:
+        """Where the mean, and one spread either side of it, fall on the axis."""
+        mean, spread = self.mean or 1, self.spread or 0
+        low, high = along_axis(max(1, mean - spread)), along_axis(min(9, mean + spread))
+        return f"--at:{along_axis(mean)}%;--from:{low}%;--to:{high}%"
+
+    @property
+    def histogram_path(self) -> str:
+        """Nine bars, 10 apart and up to 24 high. A bar with anything in it is always seen."""
+        counts = list(map(int, self.histogram.split()))
+        top = max(counts)
+        return "".join([f"M{bar}5 25v-{24 * count // top or 1}" for bar, count in enumerate(counts) if count])
+
+
+def along_axis(rating: float) -> int:
+    return round((rating - 1) * 12.5)
+
+
+def percent(share: float) -> str:
+    """Whole percentages, but none and all are never claimed for nearly none and nearly all."""
+    return "under 1%" if 0 < share < 1 else "over 99%" if 99 < share < 100 else f"{figure(share, 0)}%"
+
+
+def result_rows(results: QuerySet[Result]) -> list[ResultRow]:
+    columns = ("rank", "count", "mean", "spread", "score", "histogram", "not_played", "never_heard")
+    return [
+        ResultRow(survey_id, position, section, title, url("archive:game", slug) if slug else "", *figures)
+        for survey_id, position, section, title, slug, *figures in results.values_list(
+            "survey", "position", "section", "title", "game__slug", *columns
+        )
+    ]
+
+
+class Comparison(NamedTuple):
+    now: ResultRow
+    then: Line
+
+    @property
+    def change(self) -> float | None:
+        """Between the figures as shown, so that the three add up. None if either is missing."""
+        if self.now.mean is None or self.then.rating is None:
+            return None
+        return round(float(self.now.mean_text) - float(self.then.rating), 2)
+
+    @property
+    def change_text(self) -> str:
+        if self.change is None:
+            return ""
+        return f"{self.change:+.2f}".removesuffix("0").replace("-", "−") if self.change else "same"
+
+    @property
+    def bar_style(self) -> str:
+        now, then = along_axis(self.now.mean or 1), along_axis(float(self.then.rating or 1))
+        return f"--at:{now}%;--then:{then}%;--from:{min(now, then)}%;--to:{max(now, then)}%"
+
+    @property
+    def never_heard(self) -> str:
+        then, now = self.then.never_heard_pct, self.now.never_heard_pct
+        if then is None or now is None:
+            return ""
+        return f"never heard of it: {then.normalize():f}% then, {percent(now)} now"
+
+
+def comparisons(results: QuerySet[Result]) -> list[Comparison]:
+    """Each result beside its 1979 line, greatest rise first. A game that is in two tables appears twice."""
+    by_row: dict[int, Line] = {}
+    by_game: defaultdict[int, list[Line]] = defaultdict(list)
+    for line in survey_lines():
+        by_row[line.row_id] = line
+        if line.game:
+            by_game[line.game.pk].append(line)
+    real = results.filter(red_herring=False)
+    pairs = [
+        Comparison(now, then)
+        for now, (game_id, row_id) in zip(
+            result_rows(real), real.values_list("game", "row_1979"), strict=True
+        )
+        for then in by_game.get(game_id) or ([by_row[row_id]] if row_id in by_row else [])
+    ]
+    return sorted(pairs, key=lambda pair: (pair.change is None, -(pair.change or 0), pair.now.position))
