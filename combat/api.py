@@ -1,3 +1,123 @@
-from ninja import Router
+"""The duel routes: exact odds for one exchange of fire, or one exchange rolled out."""
 
-router = Router()
+from random import Random
+from typing import Annotated, Any, Literal
+
+from django.http import HttpRequest
+from ninja import Router
+from ninja.errors import ValidationError
+from pydantic import BaseModel, ConfigDict, Field
+
+from afvdesign.rules.design import Design
+from combat.odds.conditions import MAX_RANGE_M, Conditions, fighter_of
+from combat.rules import damage
+from combat.rules.duel import Duel, Roll, resolve, volleys
+from combat.rules.gunnery import Side
+from combat.rules.odds import duel_odds
+from combat.rules.options import DEFAULT_OPTIONS, RulesOptions
+from combat.rules.profile import Aspect
+
+router = Router(tags=["duels"])
+
+TwoDice = Annotated[int, Field(ge=2, le=12)]
+
+
+class DuelRequest(BaseModel):
+    """Two designs, and the aspect that each shows to the other. `first` has first fire."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    first: Design
+    second: Design
+    range_m: float = Field(strict=True, ge=0, le=MAX_RANGE_M, allow_inf_nan=False)
+    first_aspect: Aspect
+    second_aspect: Aspect
+    first_conditions: Conditions = Conditions()
+    second_conditions: Conditions = Conditions()
+    options: RulesOptions = DEFAULT_OPTIONS
+
+
+class ShotRolls(BaseModel):
+    """One shot's dice. Any that are left out and needed are rolled."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    hit: TwoDice | None = None
+    effect: int | None = Field(default=None, description="2-12, or 1-6 with a 1D6 effect roll")
+    damage: int | None = Field(default=None, description="2-6, or 1-6 if the options keep 1s")
+    scrub: TwoDice | None = Field(default=None, description="A laser's autocannon, against ablative armor")
+    landing: TwoDice | None = Field(default=None, description="A damaged grav vehicle in flight")
+
+
+class ResolveRequest(DuelRequest):
+    rolls: Annotated[list[ShotRolls], Field(max_length=1_000)] | None = None
+
+
+class OddsReply(BaseModel):
+    """Exact fractions, such as "5/36". To win is to disable or destroy the other."""
+
+    first_wins: str
+    second_wins: str
+    neither: str
+
+
+class ShotReply(BaseModel):
+    by: Side
+    result: Literal["miss", "no_effect", "light", "heavy", "destroyed"]
+
+
+class ResolveReply(BaseModel):
+    shots: list[ShotReply]
+    winner: Side | None
+
+
+@router.post("/duels/odds", response=OddsReply, summary="Exact odds for one exchange of fire")
+def odds(request: HttpRequest, duel: DuelRequest) -> dict[str, str]:
+    chances = duel_odds(_duel(duel))
+    return {name: str(getattr(chances, name)) for name in OddsReply.model_fields}
+
+
+@router.post("/duels/resolve", response=ResolveReply, summary="Roll out one exchange of fire")
+def resolve_duel(request: HttpRequest, duel: ResolveRequest) -> dict[str, Any]:
+    given, rng = duel.rolls or [], Random()
+    _check_rolls(given, duel.options)
+
+    def dice(roll: Roll) -> int:
+        total: int | None = getattr(given[roll.shot], roll.kind) if roll.shot < len(given) else None
+        return total or roll.thrown(rng)
+
+    exchange = resolve(*volleys(_duel(duel)), duel.options, dice)
+    return {"shots": [{"by": s.by, "result": s.result} for s in exchange.shots], "winner": exchange.winner}
+
+
+def _duel(asked: DuelRequest) -> Duel:
+    first, first_problems = fighter_of(asked.first, asked.first_aspect, asked.first_conditions)
+    second, second_problems = fighter_of(asked.second, asked.second_aspect, asked.second_conditions)
+    _refuse(
+        [
+            ((f"{side}_conditions", name) if name else (side, "main_weapon", "count"), problem)
+            for side, problems in (("first", first_problems), ("second", second_problems))
+            for name, problem in problems.items()
+        ]
+    )
+    return Duel(first, second, asked.range_m, asked.options)
+
+
+def _check_rolls(given: list[ShotRolls], options: RulesOptions) -> None:
+    """Which effect and damage rolls are possible depends on the options."""
+    possible = {"effect": list(damage.effect_dice(options)), "damage": list(damage.damage_faces(options))}
+    _refuse(
+        [
+            (("rolls", index, kind), f"must be from {totals[0]} to {totals[-1]}")
+            for index, rolls in enumerate(given)
+            for kind, totals in possible.items()
+            if getattr(rolls, kind) not in (None, *totals)
+        ]
+    )
+
+
+def _refuse(problems: list[tuple[tuple[str | int, ...], str]]) -> None:
+    if problems:
+        raise ValidationError(
+            [{"type": "impossible", "loc": ("body", "duel", *field), "msg": why} for field, why in problems]
+        )

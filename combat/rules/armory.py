@@ -23,6 +23,15 @@ _KINDS: dict[str, WeaponKind] = {
 SHELL_PENETRATION: dict[ShellId, int] = {"high_explosive": 4, "icm": 4, "flechette": 2}
 DIRECT_FIRE_SHELLS: tuple[ShellId, ...] = ("clgm", *SHELL_PENETRATION)
 ARTILLERY_DM, ROCKET_HOWITZER_DM = -3, -4
+# A legal mount has four. Exact fractions grow with every shot, so an illegal design cannot have thousands.
+MAX_MAIN_WEAPONS = 10
+
+
+def why_too_big(design: Design) -> str | None:
+    """The reason that odds are not worked out for this design, if there is one."""
+    if design.main_weapon and design.main_weapon.count > MAX_MAIN_WEAPONS:
+        return f"it has {design.main_weapon.count:,} main weapons, and a duel allows {MAX_MAIN_WEAPONS}"
+    return None
 
 
 def profile_of(design: Design) -> Profile:

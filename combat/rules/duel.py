@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from random import Random
 from typing import Literal, NamedTuple
 
 from combat.rules import damage, gunnery
@@ -69,8 +70,6 @@ def impossible_conditions(fighter: Fighter) -> dict[str, str]:
         problems["hull_down"] = "a vehicle without a turret cannot be hull down"
     if stance.mine_strips > profile.mine_strips:
         problems["mine_strips"] = f"it carries {profile.mine_strips or 'no'} mine strips"
-    if stance.aerosol != "none" and (stance.aerosol != profile.aerosol or not profile.aerosol_rounds):
-        problems["aerosol"] = "it carries no such aerosol"
     if fighter.weapon is not None and profile.weapon(fighter.weapon) is None:
         keys = ", ".join(weapon.key for weapon in profile.weapons) or "none"
         problems["weapon"] = f"it has no such weapon (it has: {keys})"
@@ -115,6 +114,8 @@ def aim(firer: Fighter, target: Fighter, range_m: float, options: RulesOptions) 
 
 def volleys(duel: Duel) -> tuple[Volley, Volley]:
     first, second, range_m, options = duel
+    if second.lost_sighting:
+        second = second._replace(lost_sighting=False)  # The penalty is the first firer's alone.
     return aim(first, second, range_m, options), aim(second, first, range_m, options)
 
 
@@ -131,6 +132,9 @@ class Roll(NamedTuple):
     throw: Throw | None = None
     strike: Strike | None = None
     effect: Effect | None = None
+
+    def thrown(self, rng: Random) -> int:
+        return rng.choices(list(self.ways), list(self.ways.values()))[0]
 
 
 @dataclass

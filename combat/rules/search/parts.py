@@ -20,7 +20,7 @@ from afvdesign.rules.problems import TONNAGE_CODES, find_problems
 from afvdesign.rules.weapons import MAIN_WEAPONS, SECONDARY_WEAPONS
 from combat.rules import armory, gunnery, odds
 from combat.rules.duel import Fighter, Volley, aim
-from combat.rules.options import RulesOptions
+from combat.rules.judge import strength
 from combat.rules.profile import HALTED, Profile
 from combat.rules.search.brief import Brief, Space
 
@@ -37,15 +37,6 @@ class Choice(NamedTuple):
 class Shortlist(NamedTuple):
     kept: list[Choice]
     considered: int
-
-
-def strength(volley: Volley, options: RulesOptions) -> tuple[int, ...]:
-    """Figures that fix a volley's effect, given its shots. Raising any of them never weakens it."""
-    ways = odds.steady_ways(volley, options)
-    if ways is not None:
-        return (ways,)
-    disabling = [odds.disabling_ways(strike, options) for strike in volley.strikes]
-    return (volley.throw.ways, volley.scrub.ways if volley.scrub else 0, *disabling)
 
 
 def undominated(scored: Iterable[tuple[Hashable, tuple[int, ...], Choice]]) -> list[Choice]:
