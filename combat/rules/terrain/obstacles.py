@@ -1,7 +1,7 @@
 """The arithmetic of line of sight, for many lines at once.
 
-A side's sighting asks about hundreds of lines, and asking shapely about each takes some twenty times as
-long as these arrays do. The tests hold the two to the same answers.
+A side's sighting asks about hundreds of lines, and asking shapely about each in turn is far slower
+than these arrays are. The tests hold the two to the same answers.
 """
 
 from collections.abc import Sequence
@@ -19,7 +19,8 @@ Flags = NDArray[np.bool_]
 # A unit in a wood sees out, and is seen, through this much of it.
 WOODS_DEPTH_CM = 2.0
 _GRAZE_CM = 1e-6
-_BATCH = 96
+# Lines times obstacles in one pass: small enough to stay in the cache, and for BLAS to use one thread.
+_PAIRS_AT_ONCE = 60_000
 
 
 @dataclass(frozen=True)
@@ -65,10 +66,10 @@ class Obstacles:
         # Multiplied by (x, y, 1), a row of this gives a point's distance to one side of the line.
         normal = np.array([south, -east, east * start[:, 1] - south * start[:, 0]], dtype=np.float32).T
         near = self._near(lines.eyes)
-        taken, size = 0, _BATCH
+        taken = 0
         while taken < len(near) and len(open_lines):
-            batch = near[taken : taken + size]
-            taken, size = taken + size, min(size * 2, 4 * _BATCH)
+            batch = near[taken : taken + max(8, _PAIRS_AT_ONCE // len(open_lines))]
+            taken += len(batch)
             aside = normal[open_lines] @ self._sieve[batch].T
             rows, columns = np.divmod(
                 np.flatnonzero(np.abs(aside, out=aside) <= self.radius[batch]), len(batch)

@@ -58,7 +58,7 @@ def _river() -> BattleMap:
     features = (
         Feature(kind=Kind.WATER, name="Heron River", points=stream(table, course, 2.4)),
         _road((52, 0), (56, 18), (53, 36), (57, 58), (52, 84)),
-        _road((55, 62), (36, 56), (24, 44), (22, 30), (10, 18), (0, 16)),
+        _road((55.9, 62), (36, 56), (24, 44), (22, 30), (10, 18), (0, 16)),
         _area(Kind.HILL, "Beacon Ridge", (39, 15), 12, 5.5, 30),
         _area(Kind.HILL, "Signal Hill", (80, 20), 9, 6, 25),
         _area(Kind.HILL, "Drover's Hill", (76, 62), 10, 6, 20),
