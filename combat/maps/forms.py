@@ -1,7 +1,7 @@
 from django import forms
 
 from combat.rules.terrain import LANDSCAPES, BattleMap, MapRefused, generate_map, read_map
-from combat.rules.terrain.maps import MAX_NAME_LENGTH, MAX_SIDE_CM, MIN_SIDE_CM
+from combat.rules.terrain.maps import MAX_NAME_LENGTH, MAX_SIDE_CM, MIN_SIDE_CM, tidy_name
 from hulldown.core.files import FileRefused, check_size, read_json
 from hulldown.core.forms import WholeNumberField
 
@@ -9,8 +9,10 @@ MAX_MAP_BYTES = 2_000_000
 
 
 def _printable(text: str) -> None:
-    if not " ".join(text.split()).isprintable():
-        raise forms.ValidationError("Leave out control characters.")
+    try:
+        tidy_name(text)
+    except ValueError:
+        raise forms.ValidationError("Leave out control characters.") from None
 
 
 class NewMapForm(forms.Form):
@@ -35,7 +37,7 @@ class NewMapForm(forms.Form):
             made = BattleMap(**table)
         else:
             made = generate_map(data["seed"], landscape=data["landscape"], **table)
-        return made.model_copy(update={"name": " ".join(data["name"].split()) or made.name})
+        return made.model_copy(update={"name": tidy_name(data["name"]) or made.name})
 
 
 class ImportMapForm(forms.Form):

@@ -1,5 +1,6 @@
 """The map as a plain value, which is also its file format."""
 
+import unicodedata
 from enum import StrEnum
 from typing import Annotated, Final, Literal, Self
 
@@ -59,14 +60,14 @@ _LABELS = {
 _USUAL_HEIGHTS_M = {Kind.WOODS: 15, Kind.HILL: 20, Kind.MOUNTAIN: 300}
 
 
-def _printable(name: str) -> str:
+def tidy_name(name: str) -> str:
     name = " ".join(name.split())
-    if not name.isprintable():
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
         raise ValueError("a name cannot hold control characters")
     return name
 
 
-Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(_printable)]
+Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(tidy_name)]
 Coordinate = Annotated[float, Field(ge=0, le=MAX_SIDE_CM, allow_inf_nan=False)]
 
 
