@@ -1,6 +1,7 @@
 """Names reduced to what matters when searching for them or telling whether two are the same."""
 
 import re
+from collections.abc import Iterable
 
 from hulldown.core.text import fold
 
@@ -16,3 +17,13 @@ def search_key(text: str) -> str:
 def match_key(name: str) -> str:
     """Equal for names that differ only in case, accents, punctuation, spacing or a leading "The"."""
     return search_key(name).removeprefix("the ").replace(" ", "") or fold(name).strip()
+
+
+def search_words(query: str) -> list[str]:
+    """A query of nothing but punctuation stays as typed, so that it finds nothing and not everything."""
+    return search_key(query).split() or fold(query).split()
+
+
+def has_words(text: str, words: Iterable[str]) -> bool:
+    """Whether `text`, a `search_key`, holds every word. A long word may span a space: "icewar"."""
+    return all(word in text or (len(word) > 5 and word in text.replace(" ", "")) for word in words)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
 from reviews.archive.names import match_key, search_key
-from reviews.archive.ranges import Span, narrowed_spans
+from reviews.archive.ranges import LOWEST_RATING, Span, along_scale, narrowed_spans
 from reviews.models.archive import Game, Publisher, SuppliedCell, SurveyRow, SurveyTable
 
 REPLIES = 396
@@ -89,11 +89,26 @@ class Line:
         return "" if self.rating is None else figure(self.rating, self.table.decimals)
 
     @property
-    def rating_range(self) -> str:
-        """What the neighbours imply of a lost rating: "6.7–7.1", or "6.8" between two equals."""
-        if "rating" not in self.lost:
-            return ""
+    def span_text(self) -> str:
+        """What the neighbours imply: "6.7–7.1", or "6.8" between two equals."""
         return "–".join(dict.fromkeys(figure(bound, self.table.decimals) for bound in self.span))
+
+    @property
+    def rating_range(self) -> str:
+        return self.span_text if "rating" in self.lost else ""
+
+    @property
+    def never_heard_text(self) -> str:
+        return "" if self.never_heard_pct is None else f"{figure(self.never_heard_pct)}%"
+
+    @property
+    def read_regularly_text(self) -> str:
+        return "" if self.read_regularly_pct is None else f"{figure(self.read_regularly_pct)}%"
+
+    @property
+    def along_scale(self) -> float:
+        """Where the rating lies on an axis from 1 to 9, in percent."""
+        return along_scale(self.rating or LOWEST_RATING)
 
     @property
     def search_text(self) -> str:

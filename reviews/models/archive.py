@@ -88,6 +88,11 @@ class GuideEntry(models.Model):
     def __str__(self) -> str:
         return str(self.publisher)
 
+    @property
+    def prices(self) -> str:
+        ends = (price for price in (self.lowest_price, self.highest_price) if price is not None)
+        return "–".join(dict.fromkeys(f"${price:.2f}".removesuffix(".00") for price in ends))
+
 
 class Game(Entry):
     """Anything that can be reviewed or rated: a game, a supplement, a magazine, a box of miniatures."""
@@ -126,6 +131,10 @@ class Game(Entry):
 
     def searchable(self) -> list[str]:
         return [*self.spellings, self.designer]
+
+    @property
+    def designer_role(self) -> str:
+        return {"magazine": "Editor", "book": "By"}.get(self.kind, "Designer")
 
 
 class Reviewer(Entry):
@@ -247,3 +256,10 @@ class ReaderFigure(models.Model):
 
     def __str__(self) -> str:
         return f"{self.question}: {self.answer}"
+
+    @property
+    def shown(self) -> str:
+        if self.unit == "percent":
+            return f"{self.value:.1f}%"
+        number = f"{self.value.normalize():,f}"
+        return f"${number}" if self.unit == "dollars" else f"{number} {self.unit}".strip()
