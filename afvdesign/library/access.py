@@ -14,10 +14,15 @@ def row_number(value: object) -> int | None:
     return int(text) if text.isascii() and text.isdigit() and len(text) <= 9 else None
 
 
-def vehicle_to_read(request: HttpRequest, pk: object) -> Vehicle:
-    """A private vehicle gets the same answer as one that never existed."""
+def find_vehicle(request: HttpRequest, pk: object) -> Vehicle | None:
+    """Another member's private vehicle gets the same answer as one that never existed."""
+    number = row_number(pk)
     visible = Vehicle.objects.visible_to(request.user).select_related("owner")
-    vehicle = visible.filter(pk=row_number(pk) or 0).first()
+    return visible.filter(pk=number).first() if number else None
+
+
+def vehicle_to_read(request: HttpRequest, pk: object) -> Vehicle:
+    vehicle = find_vehicle(request, pk)
     if vehicle is None:
         raise Http404(NOT_HERE)
     return vehicle
@@ -31,8 +36,12 @@ def vehicle_to_change(request: HttpRequest, pk: object) -> Vehicle:
     return vehicle
 
 
+def find_revision(vehicle: Vehicle, number: object) -> Revision | None:
+    return vehicle.revisions.filter(number=row_number(number) or 0).first()
+
+
 def revision_of(vehicle: Vehicle, number: object) -> Revision:
-    revision = vehicle.revisions.filter(number=row_number(number) or 0).first()
+    revision = find_revision(vehicle, number)
     if revision is None:
         raise Http404("This vehicle has no such revision.")
     return revision

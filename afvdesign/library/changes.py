@@ -12,7 +12,15 @@ from afvdesign.rules.evaluation import Evaluation, evaluate
 from afvdesign.rules.units import format_credits, format_tons
 
 _LISTS = frozenset(
-    ("Secondary weapons", "Sensors", "Sensors in the pod", "Communications", "Modifications", "Extras", "Tags")
+    (
+        "Secondary weapons",
+        "Sensors",
+        "Sensors in the pod",
+        "Communications",
+        "Modifications",
+        "Extras",
+        "Tags",
+    )
 )
 
 
@@ -47,7 +55,9 @@ def difference(before: Draft, after: Draft) -> Difference:
 
 def changes_between(before: Draft, after: Draft) -> list[Change]:
     old, new = _facts(before), _facts(after)
-    changes = [Change(label, _reword(label, old[label], new[label])) for label in old if old[label] != new[label]]
+    changes = [
+        Change(label, _reword(label, old[label], new[label])) for label in old if old[label] != new[label]
+    ]
     if before.design.notes != after.design.notes:
         verb = "added" if not before.design.notes else "edited" if after.design.notes else "removed"
         changes.append(Change("Notes", verb))

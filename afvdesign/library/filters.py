@@ -113,7 +113,9 @@ class Query:
 
     @classmethod
     def read(cls, parameters: Mapping[str, str]) -> "Query":
-        cleaned = {key: parameters[key].replace("\0", "").strip() for key in ("q", *FILTERS) if key in parameters}
+        cleaned = {
+            key: parameters[key].replace("\0", "").strip() for key in ("q", *FILTERS) if key in parameters
+        }
         sort = parameters.get("sort", "")
         query = cls(
             typed={key: text[:200] for key, text in cleaned.items() if text},

@@ -10,7 +10,8 @@ from django.db.models import Q
 import afvdesign.rules
 from afvdesign.models import Card, Revision, Vehicle
 from afvdesign.rules.design import Design
-from afvdesign.rules.evaluation import Evaluation, evaluate
+from afvdesign.rules.drawing import draw
+from afvdesign.rules.evaluation import evaluate
 from afvdesign.rules.weapons import MAIN_WEAPONS
 from hulldown.core.text import fold
 
@@ -25,10 +26,6 @@ def rules_fingerprint() -> str:
     for source in sources:
         digest.update(source.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:16]
-
-
-def draw(evaluation: Evaluation) -> str:
-    return ""
 
 
 def fill_in(vehicle: Vehicle, design: Design) -> Card:
@@ -49,7 +46,7 @@ def fill_in(vehicle: Vehicle, design: Design) -> Card:
     vehicle.legal = evaluation.legal
     vehicle.search_text = fold(" ".join([design.name, *vehicle.tags, weapon_name, design.notes]))
     vehicle.design = design
-    return Card(vehicle=vehicle, drawing=draw(evaluation))
+    return Card(vehicle=vehicle, drawing=draw(design, labels=False))
 
 
 def refresh_stale() -> int:

@@ -13,12 +13,13 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from afvdesign.library import filters, listing
+from afvdesign.library.access import row_number
 from afvdesign.library.filters import Query
 from afvdesign.library.picker import option_label
 from afvdesign.library.views.selection import MAX_COMPARED
 from afvdesign.models import Vehicle, Viewer
 from afvdesign.models.library import split_tags
-from hulldown.core.access import browsing
+from hulldown.core.access import browsing, member_of
 from hulldown.core.fragments import render_fragment
 from hulldown.core.models import Member
 
@@ -51,7 +52,14 @@ def index(request: HttpRequest) -> HttpResponse:
         designers=_designers(request.user),
     )
     context = {"controls": controls, "results": results, "max_compared": MAX_COMPARED}
-    return render(request, "afvdesign/library/index.html", context)
+    return render(request, "afvdesign/library/index.html", context | {"deleted": _just_deleted(request)})
+
+
+def _just_deleted(request: HttpRequest) -> Vehicle | None:
+    number = row_number(request.GET.get("deleted"))
+    if number is None or not request.user.is_authenticated:
+        return None
+    return Vehicle.objects.in_bin_of(member_of(request)).filter(pk=number).first()
 
 
 def _page_of(query: Query, viewer: Viewer) -> dict[str, Any]:
