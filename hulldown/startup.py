@@ -2,8 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from importlib import import_module
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from django.conf import settings
@@ -12,8 +11,10 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
+from afvdesign.library import builtin as vehicles
 from hulldown.core.models import SecretKey
 from hulldown.datafolder import UnusableSetting, store_secret_key
+from reviews.archive import builtin as magazines
 
 _STARTUP_LOCK = 0x48554C4C
 
@@ -28,9 +29,8 @@ def prepare() -> Path | None:
 
 
 def load_builtin_data() -> None:
-    for name in ("afvdesign.library.builtin", "reviews.archive.builtin"):
-        with suppress(ModuleNotFoundError):
-            import_module(name).load()
+    vehicles.load()
+    magazines.load()
 
 
 def adopt_secret_key() -> None:
