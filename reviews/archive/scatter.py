@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from statistics import fmean
 from typing import NamedTuple
 
 from reviews.archive.survey import Line
@@ -21,7 +22,8 @@ PLOT_HEIGHT = 500
 DOT_RADIUS = 4
 LABEL_HEIGHT = 12
 LETTER_WIDTH = 6.6
-OUTLIERS_NAMED = 14
+OUTLIERS_NAMED = 16
+FEW_DOTS = 4
 
 
 class Box(NamedTuple):
@@ -32,8 +34,8 @@ class Box(NamedTuple):
 
     def overlaps(self, other: Box) -> bool:
         return (
-            self.left < other.right
-            and other.left < self.right
+            self.left < other.right + 1
+            and other.left < self.right + 1
             and self.top < other.bottom
             and other.top < self.bottom
         )
@@ -92,9 +94,9 @@ def scatter(lines: list[Line]) -> Scatter:
     for line in lines:
         if line.rating is not None and line.never_heard_pct is not None:
             spots[line.rating, line.never_heard_pct].append(line)
-    ratings = [rating for rating, _ in spots]
+    ratings = [float(rating) for rating, _ in spots]
     up = Axis(math.floor(min([4, *ratings])), math.ceil(max([8, *ratings])), 1)
-    across = Axis(0, math.ceil(max([70, *(unknown for _, unknown in spots)]) / 10) * 10, 10)
+    across = Axis(0, math.ceil(max([70, *(float(unknown) for _, unknown in spots)]) / 10) * 10, 10)
     dots: list[Dot] = []
     overlooked: list[Line] = []
     for (rating, unknown), here in sorted(spots.items(), reverse=True):
@@ -123,10 +125,12 @@ def _labels(dots: list[Dot], width: int) -> list[Label]:
     numbered = [dot for dot in dots if dot.numbers]
     for dot in numbered:
         place(dot, dot.numbers, insist=True)
-    for dot in numbered:
-        place(dot, f"{dot.numbers} {dot.name}")
-    others = sorted((dot for dot in dots if not dot.numbers), key=lambda dot: -abs(dot.y - 42))
-    for dot in others[:OUTLIERS_NAMED]:
+    if width >= PLOT_WIDTHS["wide"] or len(numbered) <= FEW_DOTS:
+        for dot in numbered:
+            place(dot, f"{dot.numbers} {dot.name}")
+    others = [dot for dot in dots if not dot.numbers and dot.lines[0].name]
+    middle = fmean(dot.y for dot in dots) if dots else 0
+    for dot in sorted(others, key=lambda dot: -abs(dot.y - middle))[:OUTLIERS_NAMED]:
         place(dot, dot.name)
     return list(placed.values())
 
@@ -139,7 +143,7 @@ def _positions(dot: Dot, text: str, centre: tuple[float, float], width: int) -> 
     sides = [(right, level), (left, level), (middle, above), (middle, below)]
     corners = [(dx, dy) for dx in (right - 2, left + 2) for dy in (above + 2, below - 2)]
     x, y = centre
-    for dx, dy in sides + corners:
+    for dx, dy in [*sides, *corners, (-DOT_RADIUS, above), (-DOT_RADIUS, below)]:
         box = Box(x + dx, y + dy, x + dx + length, y + dy + LABEL_HEIGHT)
         if box.left >= 0 and box.right <= width:
             yield Label(dot, text, dx, dy, box)

@@ -1,6 +1,6 @@
 """The one search box: everything in the archive and everything of the club's that the user may see."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -29,10 +29,9 @@ def search_everything(query: str, user: Member | AnonymousUser) -> dict[str, lis
     words = search_words(query)
     if not words:
         return {}
-    games = [game for game in Game.objects.select_related("publisher") if has_words(game_text(game), words)]
-    firms = [p for p in Publisher.objects.select_related("guide") if has_words(publisher_text(p), words)]
-    people = [person for person in Reviewer.objects.all() if has_words(person.search_text, words)]
-    games, firms, people = (_closest_first(games, query), _closest_first(firms, query), people)
+    games = _matching(Game.objects.select_related("publisher"), game_text, query)
+    firms = _matching(Publisher.objects.select_related("guide"), publisher_text, query)
+    people = _matching(Reviewer.objects.all(), lambda person: person.search_text, query)
     groups = {
         "Games": [Hit(game.title, _about(game), game.get_absolute_url()) for game in games],
         "Publishers": [
@@ -55,10 +54,11 @@ def _is_named(entry: Entry, query: str) -> bool:
     return match_key(query) in {entry.match_key, *map(match_key, entry.other_names.splitlines())}
 
 
-def _closest_first(entries: Iterable[E], query: str) -> list[E]:
-    key = match_key(query)
+def _matching(entries: Iterable[E], text: Callable[[E], str], query: str) -> list[E]:
+    """The entries that match, with the closest names first."""
+    key, words = match_key(query), search_words(query)
     return sorted(
-        entries,
+        (entry for entry in entries if has_words(text(entry), words)),
         key=lambda e: (not _is_named(e, query), not e.match_key.startswith(key), key not in e.match_key),
     )
 

@@ -173,7 +173,10 @@ def _read(folder: Path, kind: type[R], unique: list[str]) -> list[R]:
 
 def _lines(path: Path) -> Iterable[tuple[int, dict[str, str]]]:
     try:
-        reader = csv.reader(io.StringIO(decode_text(path.read_bytes()), newline=""), strict=True)
+        text = decode_text(path.read_bytes())
+        # A spreadsheet saves with the separator of its country, and headings hold none of these.
+        separator = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
         rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()]
     except (OSError, csv.Error, FileRefused) as error:
         raise FileRefused(f"{path.name} cannot be read: {error}") from None

@@ -81,9 +81,9 @@ class PublisherStanding:
 
 
 def publisher_standings(publishers: Iterable[Publisher], lines: list[Line]) -> list[PublisherStanding]:
-    company_lines = {line.company: line for line in lines if line.company}
+    own_lines = {line.company: line for line in lines if line.company}
     game_lines: dict[Publisher | None, list[Line]] = defaultdict(list)
     for line in lines:
         if line.table.subject == SurveyTable.Subject.GAMES:
             game_lines[line.publisher].append(line)
-    return [PublisherStanding(firm, company_lines.get(firm), game_lines[firm]) for firm in publishers]
+    return [PublisherStanding(firm, own_lines.get(firm), game_lines[firm]) for firm in publishers]

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
+from django.db.models import Q, QuerySet
+
 from reviews.archive.names import match_key, search_key
 from reviews.archive.ranges import LOWEST_RATING, Span, along_scale, narrowed_spans
 from reviews.models.archive import Game, Publisher, SuppliedCell, SurveyRow, SurveyTable
@@ -128,6 +130,16 @@ def survey_lines(tables: Iterable[SurveyTable] | None = None) -> list[Line]:
         row.table = by_id[row.table_id]
         rows[row.table_id].append(row)
     return [line for pk, table in by_id.items() for line in _table_lines(table, rows[pk], supplied)]
+
+
+def lines_around(games: QuerySet[Game]) -> list[Line]:
+    """The lines of just those tables that may hold one of these games."""
+    rows = SurveyRow.objects.filter(Q(game__in=games) | Q(supplied_cells__column="name"))
+    return survey_lines(SurveyTable.objects.filter(pk__in=rows.values("table")))
+
+
+def company_lines() -> list[Line]:
+    return survey_lines(SurveyTable.objects.filter(subject=SurveyTable.Subject.COMPANIES))
 
 
 def _table_lines(

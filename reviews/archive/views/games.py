@@ -8,11 +8,13 @@ from reviews.archive.filters import GameFilter, game_text
 from reviews.archive.listing import Column, sorted_listing
 from reviews.archive.names import has_words
 from reviews.archive.standings import GameStanding, game_standings
-from reviews.archive.survey import survey_lines
+from reviews.archive.survey import lines_around, survey_lines
 from reviews.club import joins
 from reviews.models.archive import Game, Publisher
 
 GAMES_PER_PAGE = 100
+RIVALS_EACH_WAY = 5
+SIBLINGS_SHOWN = 12
 GAME_COLUMNS: list[Column[GameStanding]] = [
     Column("title", "Title", lambda found: found.game.match_key),
     Column("year", "Year", lambda found: found.game.year),
@@ -51,17 +53,24 @@ def game_list(request: HttpRequest) -> HttpResponse:
 @require_safe
 def game_page(request: HttpRequest, slug: str) -> HttpResponse:
     game = get_object_or_404(Game.objects.select_related("publisher"), slug=slug)
-    lines = survey_lines()
+    lines = lines_around(Game.objects.filter(pk=game.pk))
     siblings = game.publisher.games.exclude(pk=game.pk) if game.publisher else Game.objects.none()
     context = {
         "game": game,
         "standing": game_standings([game], lines)[0],
         "placings": [
-            (line, [rival for rival in lines if rival.table == line.table])
+            (
+                line,
+                [
+                    rival
+                    for rival in lines
+                    if rival.table == line.table and abs(rival.rank - line.rank) <= RIVALS_EACH_WAY
+                ],
+            )
             for line in lines
             if line.game == game
         ],
         "magazine_reviews": game.magazine_reviews.select_related("reviewer"),
-        "siblings": siblings[:12],
+        "siblings": siblings[:SIBLINGS_SHOWN],
     }
     return render(request, "reviews/archive/game.html", context | joins.game_context(game, request.user))

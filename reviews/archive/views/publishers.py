@@ -11,7 +11,7 @@ from reviews.archive import exports
 from reviews.archive.filters import PublisherFilter
 from reviews.archive.listing import Column, Listing, sorted_listing
 from reviews.archive.standings import PublisherStanding, game_standings, publisher_standings
-from reviews.archive.survey import survey_lines
+from reviews.archive.survey import company_lines, lines_around
 from reviews.archive.views.games import GAME_COLUMNS
 from reviews.club import joins
 from reviews.models.archive import MagazineReview, Publisher
@@ -32,7 +32,7 @@ PUBLISHER_COLUMNS: list[Column[PublisherStanding]] = [
 
 def _listing(request: HttpRequest, form: PublisherFilter) -> Listing[PublisherStanding]:
     # The guide's companies come first, in its order.
-    standings = publisher_standings(form.publishers(), survey_lines())
+    standings = publisher_standings(form.publishers(), company_lines())
     standings.sort(key=lambda found: _from_guide("position")(found) or float("inf"))
     return sorted_listing(standings, PUBLISHER_COLUMNS, request.GET)
 
@@ -56,7 +56,7 @@ def guide_csv(request: HttpRequest) -> HttpResponse:
 @require_safe
 def publisher_page(request: HttpRequest, slug: str) -> HttpResponse:
     publisher = get_object_or_404(Publisher.objects.select_related("guide"), slug=slug)
-    lines = survey_lines()
+    lines = company_lines() + lines_around(publisher.games.all())
     games = game_standings(publisher.games.all(), lines)
     reviews = MagazineReview.objects.filter(game__publisher=publisher)
     context = {

@@ -9,10 +9,10 @@ from reviews.archive import exports
 from reviews.archive.filters import ReviewFilter
 from reviews.archive.listing import Column, sorted_listing
 from reviews.archive.standings import game_standings
-from reviews.archive.survey import survey_lines
+from reviews.archive.survey import lines_around
 from reviews.archive.views.games import GAME_COLUMNS
 from reviews.club import joins
-from reviews.models.archive import MagazineReview, Reviewer
+from reviews.models.archive import Game, MagazineReview, Reviewer
 
 REVIEW_COLUMNS: list[Column[MagazineReview]] = [
     Column("printed", "Printed order", lambda review: review.position),
@@ -55,7 +55,8 @@ def reviewer_list(request: HttpRequest) -> HttpResponse:
 def reviewer_page(request: HttpRequest, slug: str) -> HttpResponse:
     reviewer = get_object_or_404(Reviewer, slug=slug)
     reviews = list(reviewer.reviews.select_related("game__publisher"))
-    games = game_standings(dict.fromkeys(review.game for review in reviews), survey_lines())
+    lines = lines_around(Game.objects.filter(magazine_reviews__reviewer=reviewer))
+    games = game_standings(dict.fromkeys(review.game for review in reviews), lines)
     context = {
         "reviewer": reviewer,
         "magazine_reviews": reviews,

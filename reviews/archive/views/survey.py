@@ -17,6 +17,7 @@ from reviews.archive.supplying import SupplyForm
 from reviews.archive.survey import REPLIES, Line, mean_rating, rated_games, survey_lines
 from reviews.models.archive import Publisher, ReaderFigure, SurveyRow, SurveyTable
 
+TELLING_NUMBER_OF_GAMES = 3
 LINE_COLUMNS: list[Column[Line]] = [
     Column("rank", "No.", lambda line: line.rank),
     Column("name", "Name", lambda line: match_key(line.name) or None),
@@ -58,7 +59,8 @@ def _tables_page(request: HttpRequest, form: SurveyFilter, table: SurveyTable | 
         "lines": lines,
         "charted": form.single_table(),
         "listing": sorted_listing(lines, LINE_COLUMNS, request.GET),
-        "mean": mean_rating(lines),
+        # A mean of games, firms and magazine topics together would mean nothing.
+        "mean": mean_rating(lines) if len({line.table.subject for line in lines}) == 1 else None,
         "rated_count": sum(line.rating is not None for line in lines),
         "lost_count": sum("rating" in line.lost for line in lines),
         "export_query": export.urlencode(),
@@ -100,6 +102,7 @@ def publishers_compared(request: HttpRequest) -> HttpResponse:
     standings = publisher_standings(Publisher.objects.filter(invented=False), survey_lines())
     surveyed = [found for found in standings if found.line or found.game_lines]
     best_first = missing_last(surveyed, lambda found: found.mean, descending=True)
+    best_first.sort(key=lambda found: len(found.rated) < TELLING_NUMBER_OF_GAMES)
     listing = sorted_listing(best_first, COMPARED_COLUMNS, request.GET)
     return render(request, "reviews/archive/compared.html", {"listing": listing})
 
