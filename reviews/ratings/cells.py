@@ -53,20 +53,19 @@ _HEADINGS = {
     "reviewer, person, participant, who, nickname",
     Role.SURNAME: "surname, last name, family name",
     Role.ADDRESS: "email, e mail, email address, e mail address, your email",
-    Role.NUMBER: "id, no, nr, number, row, index, unnamed 0, respondent id, response id, user id, userid,"
-    "member id, submission id, reply, response, ballot",
+    Role.NUMBER: "id, no, nr, number, row, index, unnamed 0, userid, reply, response, ballot",
     Role.TIME: "timestamp, time stamp, time, date, start time, completion time, last modified time,"
     "start date, end date, submitted, submitted at, date submitted, submission date, zeitstempel,"
     "horodateur, marca temporal",
     Role.GAME: "game, games, game name, game title, title, item, item name, board game, boardgame, spiel,"
     "jeu, juego",
-    Role.RATING: "rating, ratings, score, mark, vote, grade, stars, value, answer, my rating, your rating,"
+    Role.RATING: "rating, ratings, score, vote, grade, stars, value, answer, my rating, your rating,"
     "user rating, bewertung",
     Role.OTHER: "age, your age, how old are you, year, phone, postcode, zip, zip code, total, sum, average,"
     "mean, count, total score, total points, ip address, collector id, note, notes, remarks, feedback",
 }
 _ROLES = {word: role for role, words in _HEADINGS.items() for word in _words(words)}
-_SUMMARIES = _words("total, totals, grand total, sum, average, averages, avg, mean, median, count")
+_SUMMARIES = _words("total, totals, grand total, sum, average, averages, avg, mean, median")
 
 
 def tidy(text: str) -> str:
@@ -126,6 +125,8 @@ def role_of(heading: str) -> Role | None:
     if heading.endswith("]"):
         return None
     key = heading_key(heading)
+    if re.fullmatch(r"(respondent|response|participant|user|member|player|submission) (id|no|number)", key):
+        return Role.NUMBER
     return Role.OTHER if re.search(r"\bcomments?\b|^how many\b", key) else _ROLES.get(key)
 
 

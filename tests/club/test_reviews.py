@@ -1,0 +1,107 @@
+import pytest
+from django.contrib.auth.models import AnonymousUser
+from django.urls import reverse
+
+from reviews.club import joins
+from reviews.models.archive import Game, Publisher
+from reviews.models.club import ClubReview
+
+WRITE = reverse("club_reviews:write")
+
+
+def written(game, words=5, button="publish", **changes):
+    parts = {"basics": "Boxed", "description": "word " * (words - 4), "strong_points": "Quick"}
+    parts |= {"weak_points": "Flimsy", "summation": "<b>Café"}
+    return {"game": game.pk, "featured": "False", "independent": "on", button: "", **parts, **changes}
+
+
+@pytest.fixture
+def review(client_of, member, ogre):
+    client_of(member).post(WRITE, written(ogre))
+    return ClubReview.objects.get()
+
+
+@pytest.mark.parametrize(
+    ("words", "featured", "accepted"),
+    [(400, False, True), (401, False, False), (999, True, False), (1000, True, True), (2001, True, False)],
+)
+def test_length(client_of, member, ogre, words, featured, accepted):
+    client_of(member).post(WRITE, written(ogre, words, featured=featured))
+    assert ClubReview.objects.published().exists() == accepted
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"weak_points": " "}, "needs all five parts"),
+        ({"independent": ""}, "can declare this"),
+        ({"basics": "a\0b"}, "Null characters"),
+    ],
+)
+def test_a_refused_review_keeps_its_text(client_of, member, ogre, change, message):
+    page = client_of(member).post(WRITE, written(ogre, **change)).text
+    assert message in page and "Quick" in page
+    assert not ClubReview.objects.exists()
+
+
+def test_the_listed_designer_cannot_publish(client_of, django_user_model, ogre):
+    designer = django_user_model.objects.create_user("steve jackson")
+    assert "listed as the designer" in client_of(designer).post(WRITE, written(ogre)).text
+
+
+def test_a_draft_may_be_unfinished_and_is_its_writers_alone(
+    client, client_of, member, other_member, admin, ogre
+):
+    client_of(member).post(WRITE, written(ogre, 900, "draft", weak_points="", independent=""))
+    url = ClubReview.objects.get().get_absolute_url()
+    readers = [client_of(member), client_of(other_member), client_of(admin), client]
+    assert [reader.get(url).status_code for reader in readers] == [200, 404, 404, 404]
+    assert joins.search_club(["quick"], member) == []
+    assert "Quick" not in client.get(ogre.get_absolute_url()).text
+
+
+def test_a_review_is_signed_escaped_and_joined_to_its_game(client, review, ogre):
+    page = client.get(review.get_absolute_url()).text
+    assert "— member" in page and "&lt;b&gt;Café" in page
+    reviewer = reverse("club_reviews:reviewer", args=[review.author_id])
+    for url in (ogre.get_absolute_url(), ogre.publisher.get_absolute_url(), reviewer):
+        assert review.get_absolute_url() in client.get(url).text
+    assert [found.url for found in joins.search_club(["cafe", "ogre"], AnonymousUser())] == [
+        review.get_absolute_url()
+    ]
+
+
+def test_only_its_writer_edits_or_deletes(client, client_of, review, member, other_member, admin, ogre):
+    edit, delete = (reverse(f"club_reviews:{name}", args=[review.pk]) for name in ("edit", "delete"))
+    for other, status in ((client_of(other_member), 403), (client_of(admin), 403), (client, 401)):
+        assert [other.post(url, written(ogre)).status_code for url in (edit, delete)] == [status, status]
+    client_of(member).post(edit, written(ogre, summation="Buy it"))
+    assert ClubReview.objects.get(published_at=review.published_at).summation == "Buy it"
+    assert "already have a capsule review" in client_of(member).post(WRITE, written(ogre)).text
+    client_of(member).post(delete)
+    assert not ClubReview.objects.exists()
+
+
+def test_an_admin_hides_a_review_and_editing_does_not_bring_it_back(
+    client, client_of, review, member, admin, ogre
+):
+    hide = reverse("club_reviews:hide", args=[review.pk])
+    assert client_of(member).post(hide).status_code == 403
+    client_of(admin).post(hide)
+    client_of(member).post(reverse("club_reviews:edit", args=[review.pk]), written(ogre, hidden=""))
+    assert client.get(review.get_absolute_url()).status_code == 404
+    assert "Hidden by an admin" in client_of(member).get(review.get_absolute_url()).text
+    assert (joins.review_counts(), joins.club_reviewers()) == ({}, [])
+    client_of(admin).post(hide, {"hidden": "no"})
+    assert joins.review_counts() == {ogre.pk: 1}
+
+
+def test_members_add_games_but_not_twice(client_of, member, other_member, ogre):
+    add, game = reverse("club_reviews:add_game"), {"kind": "board_game", "publisher_name": "METAGAMING"}
+    assert "is here already" in client_of(member).post(add, game | {"title": "the ÓGRE"}).text
+    client_of(member).post(add, game | {"title": "Rivets", "year": "1977"})
+    rivets = Game.objects.get(title="Rivets", added_by=member, publisher=Publisher.objects.get())
+    edit = reverse("club_reviews:edit_game", args=[rivets.slug])
+    assert client_of(other_member).post(edit, game | {"title": "Mine"}).status_code == 403
+    client_of(member).post(edit, game | {"title": "Rivets", "year": "1978"})
+    assert Game.objects.get(title="Rivets").year == 1978
