@@ -71,7 +71,7 @@ def may_edit_game(game: Game, user: User) -> bool:
 def game_context(game: Game, user: User) -> dict[str, Any]:
     rating = club_ratings(game=game).get(game.pk)
     return {
-        "club_reviews": game.club_reviews.readable_by(user).select_related("author", "game"),  # type: ignore[attr-defined]
+        "club_reviews": game.club_reviews.readable_by(user).select_related("author", "game"),
         "club_results": _by_source(Result.objects.filter(game=game)),
         "club_rating": rating,
         "club_mean": figure(rating.mean) if rating else "",

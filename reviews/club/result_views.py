@@ -41,7 +41,7 @@ def results(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     groups = found.order_by().values_list("section", "red_herring").annotate(Min("position"), Count("pk"))
     sections = sorted((first, size, name) for name, herring, first, size in groups if not herring)
     lines = sum(size for _, size, _ in sections)
-    page = Paginator(range(lines), PAGE_SIZE).get_page(request.GET.get("page"))  # type: ignore[arg-type]
+    page = Paginator(range(lines), PAGE_SIZE).get_page(request.GET.get("page"))
     shown = found.filter(position__gte=page.start_index() - 1, position__lt=page.end_index())
     context = {
         "page": page,

@@ -61,8 +61,8 @@ def build(request: HttpRequest, pk: int) -> HttpResponse:
         "herring": RedHerringForm(posted("herring"), auto_id="herring_%s"),
     }
     try:
-        if "remove" in request.POST:
-            polling.remove_line(survey, request.POST["remove"].replace("\0", ""))
+        if "drop" in request.POST:
+            polling.remove_line(survey, request.POST["drop"].replace("\0", ""))
             return redirect(survey)
         if action in forms and forms[action].is_valid():
             messages.success(request, _change_ballot(survey, action, forms[action].cleaned_data))

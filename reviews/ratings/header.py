@@ -64,13 +64,13 @@ def find_table(rows: list[Row]) -> Table:
 
 
 def _find_header(top: list[Row]) -> tuple[int, Layout]:
-    for place, row in enumerate(top):
+    for at, row in enumerate(top):
         keys = {heading_key(cell).replace(" ", "") for cell in row.cells}
         roles = {role_of(cell) for cell in row.cells}
         if keys & {"objectname", "originalname"}:
-            return place, Layout.COLLECTION
+            return at, Layout.COLLECTION
         if {Role.GAME, Role.RATING} <= roles:
-            return place, Layout.LIST
+            return at, Layout.LIST
 
     def headings(row: Row) -> int:
         return sum(role_of(cell) is not None for cell in row.cells)

@@ -137,7 +137,7 @@ def _workbook(data: bytes) -> dict[str, list[Row]]:
                 if sheet.sheet_state != "visible":
                     continue
                 # Some programs declare the wrong size, which would cut rows off.
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 sheets[tidy(sheet.title)] = _rows(
                     ["" if value is None else str(value) for value in values]
                     for values in sheet.iter_rows(values_only=True)

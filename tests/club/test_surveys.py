@@ -119,7 +119,7 @@ def test_building_a_ballot(client_of, admin, member, table_1979, ogre):
         ("Ogre", False),
     ]
     assert "is a real game" in client.post(build, {"action": "herring", "title": "ogre"}).text
-    client.post(build, {"remove": survey.lines.get(title="Melee").key})
+    client.post(build, {"drop": survey.lines.get(title="Melee").key})
     client.post(at("open_survey", survey))
     late = client.post(build, {"action": "herring", "title": "Late"}, follow=True)
     assert "ballot is fixed" in late.text and survey.lines.count() == 2
