@@ -112,11 +112,14 @@ def scatter(lines: list[Line]) -> Scatter:
 def _labels(dots: list[Dot], width: int) -> list[Label]:
     """Numbers for the overlooked games first, then names for them and the outliers where there is room."""
     centres = {dot: (dot.x * width / 100, dot.y * PLOT_HEIGHT / 100) for dot in dots}
-    marks = [Box(x - DOT_RADIUS, y - DOT_RADIUS, x + DOT_RADIUS, y + DOT_RADIUS) for x, y in centres.values()]
     placed: dict[Dot, Label] = {}
 
     def place(dot: Dot, text: str, insist: bool = False) -> None:
-        taken = [label.box for label in placed.values() if label.dot is not dot] + marks
+        # A name keeps well clear of other dots, or it could be read as theirs.
+        clear = DOT_RADIUS if insist else 2 * DOT_RADIUS
+        others = (centre for other, centre in centres.items() if other is not dot)
+        taken = [Box(x - clear, y - clear, x + clear, y + clear) for x, y in others]
+        taken += [label.box for label in placed.values() if label.dot is not dot]
         options = list(_positions(dot, text, centres[dot], width))
         free = (label for label in options if not any(map(label.box.overlaps, taken)))
         if label := next(free, options[0] if insist else None):
@@ -128,9 +131,9 @@ def _labels(dots: list[Dot], width: int) -> list[Label]:
     if width >= PLOT_WIDTHS["wide"] or len(numbered) <= FEW_DOTS:
         for dot in numbered:
             place(dot, f"{dot.numbers} {dot.name}")
-    others = [dot for dot in dots if not dot.numbers and dot.lines[0].name]
+    named = [dot for dot in dots if not dot.numbers and dot.lines[0].name]
     middle = fmean(dot.y for dot in dots) if dots else 0
-    for dot in sorted(others, key=lambda dot: -abs(dot.y - middle))[:OUTLIERS_NAMED]:
+    for dot in sorted(named, key=lambda dot: -abs(dot.y - middle))[:OUTLIERS_NAMED]:
         place(dot, dot.name)
     return list(placed.values())
 

@@ -177,7 +177,8 @@ def _lines(path: Path) -> Iterable[tuple[int, dict[str, str]]]:
         # A spreadsheet saves with the separator of its country, and headings hold none of these.
         separator = max(",;\t", key=text.lstrip().partition("\n")[0].count)
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()]
+        tidied = ((reader.line_num, [" ".join(cell.split()) for cell in row]) for row in reader)
+        rows = [(line, cells) for line, cells in tidied if any(cells)]
     except (OSError, csv.Error, FileRefused) as error:
         raise FileRefused(f"{path.name} cannot be read: {error}") from None
     for line, cells in rows[1:]:
