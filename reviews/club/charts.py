@@ -42,9 +42,9 @@ class ResultRow(NamedTuple):
 
     @property
     def never_heard_pct(self) -> float | None:
-        """Of those who answered this line at all."""
+        """Of those who answered this line at all. Files seldom ask, so imports have no share."""
         answers = self.ratings + self.not_played + self.never_heard
-        return 100 * self.never_heard / answers if answers else None
+        return 100 * self.never_heard / answers if answers and self.survey_id else None
 
     @property
     def mean_text(self) -> str:
@@ -63,6 +63,8 @@ class ResultRow(NamedTuple):
             facts.append(f"{self.not_played:,} not played")
         if (share := self.never_heard_pct) is not None:
             facts.append(f"{percent(share)} never heard of it")
+        elif self.never_heard:
+            facts.append(f"{self.never_heard:,} never heard of it")
         return " · ".join(facts)
 
     @property

@@ -156,19 +156,19 @@ class SurveyForm(forms.ModelForm[ClubSurvey]):
         widgets = {"note": forms.Textarea({"rows": 2})}
 
 
-def _section_field() -> LineField:
+def _section_field(if_empty: str) -> LineField:
     return LineField(
         max_length=200,
         required=False,
-        widget=forms.TextInput({"list": "sections", "placeholder": "Games", "autocomplete": "off"}),
+        widget=forms.TextInput({"list": "sections", "placeholder": if_empty, "autocomplete": "off"}),
     )
 
 
 class AddGamesForm(forms.Form):
     games = forms.ModelMultipleChoiceField(
-        real_games(), error_messages={"required": "Tick some games first."}
+        real_games(), to_field_name="slug", error_messages={"required": "Tick some games first."}
     )
-    section = _section_field()
+    section = _section_field("Games")
 
 
 class Copy1979Form(forms.Form):
@@ -183,7 +183,7 @@ class Copy1979Form(forms.Form):
 class RedHerringForm(forms.Form):
     title = LineField(label="Invented title", max_length=200)
     publisher = LineField(max_length=200, required=False, help_text="Without one it may stand out.")
-    section = _section_field()
+    section = _section_field("The one with most games")
 
     def clean_title(self) -> str:
         title: str = self.cleaned_data["title"]
@@ -238,6 +238,8 @@ class PreviewForm(forms.Form):
         required=False,
         help_text="Leave this empty if they are your own.",
     )
+
+    known_only = forms.BooleanField(label="Add no new games: leave their ratings out", required=False)
 
     def clean_scale(self) -> Scale:
         try:

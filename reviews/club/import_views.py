@@ -92,7 +92,9 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
     plan = None
     if form.is_valid():
         owner = _identity(form.cleaned_data.get("owner", ""), member)
-        plan = importing.plan_import(reading, matches, form.cleaned_data["scale"], owner)
+        plan = importing.plan_import(
+            reading, matches, form.cleaned_data["scale"], owner, known_only=form.cleaned_data["known_only"]
+        )
         problems += plan.problems
     if plan and "import" in request.POST and not problems:
         if importing.carry_out(upload, plan):

@@ -5,10 +5,12 @@ from __future__ import annotations
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
 from django.db import transaction
+from django.db.models import ProtectedError
 
 from hulldown.core.files import FileRefused
 from hulldown.core.models import Member
@@ -22,6 +24,7 @@ from reviews.ratings.reader import read_unchecked
 from reviews.ratings.values import Rating, Reading, Scale, off_scale, quoted
 
 NEW, LEAVE_OUT = "new", "out"
+LAST_MAGAZINE_YEAR = 1981
 MAX_TITLES = 5_000
 MAX_TITLE_LENGTH = 200
 
@@ -51,6 +54,7 @@ class Match:
 
     key: str
     title: str
+    year: int | None
     ratings: int
     options: list[Game]
     choice: str  # a game's id, NEW, LEAVE_OUT, or empty while it is undecided
@@ -61,6 +65,13 @@ class Match:
         return int(self.choice) if self.choice.isdecimal() else None
 
 
+def _could_be_from(year: int | None, game: Game) -> bool:
+    """Many modern games share a title with an old one."""
+    if year is None:
+        return True
+    return abs(year - game.year) <= 1 if game.year else not game.from_archive or year <= LAST_MAGAZINE_YEAR
+
+
 def match_titles(reading: Reading, catalogue: Catalogue, chosen: Mapping[str, str]) -> list[Match]:
     """One match for each title, the doubtful ones first. A title goes where it went in the last import."""
     titles: dict[str, str] = {}
@@ -68,15 +79,18 @@ def match_titles(reading: Reading, catalogue: Catalogue, chosen: Mapping[str, st
     for title, times in Counter(rating.item for rating in reading.ratings).items():
         titles.setdefault(_title_key(title), title)
         counts[_title_key(title)] += times
-    earlier = ImportedRating.objects.order_by("batch").values_list("title_key", "game", "batch").distinct()
-    remembered = {key: game_id for key, game_id, _ in earlier}
+    earlier = ImportedRating.objects.order_by("batch_id").values_list("title_key", "game", "batch_id")
+    remembered = {key: game_id for key, game_id, _ in earlier.distinct()}
     matches = []
     for key, title in titles.items():
+        year = reading.years.get(title)
         exact = catalogue.exact(title) or catalogue.exact(reading.other_titles.get(title, title))
-        settled = catalogue.games.get(remembered.get(key, 0)) or (exact[0] if len(exact) == 1 else None)
+        likely = [game for game in exact if _could_be_from(year, game)]
+        settled = catalogue.games.get(remembered.get(key, 0)) or (likely[0] if len(likely) == 1 else None)
         options = {game.pk: game for game in [*filter(None, [settled]), *exact, *catalogue.near(title[:200])]}
         default = str(settled.pk) if settled else "" if exact else NEW
-        match = Match(key, title, counts[key], [], chosen.get(key, default), not settled and bool(options))
+        doubtful = bool(options) and settled not in likely
+        match = Match(key, title, year, counts[key], [], chosen.get(key, default), doubtful)
         if match.game_id in catalogue.games:
             options.setdefault(match.game_id, catalogue.games[match.game_id])
         elif match.choice not in (NEW, LEAVE_OUT):
@@ -106,14 +120,17 @@ class Plan:
         return {match.key: match for _, match, _ in self.entries if match.choice == NEW}
 
 
-def plan_import(reading: Reading, matches: list[Match], scale: Scale, owner: str) -> Plan:
+def plan_import(
+    reading: Reading, matches: list[Match], scale: Scale, owner: str, *, known_only: bool
+) -> Plan:
     """`owner` is the identity given to ratings that have none, as in a collection."""
     by_key = {match.key: match for match in matches}
+    dropped = (LEAVE_OUT, NEW) if known_only else (LEAVE_OUT,)
     kept: list[Rating] = []
     entries: dict[tuple[str, int | str], tuple[str, Match, float | None]] = {}
     for rating in reading.ratings:
         match = by_key[_title_key(rating.item)]
-        if match.choice != LEAVE_OUT:
+        if match.choice not in dropped:
             kept.append(rating)
             respondent = _digest(rating.identity or owner)
             value = None if isinstance(rating.mark, str) else scale.on_nine(rating.mark)
@@ -121,8 +138,8 @@ def plan_import(reading: Reading, matches: list[Match], scale: Scale, owner: str
     problems = off_scale(kept, scale)
     for match in matches:
         if not match.choice:
-            problems.append(f"Several games are called {quoted(match.title)}. Choose which one is meant.")
-        elif match.choice == NEW and len(match.title) > MAX_TITLE_LENGTH:
+            problems.append(f"More than one game may be called {quoted(match.title)}. Choose below.")
+        elif match.choice == NEW and not known_only and len(match.title) > MAX_TITLE_LENGTH:
             problems.append(f"{quoted(match.title)} is too long for a title. Match it, or leave it out.")
     if not kept:
         problems.append("Every title is left out, so there is nothing to import.")
@@ -161,7 +178,7 @@ def _standing_ratings() -> tuple[dict[tuple[str, int], float | None], set[tuple[
 
 def _take_turn() -> None:
     """Imports rebuild one set of results, so two must not overlap. SQLite has one writer anyway."""
-    list(Member.objects.select_for_update().order_by("pk").values_list("pk")[:1])
+    list(Member.objects.select_for_update(no_key=True).order_by("pk").values_list("pk")[:1])
 
 
 @transaction.atomic
@@ -172,12 +189,13 @@ def carry_out(upload: RatingsUpload, plan: Plan) -> bool:
         return False
     if plan.new or plan.changed:
         added = {
-            key: Game.objects.create(title=match.title, added_by=upload.member).pk
+            key: Game.objects.create(title=match.title, year=match.year, added_by=upload.member).pk
             for key, match in plan.new_games.items()
         }
         batch = RatingsImport.objects.create(
             member=upload.member, file_name=upload.file_name, scale=str(plan.scale), size=len(plan.entries)
         )
+        batch.added_games.set(added.values())
         for start in range(0, len(plan.entries), 5_000):
             ImportedRating.objects.bulk_create(
                 ImportedRating(
@@ -195,9 +213,14 @@ def carry_out(upload: RatingsUpload, plan: Plan) -> bool:
 
 @transaction.atomic
 def undo_import(batch: RatingsImport) -> None:
+    """Earlier ratings count again, and the games that came with the file go, unless they have found a use."""
     _take_turn()
+    added = list(batch.added_games.all())
     batch.delete()
     _recount()
+    for game in added:
+        with suppress(ProtectedError):
+            game.delete()
 
 
 def _recount() -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
@@ -113,6 +113,9 @@ def plant_red_herring(survey: ClubSurvey, title: str, publisher: str = "", secti
     with _while(survey, Status.DRAFT):
         if match_key(title) in map(match_key, survey.lines.values_list("title", flat=True)):
             raise SurveyRefused(f"“{title}” is on the ballot already.")
+        # Alone in a section it would fool nobody, so by default it joins the largest crowd of games.
+        crowds = Counter(survey.lines.exclude(game=None).values_list("section", flat=True))
+        section = section or max(crowds, key=crowds.__getitem__, default="")
         survey.lines.create(
             section=_section(survey, section), title=title, publisher=publisher, red_herring=True
         )

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db import transaction
+from django.db.models import ProtectedError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -127,12 +128,31 @@ def add_game(request: HttpRequest) -> HttpResponse:
     return _game_form(request, Game(added_by=member_of(request), title=request.GET.get("title", "")[:200]))
 
 
-@members_only
-def edit_game(request: HttpRequest, slug: str) -> HttpResponse:
+def _own_game(request: HttpRequest, slug: str) -> Game:
     game = get_object_or_404(Game, slug=slug)
     if not may_edit_game(game, request.user):
         raise PermissionDenied("A game of the club's own can be changed by whoever added it, or by an admin.")
-    return _game_form(request, game)
+    return game
+
+
+@members_only
+def edit_game(request: HttpRequest, slug: str) -> HttpResponse:
+    return _game_form(request, _own_game(request, slug))
+
+
+@members_only
+@require_POST
+def delete_game(request: HttpRequest, slug: str) -> HttpResponse:
+    game = _own_game(request, slug)
+    try:
+        game.delete()
+    except ProtectedError:
+        messages.error(
+            request, f"{game} has a review, a draft, a rating or a place on a ballot, so it stays."
+        )
+        return redirect(game)
+    messages.success(request, f"{game} is deleted.")
+    return redirect("archive:games")
 
 
 def _game_form(request: HttpRequest, game: Game) -> HttpResponse:

@@ -14,6 +14,7 @@ urlpatterns = [
     path("reviewers/<int:pk>/", review_views.reviewer, name="reviewer"),
     path("games/add/", review_views.add_game, name="add_game"),
     path("games/<slug:slug>/edit/", review_views.edit_game, name="edit_game"),
+    path("games/<slug:slug>/delete/", review_views.delete_game, name="delete_game"),
     path("surveys/", survey_views.surveys, name="surveys"),
     path("surveys/new/", survey_views.new_survey, name="new_survey"),
     path("surveys/<int:pk>/", survey_views.ballot, name="ballot"),

@@ -200,6 +200,7 @@ class RatingsImport(models.Model):
     file_name = models.CharField(max_length=255)
     scale = models.CharField(max_length=10)
     size = models.PositiveIntegerField()
+    added_games = models.ManyToManyField(Game, related_name="+")
     imported_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

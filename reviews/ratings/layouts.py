@@ -94,6 +94,8 @@ def read_collection(table: Table) -> Reading:
             title = f"{title} ({namesakes[row.cell(number)] if dated else row.cell(number)})"
         elif row.cell(local) not in ("", title):
             found.reading.other_titles[title] = row.cell(local)
+        if re.fullmatch("[12][0-9]{3}", row.cell(year)):
+            found.reading.years[title] = int(row.cell(year))
         found.reading.ratings.append(Rating("", title, mark, row.number, ""))
     return found.finish()
 

@@ -68,8 +68,9 @@ class Reading:
     ratings: list[Rating] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     stated_scale: Scale | None = None
-    # A collection's localised titles, by main title.
+    # A collection's localised titles and years, by main title.
     other_titles: dict[str, str] = field(default_factory=dict)
+    years: dict[str, int] = field(default_factory=dict)
 
     @property
     def is_one_persons(self) -> bool:

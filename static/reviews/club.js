@@ -27,6 +27,11 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("click", ({ target }) => {
+  if (!target.dataset.ticks) return;
+  for (const box of document.querySelectorAll(`${target.dataset.ticks} > :not([hidden]) input`)) box.checked = true;
+});
+
+document.addEventListener("click", ({ target }) => {
   if (!target.matches(".ballot-clear")) return;
   const chosen = target.form.querySelector(":checked");
   chosen.checked = false;

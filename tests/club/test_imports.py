@@ -75,12 +75,13 @@ def test_a_match_is_remembered_and_correcting_it_moves_the_rating(bring_in, ogre
     key = RatingsImport.objects.get().ratings.get().title_key
     assert "exactly one game" in bring_in(file, matches={"Big Tank": "other"}, **{f"title-{key}": "Og"}).text
     bring_in(file, matches={"Big Tank": "other"}, **{f"title-{key}": "Ogre (Metagaming)"})
+    bring_in(file)
     assert joins.club_ratings() == {ogre.pk: (8, 1)}
 
 
 def test_two_games_of_one_title_need_a_choice(bring_in, ogre):
     Game.objects.create(title="Ogre", year=2013)
-    assert "Several games are called" in bring_in(GRID).text
+    assert "More than one game may be called" in bring_in(GRID).text
     assert joins.club_ratings() == {}
 
 
@@ -117,3 +118,20 @@ def test_a_member_imports_only_their_own_ratings(client_of, member, other_member
 def test_a_bad_file_is_refused_with_its_row(boss):
     assert "Row 3: “lots”" in upload(boss, "Name,Ogre\nAnn,7\nBob,lots\n").text
     assert not RatingsUpload.objects.exists()
+
+
+def test_a_modern_namesake_is_not_taken_for_the_old_game(bring_in, ogre):
+    file = "objectname,rating,yearpublished\nOgre,10,2019\n"
+    assert "More than one game may be called" in bring_in(file, scale="1-10").text
+    bring_in(file, scale="1-10", matches={"Ogre": "new"})
+    assert joins.club_ratings() == {Game.objects.get(year=2019).pk: (9, 1)}
+
+
+def test_new_games_can_be_declined_and_go_when_their_import_is_undone(boss, bring_in, admin, ogre):
+    file = "Name,Ogre,Rivets,Chitin\nAnn,3,2,1\n"
+    bring_in(file, known_only="on")
+    assert list(Game.objects.all()) == [ogre]
+    bring_in(file)
+    Game.objects.get(title="Rivets").club_reviews.create(author=admin)
+    boss.post(reverse("club_reviews:undo_import", args=[RatingsImport.objects.first().pk]))
+    assert [game.title for game in Game.objects.all()] == ["Ogre", "Rivets"]

@@ -105,3 +105,11 @@ def test_members_add_games_but_not_twice(client_of, member, other_member, ogre):
     assert client_of(other_member).post(edit, game | {"title": "Mine"}).status_code == 403
     client_of(member).post(edit, game | {"title": "Rivets", "year": "1978"})
     assert Game.objects.get(title="Rivets").year == 1978
+
+
+def test_a_game_can_be_deleted_only_while_nothing_uses_it(client_of, admin, member, review, ogre, melee):
+    for game in (ogre, melee):
+        delete = reverse("club_reviews:delete_game", args=[game.slug])
+        assert client_of(member).post(delete).status_code == 403
+        client_of(admin).post(delete)
+    assert list(Game.objects.all()) == [ogre]

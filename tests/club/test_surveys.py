@@ -112,7 +112,7 @@ def test_building_a_ballot(client_of, admin, member, table_1979, ogre):
     assert "at least one real game" in client.post(at("open_survey", survey), follow=True).text
     for _ in range(2):
         client.post(build, {"action": "copy", "tables": "tactical"})
-        client.post(build, {"action": "games", "games": ogre.pk})
+        client.post(build, {"action": "games", "games": ogre.slug})
     assert sorted(survey.lines.values_list("title", "red_herring")) == [
         ("Melee", False),
         ("Moon Mice", True),
@@ -141,3 +141,13 @@ def test_long_results_are_paged_without_losing_a_line(client, db):
     polling.close_survey(survey)
     pages = "".join(client.get(at("results", survey), {"page": page}).text for page in ("x", 2))
     assert re.findall(r">Game (\d+)<", pages) == [f"{number:02}" for number in range(53)]
+
+
+@pytest.mark.parametrize("odd", ["", "a\0b", "9" * 30, "²", "x" * 5000])
+def test_odd_input_is_refused_and_adds_nothing(client_of, admin, table_1979, odd):
+    client, survey = client_of(admin), ClubSurvey.objects.create(title="Poll")
+    posts = [{"action": "games", "games": odd}, {"action": "copy", "tables": odd}, {"action": odd}]
+    assert [client.post(at("build", survey), post).status_code for post in posts] == [422] * 3
+    assert client.post(at("answer", survey), {"line": odd}).status_code == 404
+    assert client.post(reverse("club_reviews:write"), {"game": odd, "featured": odd}).status_code == 422
+    assert not survey.lines.exists()
