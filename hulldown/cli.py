@@ -6,6 +6,7 @@ import sys
 from django.core.management import execute_from_command_line
 from django.db import DatabaseError, InterfaceError
 
+from hulldown.core.files import FileRefused
 from hulldown.datafolder import UnusableSetting
 
 
@@ -13,7 +14,7 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "hulldown.settings")
     try:
         execute_from_command_line(sys.argv)
-    except UnusableSetting as error:
+    except (UnusableSetting, FileRefused) as error:
         sys.exit(str(error))
     except (DatabaseError, InterfaceError) as error:
         cause = str(error).strip().partition("\n")[0]

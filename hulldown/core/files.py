@@ -27,6 +27,10 @@ class FileRefused(ValueError):
     """A file cannot be used. The message names the cause, for the user."""
 
 
+class NotJson(FileRefused):
+    """Not JSON at all, as against JSON that cannot be used."""
+
+
 def check_size(size: int, max_bytes: int) -> None:
     if size > max_bytes:
         unit = 2**20 if max_bytes % 2**20 == 0 else 10**6
@@ -67,15 +71,18 @@ def _unmarked_utf16(data: bytes) -> str | None:
 
 def read_json(data: bytes, *, max_bytes: int) -> Any:
     check_size(len(data), max_bytes)
-    text = decode_text(data)
+    try:
+        text = decode_text(data)
+    except FileRefused as error:
+        raise NotJson(str(error)) from None
     if not text.strip():
-        raise FileRefused("The file is empty.")
+        raise NotJson("The file is empty.")
     _check_depth(text)
     try:
         value = json.loads(text, object_pairs_hook=_unique_keys, parse_constant=_refuse_constant)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
-        raise FileRefused(f"This is not JSON: {error.msg.removesuffix(' at')} at {where}.") from None
+        raise NotJson(f"This is not JSON: {error.msg.removesuffix(' at')} at {where}.") from None
     except FileRefused:
         raise
     except ValueError:
@@ -105,7 +112,7 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _refuse_constant(name: str) -> None:
-    raise FileRefused(f"This is not JSON: {name} is not a number.")
+    raise NotJson(f"This is not JSON: {name} is not a number.")
 
 
 def _check_storable(value: Any, where: str) -> None:
