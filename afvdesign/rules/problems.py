@@ -20,6 +20,10 @@ class Problem(NamedTuple):
     tech_level: int = 0
     """The TL that would allow the part, where that is the trouble."""
 
+    def is_same_as(self, other: "Problem") -> bool:
+        """The same rule broken by the same part, if by another amount."""
+        return (self.code, self.field, self.item) == (other.code, other.field, other.item)
+
 
 # The problems that another tonnage, and nothing else, might cure.
 TONNAGE_CODES = frozenset(

@@ -1,0 +1,110 @@
+"""The half of the designer that is redrawn at every change."""
+
+import json
+from typing import NamedTuple
+
+from django.utils.safestring import SafeString
+
+from afvdesign.designer.values import to_values
+from afvdesign.rules import artillery, summary, units, weapons
+from afvdesign.rules.design import Design
+from afvdesign.rules.drawing import draw
+from afvdesign.rules.duties import duties
+from afvdesign.rules.evaluation import Evaluation, evaluate
+from afvdesign.rules.examples import misprint_of
+from afvdesign.rules.fixes import evaluate_fitted, find_fixes
+from afvdesign.rules.hull import why_no_hull_fits
+from afvdesign.rules.link import to_token
+from afvdesign.rules.problems import Problem
+from afvdesign.rules.ranges import BAND_THROWS
+from afvdesign.rules.worksheet import GROUPS, Line
+from hulldown.core.fragments import render_fragment
+
+
+class Share(NamedTuple):
+    """One group's stretch of the weight bar, and its part of the worksheet."""
+
+    group: str
+    name: str
+    tons: str
+    width: str
+    lines: list[Line]
+
+
+def render_results(design: Design, *, fit: bool) -> SafeString:
+    evaluation = evaluate_fitted(design) if fit else evaluate(design)
+    design, token = evaluation.design, to_token(evaluation.design)
+    fixes = {
+        problem: [(fix.label, fix.effect, _patch(design, fix.design)) for fix in found]
+        for problem, found in find_fixes(evaluation, fit=fit).items()
+    }
+    bar_grams = max(evaluation.used_grams, design.tons * units.TON)
+    state = {
+        "token": token,
+        "tons": design.tons,
+        "name": design.name,
+        "hidden": _needless_fields(design),
+        "flagged": [_place_in_form(problem) for problem in evaluation.problems],
+    }
+    return render_fragment(
+        "afvdesign/designer/results.jinja",
+        design=design,
+        evaluation=evaluation,
+        state=json.dumps(state),
+        token=token,
+        fixes=fixes,
+        no_hull=why_no_hull_fits(design, evaluation.footprint),
+        headline=summary.headline(evaluation),
+        drawing=SafeString(draw(design)),
+        shares=_shares(evaluation, bar_grams),
+        limit_width=f"{100 * design.tons * units.TON / bar_grams:.1f}",
+        speeds=summary.speed_rows(evaluation),
+        weapons=summary.weapon_rows(design),
+        band_throws=BAND_THROWS,
+        duties=duties(design),
+        misprint=misprint_of(design),
+        tons=units.format_tons,
+    )
+
+
+def _shares(evaluation: Evaluation, bar_grams: int) -> list[Share]:
+    lines: dict[str, list[Line]] = {group: [] for group in GROUPS}
+    for line in evaluation.lines:
+        lines[line.group].append(line)
+    return [
+        Share(group, name, units.format_tons(grams), f"{100 * grams / bar_grams:.1f}", lines[group])
+        for group, name in GROUPS.items()
+        if lines[group]
+        for grams in [sum([line.grams for line in lines[group]])]
+    ]
+
+
+def _patch(before: Design, after: Design) -> str:
+    """What a fix does to the form: the keys to clear, and their new values."""
+    old = before.__dict__
+    keys = [key for key, value in after.__dict__.items() if value is not old[key] and value != old[key]]
+    return json.dumps({"keys": keys, "values": to_values(after, keys)})
+
+
+def _place_in_form(problem: Problem) -> tuple[str, str]:
+    """The field's name, and the box's value if it is one of a list."""
+    parts = problem.field.split(".")
+    if parts[-1] in ("main_weapon", "discharger") or parts[-1].isdigit():
+        return f"{problem.field}.type", ""
+    return problem.field, problem.item if len(parts) == 1 else ""
+
+
+def _needless_fields(design: Design) -> list[str]:
+    """Those that are empty and mean nothing with the weapons chosen. One that holds a value always shows."""
+    main = design.main_weapon
+    needed = {
+        "discharger.rounds": design.discharger,
+        "fixed_missiles": design.fixed_missiles or (main and main.type in weapons.CARRIES_FIXED_MISSILES),
+        "main_weapon.count": main and (main.count > 1 or design.configuration == "anti_aircraft"),
+        "main_weapon.rounds": main and (main.rounds or weapons.MAIN_WEAPONS[main.type].ammunition),
+        "main_weapon.missiles": main and (main.missiles or weapons.MAIN_WEAPONS[main.type].fires_missiles),
+        "main_weapon.rocket": main and (main.rocket or artillery.can_be_rocket(main.type)),
+    }
+    for shell in artillery.SHELLS:
+        needed[f"main_weapon.shells.{shell}"] = main and (getattr(main.shells, shell) or artillery.can_fire(main.type, shell))
+    return [name for name, is_needed in needed.items() if not is_needed]

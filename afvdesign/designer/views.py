@@ -1,0 +1,129 @@
+from collections.abc import Callable
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
+
+from afvdesign.designer.forms import DesignForm
+from afvdesign.designer.forum_text import forum_text
+from afvdesign.designer.results import render_results
+from afvdesign.designer.sheet import record_sheet
+from afvdesign.designer.values import UnreadableForm, from_values
+from afvdesign.rules import charts
+from afvdesign.rules.design import Design
+from afvdesign.rules.design_file import MAX_FILE_BYTES, read_design, write_design
+from afvdesign.rules.examples import ARTICLE_VEHICLES, example
+from afvdesign.rules.hull import fit_hull
+from afvdesign.rules.link import from_token, to_token
+from afvdesign.rules.starters import FIRST_TECH_LEVEL, ROLES, blank, starter
+from hulldown.core.access import public
+from hulldown.core.downloads import attachment
+from hulldown.core.files import FileRefused, check_size
+from hulldown.core.fragments import render_fragment
+from hulldown.core.links import shareable_url
+
+
+def address_of(design: Design) -> str:
+    return f"{reverse('designer:index')}?d={to_token(design)}"
+
+
+@public
+@require_safe
+def index(request: HttpRequest) -> HttpResponse:
+    try:
+        design = from_token(request.GET["d"]) if "d" in request.GET else blank()
+    except FileRefused as refusal:
+        return _refused(request, "This link cannot be opened", refusal)
+    fit = request.GET.get("fit") == "1"
+    design = fit_hull(design) if fit else design
+    context = {
+        "design": design,
+        "token": to_token(design),
+        "form": DesignForm(design, fit=fit),
+        "results": render_results(design, fit=fit),
+        "roles": [(role, name, FIRST_TECH_LEVEL[role]) for role, name in ROLES.items()],
+        "tech_levels": charts.TECH_LEVELS,
+        "article_vehicles": [(address_of(example(key)), example(key)) for key in ARTICLE_VEHICLES],
+        "share_address": shareable_url(request, request.path),
+        "max_file_bytes": MAX_FILE_BYTES,
+    }
+    return render(request, "afvdesign/designer/index.html", context)
+
+
+@public
+@csrf_exempt  # It stores nothing, and must keep working in a tab that has been open for weeks.
+@require_POST
+def update(request: HttpRequest) -> HttpResponse:
+    values = dict(request.POST.lists())
+    try:
+        design = from_values(values)
+    except UnreadableForm as unreadable:
+        notice = render_fragment("afvdesign/designer/unreadable.jinja", messages=unreadable.messages)
+        return HttpResponse(notice, status=422, headers={"HX-Retarget": "#unreadable", "HX-Reswap": "innerHTML"})
+    return HttpResponse(render_results(design, fit=bool(values.get("fit"))))
+
+
+@public
+@require_safe
+def start(request: HttpRequest) -> HttpResponseBase:
+    tech_level = {str(level): level for level in charts.TECH_LEVELS}.get(request.GET.get("tl", ""))
+    role = next((role for role in ROLES if role == request.GET.get("role")), None)
+    if tech_level is None or (role is None and request.GET.get("role") != "blank"):
+        raise Http404
+    return redirect(f"{address_of(starter(role, tech_level))}&fit=1" if role else address_of(blank(tech_level)))
+
+
+@public
+@require_POST
+def open_file(request: HttpRequest) -> HttpResponseBase:
+    upload = request.FILES.get("file")
+    from_page = bool(request.headers.get("HX-Request"))
+    try:
+        if upload is None:
+            raise FileRefused("Choose a design file first.")
+        check_size(upload.size or 0, MAX_FILE_BYTES)
+        address = address_of(read_design(upload.read()))
+    except FileRefused as refusal:
+        if from_page:
+            return render(request, "afvdesign/designer/refused.html#refusal", {"refusal": refusal}, status=422)
+        return _refused(request, "This file cannot be opened", refusal)
+    return HttpResponseClientRedirect(address) if from_page else redirect(address)
+
+
+def _linked_design(view: Callable[[HttpRequest, Design], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """For views of the design in the address."""
+
+    def with_design(request: HttpRequest) -> HttpResponse:
+        try:
+            design = from_token(request.GET.get("d", ""))
+        except FileRefused as refusal:
+            return _refused(request, "This link cannot be opened", refusal)
+        return view(request, design)
+
+    return public(require_safe(with_design))
+
+
+@_linked_design
+def sheet(request: HttpRequest, design: Design) -> HttpResponse:
+    context = {"design": design, "address": address_of(design), "sheet": record_sheet(design)}
+    return render(request, "afvdesign/designer/sheet.html", context)
+
+
+@_linked_design
+def text(request: HttpRequest, design: Design) -> HttpResponse:
+    address = address_of(design)
+    block = forum_text(design, shareable_url(request, address))
+    context = {"design": design, "address": address, "text": block, "rows": block.count("\n") + 2}
+    return render(request, "afvdesign/designer/text.html", context)
+
+
+@_linked_design
+def file(request: HttpRequest, design: Design) -> HttpResponse:
+    return attachment(write_design(design), f"{design.name}.json", "application/json")
+
+
+def _refused(request: HttpRequest, heading: str, refusal: FileRefused) -> HttpResponse:
+    return render(request, "afvdesign/designer/refused.html", {"heading": heading, "refusal": refusal}, status=400)

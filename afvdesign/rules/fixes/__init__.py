@@ -1,0 +1,75 @@
+"""One-click fixes. Each is tried out, so that it is known to work and can be priced."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from afvdesign.rules import charts
+from afvdesign.rules.design import Design
+from afvdesign.rules.evaluation import Evaluation, evaluate
+from afvdesign.rules.fixes.edits import changed
+from afvdesign.rules.fixes.remedies import remedies
+from afvdesign.rules.hull import tonnage_limits
+from afvdesign.rules.problems import Problem
+from afvdesign.rules.units import format_credits, format_weight
+
+MAX_FIXES = 3
+
+
+class Fix(NamedTuple):
+    label: str
+    effect: str
+    design: Design
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.effect}"
+
+
+def find_fixes(evaluation: Evaluation, *, fit: bool = False) -> dict[Problem, list[Fix]]:
+    """The fixes for each problem and warning. With `fit`, each is priced on its own smallest hull."""
+    tried: dict[str, Evaluation] = {}
+
+    def fixes_for(problem: Problem) -> Iterator[Fix]:
+        start = evaluation
+        if fit and problem.code == "overweight":
+            # The hull will be refitted anyway, so the cuts need only suit the largest one.
+            largest = evaluate(changed(evaluation.design, tons=tonnage_limits(evaluation.design)[1]))
+            start = largest if largest.spare_grams < 0 else evaluation
+        for label, design in remedies(start, problem):
+            # Several problems can share a fix, such as raising the TL.
+            after = tried.get(label)
+            if fit or after is None or after.design != design:
+                after = tried[label] = evaluate_fitted(design) if fit else evaluate(design)
+            if not any(problem.is_same_as(other) for other in after.problems + after.warnings):
+                yield Fix(label, _effect(evaluation, after, label), after.design)
+
+    return {problem: list(islice(fixes_for(problem), MAX_FIXES)) for problem in evaluation.problems + evaluation.warnings}
+
+
+def evaluate_fitted(design: Design) -> Evaluation:
+    """On the smallest hull that holds the design, or on its own if none does."""
+    evaluation = evaluate(design)
+    tons = evaluation.fitting_tons
+    return evaluation if tons in (None, design.tons) else evaluate(changed(design, tons=tons))
+
+
+def _effect(before: Evaluation, after: Evaluation, label: str) -> str:
+    effects = []
+    if after.design.tons != before.design.tons and not label.endswith(" tons"):
+        effects.append(f"hull {before.design.tons} to {after.design.tons} tons")
+    if after.armor.front != before.armor.front:
+        effects.append(f"front {before.armor.front} to {after.armor.front}")
+    if before.speeds and after.speeds:
+        (column, old), (new_column, new) = next(iter(before.speeds.items())), next(iter(after.speeds.items()))
+        if column == new_column and old != new:
+            effects.append(f"{'NOE' if column == 'noe' else charts.SPEED_NAMES[column].lower()} {old} to {new} kph")
+    saving = before.cost - after.cost
+    effects.append(f"{'saves' if saving > 0 else 'costs'} {format_credits(abs(saving))}" if saving else "same price")
+    return ", ".join(effects) + _side_effect(before, after)
+
+
+def _side_effect(before: Evaluation, after: Evaluation) -> str:
+    if after.spare_grams < min(before.spare_grams, 0):
+        return f"; leaves it {format_weight(-after.spare_grams)} overweight"
+    known = {problem.code for problem in before.problems}
+    return "; breaks another rule" if any(problem.code not in known for problem in after.problems) else ""
