@@ -63,7 +63,9 @@ def _tick(label: str) -> forms.Field:
 def _ticks(label: str, chart: Mapping[Any, Listed], fitted: tuple[str, ...]) -> forms.Field:
     """A file can list an item twice, and each copy gets its own box."""
     choices = [choice for choice in _choices(chart) for _ in range(max(fitted.count(choice[0]), 1))]
-    return forms.MultipleChoiceField(label=label, choices=choices, required=False, widget=forms.CheckboxSelectMultiple)
+    return forms.MultipleChoiceField(
+        label=label, choices=choices, required=False, widget=forms.CheckboxSelectMultiple
+    )
 
 
 def _fixed_fields(design: Design) -> dict[str, forms.Field]:
@@ -96,7 +98,9 @@ def _fixed_fields(design: Design) -> dict[str, forms.Field]:
         "fixed_missiles": _stepper("Fixed missiles"),
         "computer": _select("Fire control", [("0", "No computer"), *_choices(charts.COMPUTERS)]),
         "sensors": _ticks("Sensors", charts.SENSORS, design.sensors),
-        "pod_sensors": _ticks(f"In an extensor pod (TL{charts.SENSOR_POD.tech_level})", charts.SENSORS, design.pod_sensors),
+        "pod_sensors": _ticks(
+            f"In an extensor pod (TL{charts.SENSOR_POD.tech_level})", charts.SENSORS, design.pod_sensors
+        ),
         "communications": _ticks("Communications", charts.COMMUNICATIONS, design.communications),
         "modifications": _ticks("Modifications", charts.MODIFICATIONS, design.modifications),
         "passengers": _stepper("Passengers"),
@@ -126,13 +130,23 @@ ROW_KINDS = {
     "secondary_weapons": ("a secondary weapon", MAX_SECONDARY_WEAPONS, _secondary_weapon_fields),
     "extras": ("cargo or other gear", MAX_EXTRAS, _extra_fields),
 }
-ROW_DEFAULTS = {"secondary_weapons.ROW.rounds": "0", "extras.ROW.name": "Cargo", "extras.ROW.kg": "0", "extras.ROW.cost": "0"}
+ROW_DEFAULTS = {
+    "secondary_weapons.ROW.rounds": "0",
+    "extras.ROW.name": "Cargo",
+    "extras.ROW.kg": "0",
+    "extras.ROW.cost": "0",
+}
 
 
 class DesignForm(forms.Form):
     def __init__(self, design: Design, *, fit: bool) -> None:
-        values = {name: given if name in EQUIPMENT_LISTS else "".join(given) for name, given in to_values(design).items()}
-        super().__init__(initial=ROW_DEFAULTS | values | {"fit": fit}, auto_id="%s", use_required_attribute=False)
+        values = {
+            name: given if name in EQUIPMENT_LISTS else "".join(given)
+            for name, given in to_values(design).items()
+        }
+        super().__init__(
+            initial=ROW_DEFAULTS | values | {"fit": fit}, auto_id="%s", use_required_attribute=False
+        )
         self.fields.update(_fixed_fields(design))
         self.helper = FormHelper()
         self.helper.form_tag = False
@@ -157,7 +171,13 @@ class DesignForm(forms.Form):
             ),
             self._section(
                 "Weapons",
-                *("main_weapon.type", "main_weapon.count", "main_weapon.rounds", "main_weapon.missiles", *shells),
+                *(
+                    "main_weapon.type",
+                    "main_weapon.count",
+                    "main_weapon.rounds",
+                    "main_weapon.missiles",
+                    *shells,
+                ),
                 Field("main_weapon.rocket", wrapper_class="span-6"),
                 "fixed_missiles",
                 self._rows("secondary_weapons", len(design.secondary_weapons)),
@@ -196,7 +216,9 @@ class DesignForm(forms.Form):
             HTML("<template>"),
             row(BLANK_ROW),
             HTML("</template>"),
-            HTML(f'<button type="button" class="btn btn-sm btn-outline-secondary" data-add-row>Add {what}</button>'),
+            HTML(
+                f'<button type="button" class="btn btn-sm btn-outline-secondary" data-add-row>Add {what}</button>'
+            ),
             css_class="span-6",
             data_rows=key,
             data_most=most,

@@ -19,7 +19,10 @@ def forum_text(design: Design, link: str) -> str:
     def by_aspect(values: tuple[int, ...]) -> str:
         return ", ".join(f"{aspect} {value}" for aspect, value in zip(ASPECT_PERCENT, values, strict=True))
 
-    speeds = [f"{name} {kph} kph ({mp} mp)" if kph else f"{name} impassable" for name, kph, mp in summary.speed_rows(evaluation)]
+    speeds = [
+        f"{name} {kph} kph ({mp} mp)" if kph else f"{name} impassable"
+        for name, kph, mp in summary.speed_rows(evaluation)
+    ]
     facts = [
         ("Cost", format_credits(evaluation.cost)),
         ("Crew", f"{evaluation.crew}" + (f", and {design.passengers} carried" if design.passengers else "")),
@@ -31,7 +34,11 @@ def forum_text(design: Design, link: str) -> str:
     ]
     blocks = [
         [design.name, summary.headline(evaluation).replace(" · ", ", ")],
-        [fill(text, WIDTH, initial_indent=f"{label}:".ljust(10), subsequent_indent=" " * 10) for label, text in facts if text],
+        [
+            fill(text, WIDTH, initial_indent=f"{label}:".ljust(10), subsequent_indent=" " * 10)
+            for label, text in facts
+            if text
+        ],
         [
             _row("Part", "Tons", "Cr"),
             *(_row(line.label, format_tons(line.grams), f"{line.cost:,}") for line in evaluation.lines),

@@ -106,5 +106,7 @@ def _needless_fields(design: Design) -> list[str]:
         "main_weapon.rocket": main and (main.rocket or artillery.can_be_rocket(main.type)),
     }
     for shell in artillery.SHELLS:
-        needed[f"main_weapon.shells.{shell}"] = main and (getattr(main.shells, shell) or artillery.can_fire(main.type, shell))
+        needed[f"main_weapon.shells.{shell}"] = main and (
+            getattr(main.shells, shell) or artillery.can_fire(main.type, shell)
+        )
     return [name for name, is_needed in needed.items() if not is_needed]

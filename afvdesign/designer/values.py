@@ -86,7 +86,9 @@ class _Reader:
 
     def rows(self, key: str, first_field: str, most: int) -> list[str]:
         # One row too many is read, so that it is refused and not dropped.
-        return [f"{key}.{index}" for index in range(most + 1) if f"{key}.{index}.{first_field}" in self.values]
+        return [
+            f"{key}.{index}" for index in range(most + 1) if f"{key}.{index}.{first_field}" in self.values
+        ]
 
 
 def from_values(values: Mapping[str, Sequence[str]]) -> Design:
@@ -120,7 +122,9 @@ def _fields(read: _Reader) -> dict[str, Any]:
             "sloping": read.text("armor.sloping") or "none",
         },
         "reflective_paint": read.ticked("reflective_paint"),
-        "discharger": {"type": discharger, "rounds": read.number("discharger.rounds")} if discharger else None,
+        "discharger": {"type": discharger, "rounds": read.number("discharger.rounds")}
+        if discharger
+        else None,
         "mine_strips": read.number("mine_strips"),
         "main_weapon": _main_weapon(read) if read.text("main_weapon.type") else None,
         "secondary_weapons": [
@@ -138,7 +142,11 @@ def _fields(read: _Reader) -> dict[str, Any]:
         "firing_ports": read.number("firing_ports"),
         "passengers": read.number("passengers"),
         "extras": [
-            {"name": read.text(f"{row}.name"), "kg": read.kilograms(f"{row}.kg"), "cost": read.number(f"{row}.cost")}
+            {
+                "name": read.text(f"{row}.name"),
+                "kg": read.kilograms(f"{row}.kg"),
+                "cost": read.number(f"{row}.cost"),
+            }
             for row in read.rows("extras", "name", MAX_EXTRAS)
         ],
     }

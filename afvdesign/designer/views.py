@@ -62,7 +62,9 @@ def update(request: HttpRequest) -> HttpResponse:
         design = from_values(values)
     except UnreadableForm as unreadable:
         notice = render_fragment("afvdesign/designer/unreadable.jinja", messages=unreadable.messages)
-        return HttpResponse(notice, status=422, headers={"HX-Retarget": "#unreadable", "HX-Reswap": "innerHTML"})
+        return HttpResponse(
+            notice, status=422, headers={"HX-Retarget": "#unreadable", "HX-Reswap": "innerHTML"}
+        )
     return HttpResponse(render_results(design, fit=bool(values.get("fit"))))
 
 
@@ -73,7 +75,9 @@ def start(request: HttpRequest) -> HttpResponseBase:
     role = next((role for role in ROLES if role == request.GET.get("role")), None)
     if tech_level is None or (role is None and request.GET.get("role") != "blank"):
         raise Http404
-    return redirect(f"{address_of(starter(role, tech_level))}&fit=1" if role else address_of(blank(tech_level)))
+    return redirect(
+        f"{address_of(starter(role, tech_level))}&fit=1" if role else address_of(blank(tech_level))
+    )
 
 
 @public
@@ -88,12 +92,16 @@ def open_file(request: HttpRequest) -> HttpResponseBase:
         address = address_of(read_design(upload.read()))
     except FileRefused as refusal:
         if from_page:
-            return render(request, "afvdesign/designer/refused.html#refusal", {"refusal": refusal}, status=422)
+            return render(
+                request, "afvdesign/designer/refused.html#refusal", {"refusal": refusal}, status=422
+            )
         return _refused(request, "This file cannot be opened", refusal)
     return HttpResponseClientRedirect(address) if from_page else redirect(address)
 
 
-def _linked_design(view: Callable[[HttpRequest, Design], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+def _linked_design(
+    view: Callable[[HttpRequest, Design], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
     """For views of the design in the address."""
 
     def with_design(request: HttpRequest) -> HttpResponse:
@@ -126,4 +134,6 @@ def file(request: HttpRequest, design: Design) -> HttpResponse:
 
 
 def _refused(request: HttpRequest, heading: str, refusal: FileRefused) -> HttpResponse:
-    return render(request, "afvdesign/designer/refused.html", {"heading": heading, "refusal": refusal}, status=400)
+    return render(
+        request, "afvdesign/designer/refused.html", {"heading": heading, "refusal": refusal}, status=400
+    )

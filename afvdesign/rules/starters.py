@@ -21,7 +21,7 @@ ROLES: dict[Role, str] = {
     "ranging": "Ranging vehicle",
     "director": "Fire director",
 }
-FIRST_TECH_LEVEL: dict[Role, int] = {role: charts.MIN_TECH_LEVEL for role in ROLES} | {
+FIRST_TECH_LEVEL: dict[Role, int] = dict.fromkeys(ROLES, charts.MIN_TECH_LEVEL) | {
     "point_defense": MAIN_WEAPONS["point_defense_laser"].tech_level,
     "director": duties.ANTI_ARTILLERY_TECH_LEVEL,
 }

@@ -10,7 +10,9 @@ from hulldown.core.files import FileRefused, read_path
 
 
 class Command(BaseCommand):
-    help = "Prints the evaluation of a design file as JSON. A design that breaks the rules is still evaluated."
+    help = (
+        "Prints the evaluation of a design file as JSON. A design that breaks the rules is still evaluated."
+    )
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:

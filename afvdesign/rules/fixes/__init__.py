@@ -43,7 +43,10 @@ def find_fixes(evaluation: Evaluation, *, fit: bool = False) -> dict[Problem, li
             if not any(problem.is_same_as(other) for other in after.problems + after.warnings):
                 yield Fix(label, _effect(evaluation, after, label), after.design)
 
-    return {problem: list(islice(fixes_for(problem), MAX_FIXES)) for problem in evaluation.problems + evaluation.warnings}
+    return {
+        problem: list(islice(fixes_for(problem), MAX_FIXES))
+        for problem in evaluation.problems + evaluation.warnings
+    }
 
 
 def evaluate_fitted(design: Design) -> Evaluation:
@@ -62,9 +65,13 @@ def _effect(before: Evaluation, after: Evaluation, label: str) -> str:
     if before.speeds and after.speeds:
         (column, old), (new_column, new) = next(iter(before.speeds.items())), next(iter(after.speeds.items()))
         if column == new_column and old != new:
-            effects.append(f"{'NOE' if column == 'noe' else charts.SPEED_NAMES[column].lower()} {old} to {new} kph")
+            effects.append(
+                f"{'NOE' if column == 'noe' else charts.SPEED_NAMES[column].lower()} {old} to {new} kph"
+            )
     saving = before.cost - after.cost
-    effects.append(f"{'saves' if saving > 0 else 'costs'} {format_credits(abs(saving))}" if saving else "same price")
+    effects.append(
+        f"{'saves' if saving > 0 else 'costs'} {format_credits(abs(saving))}" if saving else "same price"
+    )
     return ", ".join(effects) + _side_effect(before, after)
 
 

@@ -43,7 +43,10 @@ def dropping_layers(design: Design, count: int, *, ablative_first: bool = True) 
     armor = design.armor
     ablative = min(count, armor.ablative_layers) if ablative_first else max(count - armor.layers, 0)
     thinner = armor.model_copy(
-        update={"layers": armor.layers - (count - ablative), "ablative_layers": armor.ablative_layers - ablative}
+        update={
+            "layers": armor.layers - (count - ablative),
+            "ablative_layers": armor.ablative_layers - ablative,
+        }
     )
     kind = "ablative layer" if ablative == count else "layer"
     return Edit(f"Drop one {kind}" if count == 1 else f"Drop {count} {kind}s", changed(design, armor=thinner))

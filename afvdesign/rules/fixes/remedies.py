@@ -55,12 +55,17 @@ def remedies(evaluation: Evaluation, problem: Problem) -> Iterator[Edit]:
 
 
 def _resized(design: Design, tons: int) -> Edit:
-    return Edit(f"{'Shrink' if tons < design.tons else 'Enlarge'} the hull to {tons} tons", changed(design, tons=tons))
+    return Edit(
+        f"{'Shrink' if tons < design.tons else 'Enlarge'} the hull to {tons} tons", changed(design, tons=tons)
+    )
 
 
 def _rebuilt(design: Design, configuration: ConfigurationId) -> Edit:
     labels = {"turreted": "Give it an ordinary turret", "anti_aircraft": "Make it an AA vehicle"}
-    return Edit(labels.get(configuration, "Make it a self-propelled gun"), changed(design, configuration=configuration))
+    return Edit(
+        labels.get(configuration, "Make it a self-propelled gun"),
+        changed(design, configuration=configuration),
+    )
 
 
 def _hull(evaluation: Evaluation, problem: Problem) -> Iterator[Edit]:
@@ -76,14 +81,22 @@ def _hull(evaluation: Evaluation, problem: Problem) -> Iterator[Edit]:
         case "carriage_armor":
             yield dropping_layers(design, design.armor.total_layers - charts.CARRIAGE_MAX_LAYERS)
         case "carriage_secondary_weapons":
-            yield Edit("Remove the secondary weapons", changed(design, secondary_weapons=(), fixed_missiles=0))
+            yield Edit(
+                "Remove the secondary weapons", changed(design, secondary_weapons=(), fixed_missiles=0)
+            )
     if problem.code.startswith("carriage_") and _carriage_for(design.main_weapon) == "turreted":
         yield _rebuilt(design, "turreted")
 
 
 def _carriage_for(main: MainWeapon | None) -> ConfigurationId:
     kind = MAIN_WEAPONS[main.type].kind if main else "gun"
-    return "self_propelled" if kind == "artillery" else "anti_aircraft" if kind in weapons.AA_ONLY_KINDS else "turreted"
+    return (
+        "self_propelled"
+        if kind == "artillery"
+        else "anti_aircraft"
+        if kind in weapons.AA_ONLY_KINDS
+        else "turreted"
+    )
 
 
 def _main_weapon(design: Design, main: MainWeapon, problem: Problem) -> Iterator[Edit]:
@@ -101,9 +114,13 @@ def _main_weapon(design: Design, main: MainWeapon, problem: Problem) -> Iterator
             rounds = main.rounds or {"chain_gun": 10, "launcher": 10, "light": 1_000}.get(weapon.kind, 40)
             unloaded = with_part(design, "main_weapon.rounds", 0)
             if weapon.ammunition:
-                yield Edit(f"Load {counted(rounds, 'round')}", with_part(design, "main_weapon.rounds", rounds))
+                yield Edit(
+                    f"Load {counted(rounds, 'round')}", with_part(design, "main_weapon.rounds", rounds)
+                )
             elif weapon.fires_missiles and not main.missiles:
-                yield Edit(f"Load {counted(rounds, 'missile')}", with_part(unloaded, "main_weapon.missiles", rounds))
+                yield Edit(
+                    f"Load {counted(rounds, 'missile')}", with_part(unloaded, "main_weapon.missiles", rounds)
+                )
             elif weapon.kind == "artillery" and not main.shells.high_explosive:
                 loaded = with_part(unloaded, "main_weapon.shells.high_explosive", rounds)
                 yield Edit(f"Load {counted(rounds, 'HE shell')}", loaded)
@@ -112,18 +129,31 @@ def _main_weapon(design: Design, main: MainWeapon, problem: Problem) -> Iterator
 def _secondary_weapons(design: Design, problem: Problem) -> Iterator[Edit]:
     match problem.code:
         case "both_secondary_mounts":
-            yield Edit("Remove the roof weapons", without_secondaries(design, lambda weapon: weapon.mount == "roof"))
-            yield Edit("Remove the secondary turret", without_secondaries(design, lambda weapon: weapon.mount != "roof"))
+            yield Edit(
+                "Remove the roof weapons", without_secondaries(design, lambda weapon: weapon.mount == "roof")
+            )
+            yield Edit(
+                "Remove the secondary turret",
+                without_secondaries(design, lambda weapon: weapon.mount != "roof"),
+            )
             if charts.SUSPENSIONS[design.suspension].max_tons >= charts.BOTH_MOUNTS_MIN_TONS:
                 yield _resized(design, charts.BOTH_MOUNTS_MIN_TONS)
         case "too_many_secondary_weapons":
             fitted = design.secondary_weapons
-            surplus = [n for n, weapon in enumerate(fitted) if weapon.mount == problem.item][charts.MAX_WEAPONS_PER_MOUNT :]
+            surplus = [n for n, weapon in enumerate(fitted) if weapon.mount == problem.item][
+                charts.MAX_WEAPONS_PER_MOUNT :
+            ]
             kept = tuple([weapon for n, weapon in enumerate(fitted) if n not in surplus])
-            yield Edit(f"Keep the first {charts.MAX_WEAPONS_PER_MOUNT}", changed(design, secondary_weapons=kept))
+            yield Edit(
+                f"Keep the first {charts.MAX_WEAPONS_PER_MOUNT}", changed(design, secondary_weapons=kept)
+            )
         case "wrong_mount":
-            mount = SECONDARY_WEAPONS[design.secondary_weapons[int(problem.field.split(".")[1])].type].mounts[0]
-            yield Edit(f"Move it to the {charts.MOUNTS[mount].lower()}", with_part(design, problem.field, mount))
+            mount = SECONDARY_WEAPONS[design.secondary_weapons[int(problem.field.split(".")[1])].type].mounts[
+                0
+            ]
+            yield Edit(
+                f"Move it to the {charts.MOUNTS[mount].lower()}", with_part(design, problem.field, mount)
+            )
             yield remove_equipment(design, problem)
         case "fixed_missiles_with_secondary":
             yield Edit("Remove the other secondary weapons", changed(design, secondary_weapons=()))
@@ -150,7 +180,9 @@ def _fittings(evaluation: Evaluation, problem: Problem) -> Iterator[Edit]:
             seats = evaluation.crew + design.passengers
             yield Edit(f"Fit {counted(seats, 'port')}", changed(design, firing_ports=seats))
             more = design.firing_ports - seats
-            yield Edit(f"Add {counted(more, 'passenger seat')}", changed(design, passengers=design.passengers + more))
+            yield Edit(
+                f"Add {counted(more, 'passenger seat')}", changed(design, passengers=design.passengers + more)
+            )
         case "no_ammunition" if problem.field == "discharger.rounds":
             rounds = charts.MAX_SMOKE_ROUNDS
             yield Edit(f"Load {rounds} rounds", with_part(design, problem.field, rounds))

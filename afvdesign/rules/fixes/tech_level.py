@@ -4,7 +4,14 @@ from collections.abc import Iterator
 
 from afvdesign.rules import charts
 from afvdesign.rules.design import Design, MainWeapon
-from afvdesign.rules.fixes.edits import Edit, changed, in_sentence, with_part, without_item, without_secondaries
+from afvdesign.rules.fixes.edits import (
+    Edit,
+    changed,
+    in_sentence,
+    with_part,
+    without_item,
+    without_secondaries,
+)
 from afvdesign.rules.ids import MainWeaponId
 from afvdesign.rules.problems import Problem
 from afvdesign.rules.weapons import MAIN_WEAPONS, SECONDARY_WEAPONS
@@ -27,7 +34,15 @@ _REMOVALS: dict[str, tuple[str, object]] = {
 _STAND_INS: dict[str, tuple[MainWeaponId, ...]] = {
     "anti_aircraft": ("fusion_y", "fusion_x", "plasma_b", "plasma_a", "chain_gun", "light_machinegun"),
     "self_propelled": ("field_howitzer",),
-    "turreted": ("fusion_z", "fusion_y", "fusion_x", "plasma_b", "plasma_a", "hvap_smoothbore", "heavy_turret_gun"),
+    "turreted": (
+        "fusion_z",
+        "fusion_y",
+        "fusion_x",
+        "plasma_b",
+        "plasma_a",
+        "hvap_smoothbore",
+        "heavy_turret_gun",
+    ),
 }
 _USUAL_ROUNDS = {"chain_gun": 10, "light_machinegun": 2_000}
 
@@ -78,10 +93,14 @@ def _do_without(design: Design, problem: Problem) -> Edit:
             return Edit(f"Use {charts.SLOPINGS[key].name.lower()}", with_part(design, field, key))
         case "discharger":
             spray = [key for key, item in charts.DISCHARGERS.items() if item.tech_level <= tech_level][-1]
-            return Edit(f"Fit a {charts.DISCHARGERS[spray].name.lower()}", with_part(design, "discharger.type", spray))
+            return Edit(
+                f"Fit a {charts.DISCHARGERS[spray].name.lower()}", with_part(design, "discharger.type", spray)
+            )
         case "computer":
             mark = charts.best_computer(tech_level)
-            return Edit(f"Fit a Mk {mark} computer" if mark else "Remove the computer", changed(design, computer=mark))
+            return Edit(
+                f"Fit a Mk {mark} computer" if mark else "Remove the computer", changed(design, computer=mark)
+            )
         case "main_weapon":
             return stand_in_weapon(design)
     return Edit("Unload those shells", with_part(design, field, 0))

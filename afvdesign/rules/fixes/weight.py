@@ -46,12 +46,17 @@ def _single_savings(design: Design, excess: int) -> Iterator[Edit]:
             others = design.extras[:index] + design.extras[index + 1 :]
             yield Edit(f"Leave out “{extra.name}”", changed(design, extras=others))
             break
-    if (layers := how_many(charts.ARMOR_LAYERS[design.tech_level].percent * one_percent)) <= armor.total_layers:
+    if (
+        layers := how_many(charts.ARMOR_LAYERS[design.tech_level].percent * one_percent)
+    ) <= armor.total_layers:
         yield dropping_layers(design, layers)
     if main := design.main_weapon:
         weapon = MAIN_WEAPONS[main.type]
         if weapon.ammunition and (fewer := how_many(weapon.ammunition.grams)) < main.rounds:
-            yield Edit(f"Unload {counted(fewer, 'round')}", with_part(design, "main_weapon.rounds", main.rounds - fewer))
+            yield Edit(
+                f"Unload {counted(fewer, 'round')}",
+                with_part(design, "main_weapon.rounds", main.rounds - fewer),
+            )
         if weapon.fires_missiles and (fewer := how_many(MISSILE.grams)) < main.missiles:
             lighter = with_part(design, "main_weapon.missiles", main.missiles - fewer)
             yield Edit(f"Unload {counted(fewer, 'missile')}", lighter)
@@ -60,9 +65,15 @@ def _single_savings(design: Design, excess: int) -> Iterator[Edit]:
     if charts.SLOPINGS[armor.sloping].percent * one_percent >= excess:
         yield Edit("Drop the sloping", with_part(design, "armor.sloping", "none"))
     if (seats := how_many(charts.SEAT_GRAMS)) <= design.passengers:
-        yield Edit(f"Take out {counted(seats, 'passenger seat')}", changed(design, passengers=design.passengers - seats))
+        yield Edit(
+            f"Take out {counted(seats, 'passenger seat')}",
+            changed(design, passengers=design.passengers - seats),
+        )
     if (strips := how_many(charts.MINE_STRIP_PERCENT * one_percent)) <= design.mine_strips:
-        yield Edit(f"Remove {counted(strips, 'mine strip')}", changed(design, mine_strips=design.mine_strips - strips))
+        yield Edit(
+            f"Remove {counted(strips, 'mine strip')}",
+            changed(design, mine_strips=design.mine_strips - strips),
+        )
     if design.computer and (computer := charts.COMPUTERS[design.computer]).grams >= excess:
         yield Edit(f"Remove the {in_sentence(computer.name)}", changed(design, computer=0))
 
@@ -86,7 +97,9 @@ def _stripped(design: Design) -> Edit:
     """The last resort: no more of the parts above than have to go."""
 
     def without(cuts: dict[str, dict[str, object]]) -> Design:
-        return changed(design, **{field: value for fields in cuts.values() for field, value in fields.items()})
+        return changed(
+            design, **{field: value for fields in cuts.values() for field, value in fields.items()}
+        )
 
     cuts = {name: fields for name, fields in _STRIPPING if changed(design, **fields) != design}
     for name in reversed(list(cuts)):
