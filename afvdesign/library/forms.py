@@ -35,7 +35,8 @@ class SaveForm(FilingForm):
     comment = forms.CharField(label="A line for the history", required=False, max_length=200)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, auto_id="save-%s", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.auto_id = "save-%s"
 
     def clean(self) -> None:
         try:

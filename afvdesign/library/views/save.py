@@ -75,9 +75,11 @@ def save(request: HttpRequest) -> HttpResponse:
         if vehicle is None:
             return _show(request, form, None, 409, gone=True)
         return _revise(request, form, vehicle_to_change(request, vehicle.pk))
-    source = vehicle and (
-        find_revision(vehicle, form.cleaned_data["revision"]) or revision_of(vehicle, vehicle.version)
-    )
+    source = None
+    if vehicle:
+        source = find_revision(vehicle, form.cleaned_data["revision"]) or revision_of(
+            vehicle, vehicle.version
+        )
     created = saving.create(member_of(request), form.draft(), source=source)
     return _saved(
         request, created, f"Saved as a variant of {vehicle}." if vehicle else "Saved to the library."

@@ -1,0 +1,37 @@
+import html
+import re
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from afvdesign.rules.examples import example
+from afvdesign.rules.link import to_token
+
+MASTIFF = example("mastiff")
+PANEL = {"HX-Request": "true"}
+
+
+def save(client, design, vehicle=None, revision="", headers=PANEL, **fields):
+    data = {"d": to_token(design), "visibility": "club", "vehicle": vehicle.pk if vehicle else ""}
+    return client.post("/library/save/", data | {"revision": revision} | fields, headers=headers)
+
+
+def listed(client, query=""):
+    """The names on the list's page, in order."""
+    page = client.get(f"/library/?{query}")
+    assert page.status_code == 200
+    return [html.unescape(name) for name in re.findall(r'aria-label="Tick ([^"]*)"', page.text)]
+
+
+def words(response):
+    """A page's text, as it is read."""
+    return " ".join(html.unescape(re.sub("<[^>]+>", " ", response.text)).split())
+
+
+def preview(client, files):
+    uploads = [SimpleUploadedFile(name, data) for name, data in files.items()]
+    return client.post("/library/import/", {"files": uploads})
+
+
+def confirm(client, previewed, **fields):
+    tokens = re.findall(r'name="d" value="([^"]+)" checked', previewed.text)
+    return client.post("/library/import/confirm/", {"d": tokens, "visibility": "club"} | fields)
