@@ -1,0 +1,52 @@
+"""The designer's live update and the JSON route, each on a different design every time."""
+
+from collections.abc import Iterator
+from itertools import cycle
+
+from afvdesign.designer.values import to_values
+from afvdesign.rules.charts import TECH_LEVELS
+from afvdesign.rules.design import Design
+from afvdesign.rules.design_file import design_to_json
+from afvdesign.rules.evaluation import evaluate
+from afvdesign.rules.examples import EXAMPLES, example
+from afvdesign.rules.starters import starter
+from benchmarks.harness import Bench
+
+ROUNDS = 300
+
+
+def run(bench: Bench) -> None:
+    browser = bench.browser()
+    legal = [
+        *map(example, EXAMPLES),
+        *(starter(role, level) for role in ("tank", "apc") for level in TECH_LEVELS),
+    ]
+    legal = [design for design in legal if evaluate(design).legal]
+    overweight = [design.but(armor=design.armor.but(layers=design.armor.layers + 2)) for design in legal]
+    assert not any(evaluate(design).legal for design in overweight)
+
+    for label, designs, fit in (
+        ("a legal design", legal, []),
+        ("an overweight design, with its fixes", overweight, []),
+        ("fitting the hull", overweight, ["on"]),
+    ):
+        forms = iter([to_values(design) | {"fit": fit} for design in _never_the_same(designs)])
+        bench.against_ping(
+            f"Designer update, {label}",
+            lambda forms=forms: browser.post("/design/update/", next(forms), htmx=True),  # type: ignore[misc]
+            at_most=6,
+            rounds=ROUNDS,
+        )
+
+    files = iter([design_to_json(design) for design in _never_the_same(legal + overweight)])
+    bench.against_ping(
+        "POST /api/v1/designs/evaluate",
+        lambda: browser.post("/api/v1/designs/evaluate", json=next(files)),
+        at_most=2.5,
+        rounds=ROUNDS,
+    )
+
+
+def _never_the_same(designs: list[Design]) -> Iterator[Design]:
+    for number, design in zip(range(2 * ROUNDS), cycle(designs)):
+        yield design.but(name=f"{design.name} {number}", extras=[{"name": "Spares", "cost": number}])
