@@ -42,3 +42,9 @@ def run(bench: Bench) -> None:
         lambda: browser.get(f"{results}?page={next(pages)}"),
         at_most=25,
     )
+    bench.against_ping(
+        "Survey results beside 1979",
+        lambda: browser.get(f"{results}1979/?page={next(pages)}"),
+        at_most=25,
+        rounds=60,
+    )

@@ -58,7 +58,8 @@ def then_and_now(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     survey, found = _source(request, pk)
     if survey and _not_counted(survey):
         return redirect(survey)
-    return render(request, "reviews/club/then_and_now.html", {"pairs": comparisons(found)} | _heading(survey))
+    page = Paginator(comparisons(found), PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "reviews/club/then_and_now.html", {"page": page} | _heading(survey))
 
 
 @browsing
