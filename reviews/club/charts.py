@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from hulldown.core.fragments import url
+from reviews.archive.names import match_key
 from reviews.archive.survey import Line, survey_lines
 from reviews.club.tally import ENOUGH_RATINGS, figure
+from reviews.models.archive import SuppliedCell, SurveyRow, SurveyTable
 from reviews.models.club import Result
 
 PAGE_SIZE = 50
@@ -131,20 +133,32 @@ class Comparison(NamedTuple):
         return f"never heard of it: {then.normalize():f}% then, {percent(now)} now"
 
 
+def asked_in_1979(results: QuerySet[Result]) -> QuerySet[Result]:
+    supplied = SuppliedCell.objects.filter(column="name").values_list("value", flat=True)
+    return results.filter(
+        Q(row_1979__isnull=False)
+        | Q(game__in=SurveyRow.objects.values("game"))
+        | Q(game__match_key__in=[match_key(name) for name in supplied]),
+        red_herring=False,
+    )
+
+
 def comparisons(results: QuerySet[Result]) -> list[Comparison]:
-    """Each result beside its 1979 line, greatest rise first. A game that is in two tables appears twice."""
+    """Each result beside its 1979 line. A game that is in two tables appears twice."""
+    subjects = list(results.values_list("game", "row_1979"))
+    wanted = SurveyRow.objects.filter(
+        Q(game__in=[game_id for game_id, _ in subjects])
+        | Q(pk__in=[row_id for _, row_id in subjects])
+        | Q(supplied_cells__column="name")
+    )
     by_row: dict[int, Line] = {}
     by_game: defaultdict[int, list[Line]] = defaultdict(list)
-    for line in survey_lines():
+    for line in survey_lines(SurveyTable.objects.filter(pk__in=wanted.values("table"))):
         by_row[line.row_id] = line
         if line.game:
             by_game[line.game.pk].append(line)
-    real = results.filter(red_herring=False)
-    pairs = [
+    return [
         Comparison(now, then)
-        for now, (game_id, row_id) in zip(
-            result_rows(real), real.values_list("game", "row_1979"), strict=True
-        )
+        for now, (game_id, row_id) in zip(result_rows(results), subjects, strict=True)
         for then in by_game.get(game_id) or ([by_row[row_id]] if row_id in by_row else [])
     ]
-    return sorted(pairs, key=lambda pair: (pair.change is None, -(pair.change or 0), pair.now.position))

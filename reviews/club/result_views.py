@@ -12,7 +12,7 @@ from django.shortcuts import redirect, render
 from hulldown.core.access import browsing
 from hulldown.core.downloads import csv_attachment
 from hulldown.core.fragments import url
-from reviews.club.charts import PAGE_SIZE, comparisons, result_rows
+from reviews.club.charts import PAGE_SIZE, asked_in_1979, comparisons, result_rows
 from reviews.club.survey_views import visible_survey
 from reviews.club.tally import ENOUGH_RATINGS, MIDDLE, MIDDLING_VOTES, figure
 from reviews.models.club import ClubSurvey, Result
@@ -58,8 +58,13 @@ def then_and_now(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     survey, found = _source(request, pk)
     if survey and _not_counted(survey):
         return redirect(survey)
-    page = Paginator(comparisons(found), PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(request, "reviews/club/then_and_now.html", {"page": page} | _heading(survey))
+    page = Paginator(asked_in_1979(found).values_list("pk", flat=True), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
+    pairs = comparisons(Result.objects.filter(pk__in=list(page)))
+    return render(
+        request, "reviews/club/then_and_now.html", {"page": page, "pairs": pairs} | _heading(survey)
+    )
 
 
 @browsing
@@ -67,7 +72,7 @@ def export(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     survey, found = _source(request, pk)
     if survey and _not_counted(survey):
         return redirect(survey)
-    then = {pair.now.position: pair.then for pair in reversed(comparisons(found))}
+    then = {pair.now.position: pair.then for pair in reversed(comparisons(asked_in_1979(found)))}
     herrings = set(found.filter(red_herring=True).values_list("position", flat=True))
     table: list[list[object]] = [
         [

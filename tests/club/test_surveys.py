@@ -151,3 +151,10 @@ def test_odd_input_is_refused_and_adds_nothing(client_of, admin, table_1979, odd
     assert client.post(at("answer", survey), {"line": odd}).status_code == 404
     assert client.post(reverse("club_reviews:write"), {"game": odd, "featured": odd}).status_code == 422
     assert not survey.lines.exists()
+
+
+def test_then_and_now_follows_cells_supplied_from_paper(client, closed, table_1979):
+    table_1979.rows.get(rank=2).delete()
+    assert "Melee" not in client.get(at("then_and_now", closed)).text
+    table_1979.rows.get(rank=3).supplied_cells.create(column="name", value="MELEE")
+    assert "6.0 → 9.0" in client.get(at("then_and_now", closed)).text
