@@ -23,11 +23,14 @@ def run(bench: Bench) -> None:
     ]
     legal = [design for design in legal if evaluate(design).legal]
     overweight = [design.but(armor=design.armor.but(layers=design.armor.layers + 2)) for design in legal]
+    outdated = [design.but(tech_level=design.tech_level - 2) for design in legal if design.tech_level >= 8]
+    outdated = [design for design in outdated if not evaluate(design).legal]
     assert not any(evaluate(design).legal for design in overweight)
 
     for label, designs, fit in (
         ("a legal design", legal, []),
         ("an overweight design, with its fixes", overweight, []),
+        ("the TL lowered by two, with every fix", outdated, []),
         ("fitting the hull", overweight, ["on"]),
     ):
         forms = iter([to_values(design) | {"fit": fit} for design in _never_the_same(designs)])

@@ -93,7 +93,10 @@ def _fixed_fields(design: Design) -> dict[str, forms.Field]:
         "main_weapon.count": _stepper("Guns on the mount", 1),
         "main_weapon.rounds": _number("Rounds"),
         "main_weapon.missiles": _number("Missiles"),
-        **{f"main_weapon.shells.{key}": _number(_label(shell)) for key, shell in SHELLS.items()},
+        **{
+            f"main_weapon.shells.{key}": _number(_label(shell._replace(name=f"{shell.name} shells")))
+            for key, shell in SHELLS.items()
+        },
         "main_weapon.rocket": _tick("Rocket howitzer"),
         "fixed_missiles": _stepper("Fixed missiles"),
         "computer": _select("Fire control", [("0", "No computer"), *_choices(charts.COMPUTERS)]),
@@ -217,7 +220,8 @@ class DesignForm(forms.Form):
             row(BLANK_ROW),
             HTML("</template>"),
             HTML(
-                f'<button type="button" class="btn btn-sm btn-outline-secondary" data-add-row>Add {what}</button>'
+                f'<button type="button" class="btn btn-sm btn-outline-secondary" data-add-row>Add {what}'
+                "</button>"
             ),
             css_class="span-6",
             data_rows=key,

@@ -17,15 +17,16 @@ from afvdesign.rules.worksheet import crew_stations
 from hulldown.core.fragments import render_fragment
 
 MAX_BOXES = 80
-BOXES_IN_ROW = 40
 MAX_PROBLEMS_SHOWN = 4
 MAX_NOTES_SHOWN = 700
 MAX_LABEL_LENGTH = 60
-LARGEST_TYPE_PT = 9.0
-# The page's height, less the drawing, in points; and the height of what every sheet has, in lines of type.
-FREE_HEIGHT_PT = 550
-FIXED_LINES = 25
-LINE_HEIGHT = 1.42
+
+# A fuller sheet is set in smaller type. These measures follow sheet.css.
+TYPE_SIZES_PT = [quarters / 4 for quarters in range(36, 11, -1)]
+WIDTH_PT, HEIGHT_PT = 524, 714
+LINE_HEIGHT = 1.3
+FIXED_LINES = 35
+CHARACTER_EM, BLANKS_EM, PARTS_COLUMN_EM, TRACK_LABEL_EM, FIVE_BOXES_EM = 0.6, 18, 28, 16, 5.25
 
 
 class Track(NamedTuple):
@@ -36,6 +37,15 @@ class Track(NamedTuple):
     boxes: int
     per_box: int
     last_box: int
+
+    @property
+    def scale(self) -> str:
+        last = f", last {self.last_box:,}" if self.last_box != self.per_box else ""
+        return f"{self.per_box:,} a box{last}" if self.per_box > 1 else ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} {self.rounds:,} {self.scale}"
 
 
 class Part(NamedTuple):
@@ -50,20 +60,36 @@ def record_sheet(design: Design) -> SafeString:
     tracks = [track_for(magazine) for magazine in summary.magazines(design)]
     notes = _shortened(" ".join(design.notes.split()), MAX_NOTES_SHOWN)
     problems = evaluation.problems[:MAX_PROBLEMS_SHOWN]
-    lines = (
-        FIXED_LINES
-        + len(design.name) // 30 * 1.6
-        + sum(1.1 + 0.8 * bool(row.note and row.bands) for row in weapons)
-        + sum(1.1 * ceil(track.boxes / BOXES_IN_ROW) for track in tracks)
-        + sum(1 + len(part.label) // 36 for part in parts) / 2
-        + len(notes) / 70
-        + len(problems)
+    warning = " ".join(problem.message for problem in problems)
+
+    def height_in_lines(width: float) -> float:
+        """A generous estimate, for a page that is `width` em wide."""
+
+        def wrapped(text: str, room: float) -> int:
+            return ceil(len(text) * CHARACTER_EM / room)
+
+        columns = max(int(width // PARTS_COLUMN_EM), 1)
+        boxes_in_row = (width - TRACK_LABEL_EM) // FIVE_BOXES_EM * 5
+        return (
+            FIXED_LINES
+            + 1.6 * ceil(len(design.name) * 2.1 / (width - BLANKS_EM))
+            + sum(1.2 * wrapped(row.name + row.note, width - 32) for row in weapons)
+            + sum(
+                1.15 * max(ceil(track.boxes / boxes_in_row), wrapped(track.label, TRACK_LABEL_EM))
+                for track in tracks
+            )
+            + sum(1.1 * wrapped(part.label, width / columns - 14) for part in parts) / columns
+            + 1.3 * wrapped(notes + warning, width)
+        )
+
+    fitting = (
+        size for size in TYPE_SIZES_PT if height_in_lines(WIDTH_PT / size) * LINE_HEIGHT * size <= HEIGHT_PT
     )
     return render_fragment(
         "afvdesign/designer/sheet.jinja",
         design=design,
         evaluation=evaluation,
-        type_size=min(LARGEST_TYPE_PT, round(FREE_HEIGHT_PT / (lines * LINE_HEIGHT), 1)),
+        type_size=next(fitting, TYPE_SIZES_PT[-1]),
         headline=summary.headline(evaluation),
         drawing=SafeString(draw(design)),
         speeds=summary.speed_rows(evaluation),

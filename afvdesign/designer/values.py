@@ -1,7 +1,8 @@
 """A design as the values of the designer's form, and back.
 
 A field's name is its path in the design file, such as "secondary_weapons.0.rounds". This runs at every
-keystroke, so it reads the values itself and leaves the checking to `Design`; the Django form only draws the page.
+keystroke, so it reads the values itself and leaves the checking to `Design`. The Django form only draws
+the page.
 """
 
 import re

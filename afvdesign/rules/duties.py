@@ -1,4 +1,4 @@
-"""The special jobs in the combat rules, and what a vehicle lacks for each. Nothing lacking means it qualifies."""
+"""The special jobs in the combat rules, and what a vehicle lacks for each, if anything."""
 
 from afvdesign.rules import charts
 from afvdesign.rules.design import Design

@@ -17,7 +17,8 @@ ARTICLE_VEHICLES: dict[str, Misprint] = {
     "m1-abrams": Misprint(
         2_426_480,
         "The printed lines add up to Cr2,327,480; the other Cr99,000 is what a 10-ton power plant would add. "
-        "The print also makes the machineguns Cr100 dearer, and their ammunition Cr480 cheaper, than our table.",
+        "The print also makes the machineguns Cr100 dearer, and their ammunition Cr480 cheaper, "
+        "than our table.",
     ),
     "kiyoshi": Misprint(
         6_357_600,
@@ -26,8 +27,9 @@ ARTICLE_VEHICLES: dict[str, Misprint] = {
     ),
     "meson-carrier": Misprint(
         91_440_200,
-        "The print prices the armor Cr30,000 low and the sensor pod Cr1,188 high. By the charts the vehicle is "
-        "5.22 tons overweight. It would fit at 2% a layer, which is how both TL15 examples price their armor.",
+        "The print prices the armor Cr30,000 low and the sensor pod Cr1,188 high. "
+        "By the charts the vehicle is 5.22 tons overweight. It would fit at 2% a layer, "
+        "which is how both TL15 examples price their armor.",
     ),
 }
 EXAMPLES = (*ARTICLE_VEHICLES, "mastiff")

@@ -10,7 +10,7 @@ from afvdesign.rules.worksheet import Line, worksheet
 
 
 class Footprint(NamedTuple):
-    """A design's weight and price as a fixed part plus a part for each ton of hull. It holds at any tonnage."""
+    """A design's weight and price at any tonnage: a fixed part, plus a part for each ton of hull."""
 
     percent: int
     fixed_grams: int
@@ -79,7 +79,7 @@ def why_no_hull_fits(design: Design, size: Footprint) -> str:
     least, most = tonnage_limits(design)
     needed = tons_needed(size.percent, size.fixed_grams)
     if needed is None:
-        return f"The parts that grow with the hull take {size.percent}% of it, so no size leaves room for the rest."
+        return f"The parts that grow with the hull take {size.percent}% of it, so no size is enough."
     if max(needed, least) <= most:
         return ""
     if most == charts.MAX_TONS:

@@ -32,13 +32,27 @@ _ROUNDS = {"light_turret_gun": 60, "chain_gun": 10, "light_machinegun": 4_000, "
 
 # The weapon that each role carries from each TL on.
 _WEAPONS: dict[Role, dict[int, MainWeaponId]] = {
-    "tank": {6: "heavy_turret_gun", 7: "hvap_smoothbore", 11: "plasma_b", 12: "fusion_x", 13: "fusion_y", 14: "fusion_z"},
+    "tank": {
+        6: "heavy_turret_gun",
+        7: "hvap_smoothbore",
+        11: "plasma_b",
+        12: "fusion_x",
+        13: "fusion_y",
+        14: "fusion_z",
+    },
     "apc": {6: "light_turret_gun", 8: "chain_gun", 11: "plasma_a", 13: "plasma_b", 14: "plasma_c"},
     "scout": {6: "light_turret_gun", 8: "chain_gun", 12: "plasma_a", 13: "plasma_b"},
-    "aa": {6: "light_machinegun", 8: "autocannon", 9: "chain_gun", 12: "plasma_a", 13: "plasma_b", 14: "plasma_c"},
+    "aa": {
+        6: "light_machinegun",
+        8: "autocannon",
+        9: "chain_gun",
+        12: "plasma_a",
+        13: "plasma_b",
+        14: "plasma_c",
+    },
     "artillery": {6: "field_howitzer", 8: "medium_howitzer"},
     "point_defense": {9: "point_defense_laser"},
-}  # fmt: skip
+}
 
 
 def blank(tech_level: int = 8) -> Design:

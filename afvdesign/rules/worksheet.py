@@ -199,8 +199,9 @@ def _artillery_fittings(main: MainWeapon, grams: int, cost: int) -> Iterator[Lin
         )
     for shell, count in main.shells.carried().items():
         if artillery.can_fire(main.type, shell):
+            shells = counted(count, "rocket shell" if main.rocket else "shell")
             yield _each(
-                f"{artillery.SHELLS[shell].name}, {counted(count, 'rocket shell' if main.rocket else 'shell')}",
+                f"{artillery.SHELLS[shell].name}, {shells}",
                 "weapons",
                 "Artillery",
                 count,

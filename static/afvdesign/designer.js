@@ -157,7 +157,12 @@ const actions = {
   "[data-step]": (button) => step(button.parentElement.querySelector("input"), Number(button.dataset.step)) && edited(),
   "[data-add-row]": (button) => (addRow(button.closest("[data-rows]")), edited()),
   "[data-remove-row]": (button) => (removeRow(button.closest(".field-row")), edited()),
-  "[data-fix]": (button) => (applyPatch(JSON.parse(button.dataset.fix)), edited()),
+  "[data-fix]": (button) => {
+    applyPatch(JSON.parse(button.dataset.fix));
+    // The button is about to go, and the next Tab should reach the next fix.
+    byId("summary").focus({ preventScroll: true });
+    edited();
+  },
   "[data-go-to-field]": (button) => fieldNamed(button.parentElement.dataset.field)?.focus(),
   "#ticker": (link) => (form.querySelector(".is-invalid") ?? byId(link.hash.slice(1))).scrollIntoView({ block: "center" }),
 };

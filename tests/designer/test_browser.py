@@ -3,12 +3,14 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
+from afvdesign.designer.sheet import record_sheet
 from afvdesign.rules.design_file import write_design
 from afvdesign.rules.examples import example
 from afvdesign.rules.link import from_token, to_token
-from tests.designer.strategies import fullest_design
+from tests.designer.strategies import fullest_design, random_designs
 
 M1 = example("m1-abrams")
+LETTER_HEIGHT_PX = (279.4 - 2 * 12) / 25.4 * 96
 
 
 def open_design(page, design, path="", more=""):
@@ -39,8 +41,8 @@ def test_builds_the_m1_from_a_blank_form(page, assert_accessible):
         page.get_by_role("button", name="Add a secondary weapon").click()
         field(page, "Ammunition").nth(row).fill("400")
     field(page, "Worked from inside").last.check()
-    for label in ("Double power", "Active IR", "Light intensifier", "Laser designator", "Medium-range multiband",
-                  "Counter-ECM", "NBC shields"):  # fmt: skip
+    sensors = ("Active IR", "Light intensifier", "Laser designator")
+    for label in ("Double power", *sensors, "Medium-range multiband", "Counter-ECM", "NBC shields"):
         page.get_by_label(label).first.check()
 
     assert design_in_address(page) == M1
@@ -126,7 +128,12 @@ def test_the_fullest_design_survives_the_page_and_prints_on_one_sheet(page):
     open_design(page, fullest)
     field(page, "Passengers").fill("19")
     assert design_in_address(page) == fullest.but(passengers=19)
-    for design in (M1, fullest):
-        open_design(page, design, "sheet/")
-        for paper in ("A4", "Letter"):
-            assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
+    open_design(page, fullest, "sheet/")
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
+
+    page.emulate_media(media="print")
+    sheets = "".join(map(record_sheet, [M1, *random_designs(25)]))
+    page.evaluate("html => document.querySelector('.record-sheet').outerHTML = html", sheets)
+    heights = page.locator(".record-sheet").evaluate_all("sheets => sheets.map(sheet => sheet.offsetHeight)")
+    assert max(heights) <= LETTER_HEIGHT_PX

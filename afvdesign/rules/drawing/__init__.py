@@ -21,16 +21,19 @@ _TROOPER = (
 def draw(design: Design, *, labels: bool = True) -> str:
     """The vehicle from the side. With `labels`, also from above, with its armor at each aspect."""
     # Gentler than the true cube root, so that the smallest hulls can still be made out.
-    scale = 1.12 * (design.tons / 53) ** 0.18
-    centre = 160 + 14 * scale
+    scale = 1.24 * (design.tons / 53) ** 0.14
+    centre = 164 + 12 * scale
     return (
-        f'<svg class="vehicle-drawing" xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {590 if labels else 410} 184" '
+        f'<svg class="vehicle-drawing" xmlns="http://www.w3.org/2000/svg" '
+        f'viewBox="0 0 {590 if labels else 410} 184" '
         f'role="img" aria-label="{escape(describe(design, labels))}">'
         f'<path d="M0 {GROUND + 1}H410" stroke="{MUTED}"/>'
-        f'<path d="M0 {GROUND + 4}H410" stroke="{MUTED}" stroke-width="5" stroke-dasharray="1 7" opacity=".5"/>'
+        f'<path d="M0 {GROUND + 4}H410" stroke="{MUTED}" stroke-width="5" '
+        'stroke-dasharray="1 7" opacity=".5"/>'
         f"{_TROOPER}"
         f'<g transform="translate({centre:.0f} {GROUND}) scale({scale:.3f})" stroke="currentColor" '
-        f'stroke-width="{1.3 / scale:.2f}" stroke-linejoin="round" stroke-linecap="round">{elevation(design)}</g>'
+        f'stroke-width="{1.3 / scale:.2f}" stroke-linejoin="round" stroke-linecap="round">'
+        f"{elevation(design)}</g>"
         f"{armor_plan(design) if labels else ''}</svg>"
     )
 
@@ -39,7 +42,8 @@ def describe(design: Design, with_armor: bool) -> str:
     main = design.main_weapon
     words = (
         f"{design.tons}-ton vehicle: {charts.SUSPENSIONS[design.suspension].name}, "
-        f"{charts.CONFIGURATIONS[design.configuration]}, {MAIN_WEAPONS[main.type].name if main else 'no main weapon'}."
+        f"{charts.CONFIGURATIONS[design.configuration]}, "
+        f"{MAIN_WEAPONS[main.type].name if main else 'no main weapon'}."
     )
     if not with_armor:
         return words

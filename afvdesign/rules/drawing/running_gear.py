@@ -1,4 +1,4 @@
-"""Wheels, tracks, skirts and grav plates, under a hull that runs from x = -100 to 100 with the ground at y = 0."""
+"""Wheels, tracks, skirts and grav plates, in the coordinates of `elevation`."""
 
 from functools import cache
 

@@ -53,5 +53,5 @@ def dropping_layers(design: Design, count: int, *, ablative_first: bool = True) 
 
 
 def in_sentence(name: str) -> str:
-    """A part's name after other words: "the light machinegun", but "the NBC shields" and "the Mk 4 computer"."""
+    """A part's name after other words: "the light machinegun", but "the NBC shields"."""
     return name if name[1].isupper() or name.startswith("Mk ") else name[0].lower() + name[1:]
