@@ -1,0 +1,335 @@
+"""The fire phase: attacks declared, and exchanges fought out shot by shot."""
+
+from msgspec.structs import replace
+
+from combat.engine import engagement, field
+from combat.engine.actions import hits
+from combat.engine.actions.movement import fire_screen, out_of_action
+from combat.engine.artillery import hooks
+from combat.engine.basics import Refused
+from combat.engine.commands import DeclareFire, Fire, Target
+from combat.engine.engagement import Attack
+from combat.engine.events.fire import AttackLapsed, ExchangeBegan, ScrubRolled, ShotFired, StripsFired
+from combat.engine.events.sighting import ContactsGained, RangeSet
+from combat.engine.play import Play, handles
+from combat.engine.prompts import Option
+from combat.engine.words import counted, listed
+from combat.rules import gunnery
+from combat.rules.duel import Volley
+from combat.rules.profile import Weapon
+from combat.rules.sighting import Flash
+
+_YES_OR_NO = (Option("yes", "Yes"), Option("no", "No"))
+
+
+@handles(Fire)
+def fire(play: Play, order: Fire) -> None:
+    aims, weapon = declared(play, order)
+    firer = order.firer
+    if len(aims) > 1 and not all(
+        engagement.first_fire(play.state, firer, aim.target, order)[0] for aim in aims
+    ):
+        for aim in aims[1:]:
+            play.emit(AttackLapsed(firer, aim.target, "only a vehicle with first fire may split its shots."))
+        aims = [replace(aims[0], shots=sum(aim.shots or 0 for aim in aims))]
+    for aim in aims:
+        if play.state.units[firer].active:
+            _exchange(play, order, aim, weapon, len(aims))
+
+
+@handles(DeclareFire)
+def declare_fire(play: Play, command: DeclareFire) -> None:
+    mountings = [(order.firer, engagement.mounting(declared(play, order)[1])) for order in command.attacks]
+    if len(set(mountings)) < len(mountings):
+        raise Refused("A weapon makes one attack in a phase. Give it further targets instead.")
+    standing = {unit for unit, state in play.state.units.items() if state.active}
+    for order in command.attacks:
+        if order.target in standing and not play.state.units[order.target].active:
+            play.emit(AttackLapsed(order.firer, order.target, "the target is gone."))
+            continue
+        try:
+            declared(play, order)
+        except Refused as refusal:
+            play.emit(AttackLapsed(order.firer, order.target, str(refusal)))
+        else:
+            fire(play, order)
+
+
+def declared(play: Play, order: Fire) -> tuple[list[Target], Weapon]:
+    """Check an order against what its giver may know. Returns each target, with its shots, and the weapon."""
+    state, firer = play.state, play.own_unit(order.firer)
+    aims = [Target(order.target, order.shots, order.range_m, order.aspect, order.firer_aspect), *order.more]
+    if overrides_in(play, order):
+        play.require_referee("overrule a range, an aspect or a modifier")
+    if reason := engagement.cannot_attack(state, firer):
+        raise Refused(f"{play.name(firer)} {reason}.")
+    for aim in aims:
+        _check_target(play, order, aim.target)
+    if len({aim.target for aim in aims}) < len(aims):
+        raise Refused("Each target is named once.")
+    party, other = engagement.parties(state, firer, aims[0])
+    weapon = engagement.attacking_weapon(state, party, other, order)
+    most = gunnery.most_targets(party.profile, weapon)
+    if len(aims) > most:
+        limit = "the lesser of its rate of fire and its computer's mark, from TL8"
+        raise Refused(f"{play.name(firer)} can engage only {counted(most, 'target')}: {limit}.")
+    for aim in aims[1:]:
+        engagement.attacking_weapon(
+            state, *engagement.parties(state, firer, aim), replace(order, weapon=weapon.key)
+        )
+    return _share_shots(
+        play, aims, engagement.shots_left(state, party, weapon, replying=False), weapon
+    ), weapon
+
+
+def _check_target(play: Play, order: Fire, target: str) -> None:
+    state, setup = play.state, play.setup
+    sighted = target in engagement.targets_of(state, order.firer)
+    if not sighted and setup.hidden and play.by != "referee":
+        raise Refused(f"{play.name(order.firer)} has not sighted that target.")
+    if target not in setup.unit or setup.side_of[target] == setup.side_of[order.firer]:
+        raise Refused("The target must be an enemy unit.")
+    if not state.units[target].on_table or state.units[target].status in ("destroyed", "surrendered"):
+        raise Refused(f"{play.name(target)} {out_of_action(state, target)}.")
+    if not sighted and not order.force:
+        raise Refused(f"{play.name(order.firer)} has not sighted {play.name(target)}.")
+
+
+def _share_shots(play: Play, aims: list[Target], available: int, weapon: Weapon) -> list[Target]:
+    """Targets with no number of their own share what is left evenly, the last taking any remainder."""
+    unnumbered = [index for index, aim in enumerate(aims) if aim.shots is None]
+    spare = available - sum(aim.shots or 0 for aim in aims)
+    if spare < len(unnumbered) or any(aim.shots == 0 for aim in aims):
+        raise Refused(f"{weapon.name} has {counted(available, 'shot')}, and each target needs at least one.")
+    shared = list(aims)
+    for index in unnumbered:
+        extra = spare % len(unnumbered) if index == unnumbered[-1] else 0
+        shared[index] = replace(aims[index], shots=spare // len(unnumbered) + extra)
+    return shared
+
+
+def overrides_in(play: Play, order: Fire) -> list[str]:
+    """What the referee has overruled, in words. At the table, ranges and aspects are simply facts."""
+    aims = (order, *order.more)
+    on_map = bool(play.setup.map)
+    overruled = {
+        "range": on_map and any(aim.range_m is not None for aim in aims),
+        "aspect": on_map and any(aim.aspect or aim.firer_aspect for aim in aims),
+        "modifiers": order.modifier or order.reply_modifier or order.adjustments,
+        "first fire": order.first,
+        "return fire": order.reply is not None or order.reply_weapon,
+        "sighting and arcs": order.force,
+    }
+    return [what for what, given in overruled.items() if given]
+
+
+def attacks(
+    play: Play, order: Fire, aim: Target, weapon: Weapon, targets: int
+) -> tuple[Attack, Attack | str]:
+    """The attack, and the reply or the reason that there is none."""
+    state = play.state
+    firer, target = engagement.parties(state, order.firer, aim)
+    weapon = firer.profile.weapon(weapon.key) or weapon
+    shots = min(aim.shots or 0, gunnery.shots_available(weapon, firer.stance, weapon.rounds))
+    lost = engagement.has_lost_sight(state, order.firer, aim.target)
+    attack = Attack(firer, target, weapon, shots, False, targets, lost)
+    answer, silence = engagement.reply_weapon(state, target, firer, order)
+    if answer is None:
+        return attack, silence
+    return attack, Attack(
+        target, firer, answer, engagement.shots_left(state, target, answer, replying=True), True
+    )
+
+
+def _exchange(play: Play, order: Fire, aim: Target, weapon: Weapon, targets: int) -> None:
+    state, firer, target = play.state, order.firer, aim.target
+    _remember_range(play, firer, aim)
+    attack, reply = attacks(play, order, aim, weapon, targets)
+    if isinstance(reply, str):
+        firer_first, sides = True, [attack]
+        notes = [f"{play.name(target)} does not reply: {reply}."]
+    else:
+        firer_first, why = engagement.first_fire(state, firer, target, order)
+        sides = [attack, reply] if firer_first else [reply, attack._replace(lost_sighting=False)]
+        notes = [why, _ratio(play, *sides)]
+    overruled = listed(what) + " overruled" if (what := overrides_in(play, order)) else ""
+    play.emit(
+        ExchangeBegan(
+            firer,
+            target,
+            attack.party.line.range_m,
+            attack.other.aspect,
+            attack.party.aspect,
+            engagement.mounting(weapon),
+            firer_first,
+            tuple(notes),
+            f"{overruled} ({order.reason})" if overruled and order.reason else overruled,
+        )
+    )
+    # Fire gives the firer away, and shows it where its target is.
+    pairs = [(firer, target)] + [(target, firer)] * (
+        state.units[target].active and not attack.party.line.blocker
+    )
+    if pairs := [pair for pair in pairs if not state.has_sighted(*pair)]:
+        play.emit(ContactsGained(tuple(pairs), "fire"))
+
+    guns = [_Gun(play, order, side) for side in sides]
+    for gun, other in zip(guns, guns[::-1], strict=True):
+        gun.answered_by = other.attack.weapon.key if other is not gun else ""
+    for who, impulse in gunnery.shot_order(sides[0].shots, sides[1].shots if len(sides) > 1 else 0):
+        guns[who == "second"].fire(impulse)
+
+
+def _ratio(play: Play, first: Attack, second: Attack) -> str:
+    impulses = "; ".join(f"{own}, {other}" for own, other in gunnery.impulses(first.shots, second.shots))
+    return f"Shots by {play.name(first.party.unit)} and {play.name(second.party.unit)} in turn: {impulses}."
+
+
+def _remember_range(play: Play, firer: str, aim: Target) -> None:
+    """At the table, a range given with an order is kept for the pair, and for platoons with none better."""
+    state, setup = play.state, play.setup
+    if setup.map or (aim.range_m, aim.aspect, aim.firer_aspect) == (None, None, None):
+        return
+    a, b = field.in_side_order(state, firer, aim.target)
+    known = field.table_range(state, a, b)
+    a_aspect, b_aspect = (aim.firer_aspect, aim.aspect)[:: 1 if a == firer else -1]
+    metres = known.metres if aim.range_m is None else aim.range_m
+    given = replace(
+        known, metres=metres, a_aspect=a_aspect or known.a_aspect, b_aspect=b_aspect or known.b_aspect
+    )
+    if given != known or state.ranges.is_stale(known, a, b):
+        play.emit(RangeSet(a, b, given, in_passing=True))
+    platoons = setup.unit[a].platoon, setup.unit[b].platoon
+    wider = state.ranges.of_platoons(*platoons)
+    if aim.range_m is not None and (wider.given < 0 or state.ranges.is_stale(wider, *platoons)):
+        play.emit(RangeSet(*platoons, replace(wider, metres=metres), in_passing=True))
+
+
+def flash_of(weapon: Weapon) -> Flash:
+    bright = weapon.kind in ("energy", "laser", "meson") or (
+        weapon.kind == "missile" and weapon.tech_level == 7
+    )
+    return "bright" if bright else "plain"
+
+
+class _Gun:
+    """One side's shots in an exchange."""
+
+    def __init__(self, play: Play, order: Fire, attack: Attack) -> None:
+        self.play, self.order, self.attack = play, order, attack
+        self.unit, self.target = attack.party.unit, attack.other.unit
+        self.purpose = f"{self.unit}/{self.target}/{engagement.mounting(attack.weapon)}"
+        if attack.replying:
+            self.purpose += f"/reply{len(play.state.units[self.target].attacked_with)}"
+        self.answered_by = ""
+        self.target_was_active = play.state.units[self.target].active
+        self.volley: Volley | None = None
+        self.fired = self.layers_stripped = 0
+
+    def fire(self, impulse: int) -> None:
+        play, attack, weapon = self.play, self.attack, self.attack.weapon
+        own = play.state.units[self.unit]
+        if not own.active or weapon.key in own.harm.weapons_lost or not self._still_wants_to():
+            return
+        # The target defends itself only when a shot really comes.
+        volley = self.volley = self.volley or self._aim()
+        scrubbed = self._scrub(volley)
+        strike = volley.strikes[scrubbed]
+        self.fired += 1
+        throw, purpose = volley.throw_in(impulse), f"{self.purpose}/{self.fired}"
+        hit, roll, futile = None, None, ""
+        if hits.is_futile(play, self.target, strike) and not play.setup.secret_sheets:
+            futile = strike.note or f"penetration {strike.penetration} cannot harm armor {strike.armor}"
+        else:
+            shot = f"shot {self.fired} of {attack.shots}"
+            title = f"{play.name(self.unit)} fires at {play.name(self.target)}, {shot}"
+            band = gunnery.band_at(weapon.bands, attack.party.line.range_m)
+            basis = f"{weapon.name}, {band.name.lower() if band else ''} range: {throw.base}+"
+            side = play.setup.side_of[self.unit]
+            hit, roll = play.throw("hit", f"{purpose}/hit", title, throw, side=side, basis=basis)
+        rounds = 0 if weapon.rounds is None or weapon.kind == "laser" else weapon.rounds_per_shot
+        flash = flash_of(weapon)
+        play.emit(
+            ShotFired(
+                self.unit,
+                self.target,
+                weapon.key,
+                self.fired,
+                throw,
+                roll,
+                hit,
+                rounds,
+                flash,
+                weapon.main,
+                futile,
+            )
+        )
+        if hit:
+            aspect, level = attack.other.aspect, weapon.tech_level
+            blow = hits.Hit(
+                self.target, aspect, strike, purpose, self.unit, weapon.kind, level, self.answered_by
+            )
+            if not hooks.intercepts(play, blow):
+                hits.resolve_hit(play, blow)
+                hooks.after_hit(play, blow)
+
+    def _still_wants_to(self) -> bool:
+        play, status = self.play, self.play.state.units[self.target].status
+        if status != "knocked_out" or not self.target_was_active:
+            return status in ("active", "knocked_out")
+        wish: str = play.state.units[self.unit].orders.fire_on_at_disabled
+        if wish == "ask":
+            title = f"{play.name(self.target)} is knocked out. Does {play.name(self.unit)} fire on?"
+            wish = play.choose(
+                f"{self.purpose}/fire-on", title, _YES_OR_NO[::-1], side=play.setup.side_of[self.unit]
+            )
+        return wish == "yes"
+
+    def _aim(self) -> Volley:
+        play, attack = self.play, self.attack
+        self._spray()
+        strips = self._strips()
+        if strips:
+            play.emit(StripsFired(self.target, strips))
+        aerosol = engagement.aerosol_on(play.state, attack.party, self.target)
+        return engagement.volley(play.state, attack, self.order, strips=strips, aerosol=aerosol)
+
+    def _spray(self) -> None:
+        play, attack = self.play, self.attack
+        wish = engagement.spray_wish(play.state, attack)
+        if wish == "ask":
+            title = f"{play.name(self.unit)} is using a laser. Does {play.name(self.target)} fire aerosol?"
+            wish = play.choose(
+                f"{self.purpose}/aerosol", title, _YES_OR_NO, side=play.setup.side_of[self.target]
+            )
+        if wish == "yes":
+            fire_screen(play, self.target)
+
+    def _strips(self) -> int:
+        play = self.play
+        at_hand = engagement.strips_at_hand(play.state, self.attack.other, self.attack.weapon)
+        wish = play.state.units[self.target].orders.mine_strips
+        if wish != "ask":
+            return min(wish, at_hand)
+        options = [Option(str(count), counted(count, "strip")) for count in range(1, min(at_hand, 12) + 1)]
+        title = f"How many mine strips does {play.name(self.target)} fire?"
+        side = play.setup.side_of[self.target]
+        return int(play.choose(f"{self.purpose}/strips", title, [*options, Option("0", "None")], side=side))
+
+    def _scrub(self, volley: Volley) -> int:
+        """The ablative layers that this shot finds gone."""
+        play, throw = self.play, volley.scrub_for(self.fired, self.layers_stripped)
+        if throw is None:
+            return self.layers_stripped
+        title = (
+            f"{play.name(self.unit)}'s autocannon tries to scrub {play.name(self.target)}'s ablative armor"
+        )
+        purpose = f"{self.purpose}/{self.fired + 1}/scrub"
+        scrubbed, roll = play.throw("hit", purpose, title, throw, side=play.setup.side_of[self.unit])
+        for_good = scrubbed and play.setup.options.scrubbing == "strips"
+        play.emit(
+            ScrubRolled(self.unit, self.target, self.attack.weapon.key, throw, roll, scrubbed, for_good)
+        )
+        gone = self.layers_stripped + scrubbed
+        self.layers_stripped += for_good
+        return gone

@@ -1,0 +1,324 @@
+"""What a hit does to a unit: the effect roll, both damage tables and all that follows from them."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from combat.engine.commands import Status
+from combat.engine.events.fire import Damaged, LandingRolled, MenLost, Struck, UnitLost
+from combat.engine.play import Play
+from combat.engine.prompts import Option
+from combat.engine.sheets import DISCHARGER, MINE_STRIPS, Harm, sensor_name
+from combat.engine.words import counted
+from combat.rules import damage, morale
+from combat.rules.damage import Effect, Strike
+from combat.rules.dice import Modifier
+from combat.rules.profile import Aspect, Stance
+
+# The order in which a firer would rather see them go.
+_SENSORS_BY_WORTH = (
+    "tactical_ladar",
+    "tactical_radar",
+    "doppler_radar",
+    "laser_designator",
+    "magnetoscope",
+    "active_ir",
+    "light_intensifier",
+    "passive_ir",
+    "echo_sounder",
+)
+_NOTHING = "it has none to lose"
+
+
+class Hit(NamedTuple):
+    """A hit from any source: a shot, a shell or the referee."""
+
+    unit: str
+    aspect: Aspect
+    strike: Strike
+    # Unique in the phase; the keys of its rolls begin with it.
+    purpose: str
+    # The unit that scored it, and its weapon's kind and TL.
+    by: str | None = None
+    weapon_kind: str = "gun"
+    tech_level: int = 0
+    # The weapon that the target is firing, which is the first choice for a secondary weapon hit.
+    firing: str = ""
+
+
+def strike_at(play: Play, unit: str, aspect: Aspect, penetration: int) -> Strike:
+    """A plain penetration against the armor that the unit has left."""
+    armor = play.setup.sheet_of[unit].profile.armor
+    return Strike(penetration, armor.at(aspect, layers_lost=play.state.units[unit].harm.ablative_lost))
+
+
+def is_futile(play: Play, unit: str, strike: Strike) -> bool:
+    armored = play.setup.sheet_of[unit].kind == "vehicle"
+    return armored and damage.certain_effect(strike, play.setup.options) == "no_effect"
+
+
+def resolve_hit(
+    play: Play, hit: Hit, *, by_referee: bool = False, die: int | None = None, note: str = ""
+) -> None:
+    """Roll for a hit's effect and carry it out. `die` fixes the damage die."""
+    unit, strike, options = hit.unit, hit.strike, play.setup.options
+    kind, name = play.setup.sheet_of[unit].kind, play.name(unit)
+    if kind == "infantry" and strike.fixed != "destroyed":
+        note = "small-arms casualties are from another book, so the referee enters them"
+        play.emit(Struck(unit, hit.aspect, "no_effect", by_referee=by_referee, note=note))
+        return
+    if kind != "vehicle" and not strike.fixed:
+        strike = Strike(strike.penetration, 0, "destroyed", "it has no armor")
+    roller = play.setup.side_of[hit.by] if hit.by else None
+    effect, roll = damage.certain_effect(strike, options), None
+    if effect is None:
+        roll = play.roll(
+            "effect",
+            f"{hit.purpose}/effect",
+            f"A hit on {name}'s {hit.aspect}: roll for its effect",
+            side=roller,
+            dice=2 if options.effect_roll == "2d6" else 1,
+            needs=f"{4 - strike.dm}+ light, {8 - strike.dm}+ heavy, {12 - strike.dm}+ destroyed",
+            basis="4+ light, 8+ heavy, 12+ destroyed",
+            modifiers=(
+                Modifier("penetration", strike.penetration, "Penetration"),
+                Modifier("armor", -strike.armor, f"{hit.aspect.title()} armor"),
+            ),
+        )
+        effect = damage.effect_of(strike, roll)
+    play.emit(Struck(unit, hit.aspect, effect, strike, roll, by_referee, note or strike.note))
+    if effect == "destroyed":
+        destroy(play, unit, by=hit.by, tech_level=hit.tech_level)
+    elif effect != "no_effect":
+        _damage(play, hit, effect, die)
+
+
+def _damage(play: Play, hit: Hit, effect: Effect, die: int | None) -> None:
+    unit, options = hit.unit, play.setup.options
+    lowest = damage.damage_faces(options)[0]
+    die = die or play.roll(
+        "damage",
+        f"{hit.purpose}/damage",
+        f"{damage.EFFECT_LABELS[effect]} on {play.name(unit)}: roll on its table",
+        side=play.setup.side_of[hit.by] if hit.by else None,
+        dice=1,
+        lowest_face=lowest,
+        needs="roll a 1 again" if lowest > 1 else "",
+    )
+    row, harm = damage.damage_of(effect, die, options), play.state.units[unit].harm
+    if row is None:
+        play.emit(Damaged(unit, "A glancing hit", "no harm is done", harm, die))
+        return
+    result = _ROWS[row.key](play, hit, harm)
+    play.emit(Damaged(unit, row.label, result.words, result.harm, die, result.store_lost, result.check))
+    if row.may_crash and not _lands(play, hit):
+        destroy(play, unit, by=hit.by, tech_level=hit.tech_level)
+    elif damage.disables(effect, row, options) and play.state.units[unit].active:
+        _knock_out(play, hit)
+
+
+class _Result(NamedTuple):
+    words: str
+    harm: Harm
+    store_lost: str = ""
+    check: bool = False
+
+
+def _crew_alive(play: Play, unit: str) -> int:
+    return max(play.setup.sheet_of[unit].crew - play.state.units[unit].harm.crew_killed, 0)
+
+
+def _pick(play: Play, hit: Hit, what: str, options: list[Option]) -> Option:
+    """The firer's choice. With closed sheets it cannot see what there is to choose from."""
+    if hit.by and play.state.units[hit.by].orders.gear_to_hit == "ask" and not play.setup.secret_sheets:
+        title = f"Which {what} of {play.name(hit.unit)} is destroyed?"
+        key = play.choose(f"{hit.purpose}/gear", title, options, side=play.setup.side_of[hit.by])
+        return next(option for option in options if option.key == key)
+    return options[0]
+
+
+def _secondary_weapon(play: Play, hit: Hit, harm: Harm) -> _Result:
+    profile = play.setup.sheet_of[hit.unit].profile
+    weapons = [
+        weapon for weapon in profile.weapons if not weapon.main and weapon.key not in harm.weapons_lost
+    ]
+    if not weapons:
+        return _Result(_NOTHING, harm)
+    weapons.sort(
+        key=lambda weapon: (weapon.key != hit.firing, -weapon.bands[0].penetration if weapon.bands else 0)
+    )
+    chosen = _pick(play, hit, "secondary weapon", [Option(weapon.key, weapon.name) for weapon in weapons])
+    mount = next(weapon.mount for weapon in weapons if weapon.key == chosen.key)
+    exposed = mount == "secondary_turret" or (mount == "roof" and not play.state.units[hit.unit].buttoned)
+    killed = exposed and _crew_alive(play, hit.unit) > 0
+    harm = replace(harm, weapons_lost=(*harm.weapons_lost, chosen.key), crew_killed=harm.crew_killed + killed)
+    words = f"{chosen.label} destroyed" + ", and its gunner killed" * killed
+    return _Result(words, harm, check=killed and play.state.units[hit.unit].active)
+
+
+def _exterior_system(play: Play, hit: Hit, harm: Harm) -> _Result:
+    sheet, left = play.setup.sheet_of[hit.unit], play.state.left
+    fitted = (
+        (sheet.laser_com and not harm.laser_com_lost, Option("laser-com", "the laser-com")),
+        (left(hit.unit, MINE_STRIPS), Option(MINE_STRIPS, "a mine strip")),
+        (left(hit.unit, DISCHARGER), Option(DISCHARGER, "a round of smoke or aerosol")),
+    )
+    options = [option for present, option in fitted if present]
+    if not options:
+        return _Result(_NOTHING, harm)
+    chosen = _pick(play, hit, "exterior system", options)
+    if chosen.key == "laser-com":
+        return _Result(f"{chosen.label} is destroyed", replace(harm, laser_com_lost=True))
+    return _Result(f"{chosen.label} is destroyed", harm, chosen.key)
+
+
+def _sensor(play: Play, hit: Hit, harm: Harm) -> _Result:
+    sheet = play.setup.sheet_of[hit.unit]
+    working = [sensor for sensor in _SENSORS_BY_WORTH if sensor in sheet.profile.sensors]
+    working = [sensor for sensor in working if sensor not in harm.sensors_lost]
+    if not working:
+        return _Result(_NOTHING, harm)
+    pod = [sensor for sensor in working if sensor in sheet.pod_sensors]
+    options = [Option("pod", "the whole sensor pod")] * bool(pod)
+    options += [Option(sensor, f"the {sensor_name(sensor)}") for sensor in working if sensor not in pod]
+    chosen = _pick(play, hit, "sensor", options)
+    lost = (*harm.sensors_lost, *(pod if chosen.key == "pod" else [chosen.key]))
+    return _Result(f"{chosen.label} is destroyed", replace(harm, sensors_lost=lost))
+
+
+def _turret_damaged(play: Play, hit: Hit, harm: Harm) -> _Result:
+    if not play.setup.sheet_of[hit.unit].profile.turreted:
+        return _Result("it has no turret", harm)
+    return _Result("it traverses at half speed", replace(harm, turret_damaged=True))
+
+
+def _immobilise(play: Play, hit: Hit, harm: Harm, row: str) -> _Result:
+    dice, title = damage.REPAIR_DICE[row], f"Hours to repair {play.name(hit.unit)}'s suspension"
+    hours = play.roll("damage", f"{hit.purpose}/repair", title, side=play.setup.side_of[hit.unit], dice=dice)
+    harm = replace(harm, immobilised=True, repair_hours=harm.repair_hours + hours)
+    return _Result(f"it is immobilised, and needs {counted(hours, 'hour')} of repairs", harm)
+
+
+def _suspension(play: Play, hit: Hit, harm: Harm) -> _Result:
+    if play.setup.sheet_of[hit.unit].hovers:
+        return _Result("its speed is halved", replace(harm, speed_halved=True))
+    return _immobilise(play, hit, harm, "suspension")
+
+
+def _turret_destroyed(play: Play, hit: Hit, harm: Harm) -> _Result:
+    sheet = play.setup.sheet_of[hit.unit]
+    weapons = [weapon.key for weapon in sheet.profile.weapons if weapon.mount != "secondary_turret"]
+    killed = 0 if harm.turret_destroyed else min(sheet.turret_crew, _crew_alive(play, hit.unit))
+    harm = replace(
+        harm,
+        turret_destroyed=True,
+        weapons_lost=tuple(dict.fromkeys((*harm.weapons_lost, *weapons))),
+        crew_killed=harm.crew_killed + killed,
+    )
+    return _Result(f"its weapons are lost and {counted(killed, 'crewman', 'crewmen')} killed", harm)
+
+
+def _fighting_compartment(play: Play, hit: Hit, harm: Harm) -> _Result:
+    most, side = damage.survives_up_to(hit.strike.armor, hit.weapon_kind), play.setup.side_of[hit.unit]
+    basis = f"Under a tenth of armor {hit.strike.armor}" + ", +2 to the dice" * (hit.weapon_kind == "energy")
+
+    def deaths(unit: str) -> int:
+        # Those who bailed out of a knocked-out vehicle are no longer inside.
+        men, dead = _crew_alive(play, unit) * play.state.units[unit].active, 0
+        for man in range(1, men + 1):
+            title = f"Does man {man} of {men} in {play.name(unit)} survive?"
+            dead += not play.roll_under(
+                "damage", f"{hit.purpose}/{unit}/{man}", title, most, side=side, basis=basis
+            )[0]
+        return dead
+
+    killed, riders_killed = deaths(hit.unit), 0
+    for rider in _riders(play, hit.unit):
+        riders_killed += (dead := deaths(rider))
+        lose_men(play, rider, dead, "its carrier was hit")
+    harm = replace(
+        harm, crew_killed=harm.crew_killed + killed, passengers_killed=harm.passengers_killed + riders_killed
+    )
+    odds = "nobody can survive" if most < 2 else f"each man survives on {min(most, 12)} or less"
+    return _Result(
+        f"{odds}, and {counted(killed, 'crewman', 'crewmen')} {'dies' if killed == 1 else 'die'}", harm
+    )
+
+
+_ROWS = {
+    "secondary_weapon": _secondary_weapon,
+    "exterior_system": _exterior_system,
+    "sensor": _sensor,
+    "turret_damaged": _turret_damaged,
+    "suspension": _suspension,
+    "turret_destroyed": _turret_destroyed,
+    "severe_suspension": lambda play, hit, harm: _immobilise(play, hit, harm, "severe_suspension"),
+    "fighting_compartment": _fighting_compartment,
+    "power_plant": lambda play, hit, harm: _Result("all power is lost", replace(harm, power_lost=True)),
+}
+
+
+def _lands(play: Play, hit: Hit) -> bool:
+    own, sheet = play.state.units[hit.unit], play.setup.sheet_of[hit.unit]
+    stance = Stance(altitude=own.altitude, pop_up=own.pop_up)
+    throw = damage.landing_throw(damage.flying_altitude(sheet.profile, stance))
+    if throw is None:
+        return True
+    title = f"{play.name(hit.unit)} tries for a controlled landing"
+    landed, roll = play.throw(
+        "damage", f"{hit.purpose}/landing", title, throw, side=play.setup.side_of[hit.unit]
+    )
+    play.emit(LandingRolled(hit.unit, throw, roll, landed))
+    return landed
+
+
+def _riders(play: Play, carrier: str) -> list[str]:
+    return [unit for unit, state in play.state.units.items() if state.carrier == carrier and state.active]
+
+
+def _knock_out(play: Play, hit: Hit) -> None:
+    harm = replace(play.state.units[hit.unit].harm, killer_tech_level=hit.tech_level)
+    alive = _crew_alive(play, hit.unit)
+    note = f"{counted(alive, 'survivor')} bail{'s' * (alive == 1)} out" if alive else "nobody gets out"
+    play.emit(UnitLost(hit.unit, "knocked_out", harm, hit.by, note, calls_for_check=True))
+
+
+def destroy(play: Play, unit: str, *, by: str | None = None, tech_level: int = 0) -> None:
+    """With everybody still aboard."""
+    own, sheet = play.state.units[unit], play.setup.sheet_of[unit]
+    if own.status == "destroyed":
+        return
+    if sheet.kind == "infantry" and _crew_alive(play, unit):
+        lose_men(play, unit, _crew_alive(play, unit))
+        return
+    riders_killed = 0
+    for rider in _riders(play, unit):
+        riders_killed += _crew_alive(play, rider)
+        destroy(play, rider, by=by, tech_level=tech_level)
+    harm = replace(
+        own.harm,
+        crew_killed=sheet.crew if own.active else own.harm.crew_killed,
+        passengers_killed=own.harm.passengers_killed + riders_killed,
+        killer_tech_level=tech_level,
+    )
+    play.emit(UnitLost(unit, "destroyed", harm, by, calls_for_check=own.active and sheet.kind != "infantry"))
+
+
+def lose_men(play: Play, unit: str, men: int, cause: str = "") -> None:
+    """Infantry casualties. Each tenth of the platoon's strength calls for a morale check."""
+    men, platoon = min(men, _crew_alive(play, unit)), play.setup.unit[unit].platoon
+    if men <= 0:
+        return
+    lost = play.state.formations[platoon].men_lost + men
+    check = morale.infantry_must_check(lost, sum(play.setup.strength(platoon).values()))
+    play.emit(MenLost(unit, men, check, cause))
+    if not _crew_alive(play, unit):
+        destroy(play, unit)
+
+
+def leave_field(play: Play, unit: str, status: Status) -> None:
+    """Withdraw or surrender, with anybody aboard."""
+    for each in (*_riders(play, unit), unit):
+        if play.state.units[each].status in ("active", "waiting"):
+            gone = "withdrawn" if play.state.units[each].status == "waiting" else status
+            play.emit(UnitLost(each, gone, play.state.units[each].harm))

@@ -1,0 +1,298 @@
+"""Deployment, movement, turrets and smoke."""
+
+from combat.engine import field, move_plans
+from combat.engine.actions.sighting import category_of, cut_contacts
+from combat.engine.basics import Phase, Point, Refused, Side
+from combat.engine.commands import Deploy, Discharge, Move, Traverse
+from combat.engine.events.movement import Deployed, Halted, Moved, ScreenFired, SprintRolled, Traversed
+from combat.engine.move_plans import Plan
+from combat.engine.play import Play, handles
+from combat.engine.sheets import DISCHARGER
+from combat.engine.state import HALTED, PHASES_IN_A_TURN, Cloud, State, Travel, UnitState
+from combat.rules import movement, terrain
+from combat.rules.dice import Throw
+
+# Just too far apart to count as bunched.
+_DEPLOYMENT_SPACING_CM = 3
+_SCREEN_TURNS_HALTED, _SCREEN_TURNS_MOVING = 4, 1
+_OUT_OF_ACTION = {
+    "waiting": "has not arrived yet",
+    "knocked_out": "is knocked out",
+    "destroyed": "is destroyed",
+    "withdrawn": "has left the field",
+    "surrendered": "has surrendered",
+}
+
+
+def out_of_action(state: State, unit: str) -> str:
+    """Why a unit can do nothing, as words to follow its label; empty if it can."""
+    own = state.units[unit]
+    return "" if own.in_field else _OUT_OF_ACTION.get(own.status, "is riding in a carrier")
+
+
+def _out_of_turn(state: State, unit: str, *activities: str) -> str:
+    if state.phase.activity in activities and state.phase.side == state.setup.side_of[unit]:
+        return out_of_action(state, unit)
+    return "can do that only in its own movement phase"
+
+
+def cannot_move(state: State, unit: str, *, referee: bool) -> str:
+    if reason := _out_of_turn(state, unit, "move"):
+        return reason
+    if state.units[unit].moved_turn == state.turn:
+        return "has moved already; undo that to change it"
+    if state.morale_of(unit) != "steady" and not referee:
+        return f"is {state.morale_of(unit)}, and takes no orders"
+    return ""
+
+
+def take_starting_places(play: Play, side: Side) -> None:
+    """Every unit gets a place on the map, reinforcements too, so that nobody has to deploy by hand."""
+    setup = play.setup
+    specs = [setup.unit[unit] for unit in setup.forces[side]]
+    taken = [spec.position for spec in specs if spec.position]
+    spare = iter(terrain.starting_places(setup.terrain, side, len(specs) - len(taken), taken))
+    forward = terrain.forward_bearing(setup.terrain, side)
+    for spec in specs:
+        spot = _on_grid(play, spec.position or next(spare))
+        cover, defilade, _ = move_plans.posture_at(play.state, spec.id, spot, None)
+        facing = forward if spec.facing is None else spec.facing % 360
+        play.emit(Deployed(spec.id, spot, facing, cover, defilade, default=True))
+
+
+def _on_grid(play: Play, spot: Point) -> Point:
+    table = play.setup.terrain.map
+    x, y = table.clamp(spot)
+    return terrain.snap((min(x, table.width - 0.5), min(y, table.height - 0.5))) if table.grid else (x, y)
+
+
+@handles(Deploy)
+def deploy(play: Play, command: Deploy) -> None:
+    state, setup = play.state, play.setup
+    if state.phase is not Phase.DEPLOYMENT:
+        raise Refused("Deployment is over." if setup.map else "At the table, deploy the models themselves.")
+    units = play.units(command.units)
+    for index, unit in enumerate(units):
+        side, name = setup.side_of[unit], play.name(unit)
+        if side in state.done and play.by != "referee":
+            raise Refused("You have said that you are ready. Undo that to deploy again.")
+        facing = state.units[unit].facing if command.facing is None else command.facing % 360
+        along = (index - (len(units) - 1) / 2) * _DEPLOYMENT_SPACING_CM
+        spot = _on_grid(play, terrain.ahead(command.position, facing + 90, along))
+        cover, defilade, problem = move_plans.posture_at(state, unit, spot, command.defilade)
+        if play.by != "referee":
+            if not terrain.in_zone(setup.terrain, side, spot):
+                raise Refused(f"{name} would be outside your set-up zone.")
+            if setup.terrain.ground(spot).going == "water" and not setup.sheet_of[unit].hovers:
+                raise Refused(f"{name} would be in the water.")
+        if problem:
+            raise Refused(f"{name} {problem}.")
+        buttoned = _hatches(play, unit, command.buttoned)
+        play.emit(Deployed(unit, spot, facing, cover, defilade, buttoned))
+
+
+def planned(play: Play, command: Move) -> list[Plan]:
+    state, referee = play.state, play.by == "referee"
+    if command.force or command.in_view_m is not None or (play.setup.map and command.cover is not None):
+        play.require_referee("overrule the map")
+    if play.setup.map and (command.distance_m or command.legs or command.turn_degrees):
+        raise Refused("On a map, a move is given as a path.")
+    if not play.setup.map and (command.path or command.facing is not None):
+        raise Refused("At the table, a move is given as a distance and a turn.")
+    travels = bool(command.distance_m or command.legs or command.path) and not command.force
+
+    def obstacle(unit: str) -> str:
+        stuck = travels and state.units[unit].harm.immobilised
+        return cannot_move(state, unit, referee=referee) or ("is immobilised" if stuck else "")
+
+    return move_plans.plans(state, play.units(command.units, obstacle), command)
+
+
+@handles(Move)
+def move(play: Play, command: Move) -> None:
+    plans, before = planned(play, command), play.state.copy()
+    for plan in plans:
+        if plan.problem and not command.force:
+            raise Refused(f"{play.name(plan.unit)} {plan.problem}.")
+        _carry_out(play, plan, command)
+    units = [plan.unit for plan in plans]
+    cut_contacts(play, units, before)
+    for unit in units:
+        _traverse(play, unit, command, alone=len(units) == 1)
+        if command.sprint and play.state.units[unit].travel.speed_kph:
+            _strain(play, unit)
+
+
+def _carry_out(play: Play, plan: Plan, order: Move, compelled: str = "") -> None:
+    sheet, was = play.setup.sheet_of[plan.unit], play.state.units[plan.unit]
+    travel = HALTED
+    if plan.metres:
+        in_view = order.in_view_m
+        if in_view is None and not plan.path:
+            in_view = 0 if plan.cover or plan.defilade != "none" else plan.metres
+        in_view = in_view and min(in_view, plan.metres)
+        travel = Travel(max(movement.speed_kph(plan.metres), 1), order.gait, in_view, plan.path)
+    ends = UnitState(
+        travel=travel, cover=plan.cover, defilade=plan.defilade, altitude=plan.altitude, pop_up=order.pop_up
+    )
+    play.emit(
+        Moved(
+            plan.unit,
+            plan.metres,
+            plan.used,
+            travel,
+            position=plan.path[-1] if plan.path else was.position,
+            facing=plan.facing,
+            turned=plan.turned,
+            cover=plan.cover,
+            defilade=plan.defilade,
+            altitude=plan.altitude,
+            pop_up=order.pop_up,
+            category_changed=category_of(sheet, was) != category_of(sheet, ends),
+            compelled=compelled,
+            forced=bool(plan.problem),
+        )
+    )
+
+
+def _strain(play: Play, unit: str) -> None:
+    level = play.setup.sheet_of[unit].profile.tech_level
+    throw, title = (
+        Throw(movement.breakdown_number(level)),
+        f"{play.name(unit)} sprints: roll against a breakdown",
+    )
+    sound, roll = play.throw("movement", f"{unit}/sprint", title, throw, side=play.setup.side_of[unit])
+    play.emit(SprintRolled(unit, throw, roll, 0 if sound else movement.SPRINT_STRAIN_KPH))
+
+
+@handles(Traverse)
+def traverse(play: Play, command: Traverse) -> None:
+    units = play.units(command.units, lambda unit: _out_of_turn(play.state, unit, "move", "track"))
+    if command.buttoned is not None and play.state.phase.activity == "track":
+        raise Refused("Only turrets and pods move while tracking.")
+    for unit in units:
+        _traverse(play, unit, command, alone=len(units) == 1)
+    if not play.events:
+        raise Refused("That would change nothing.")
+
+
+def _heading(degrees: float | None, now: int) -> int:
+    if degrees is not None and degrees % 45:
+        raise Refused("A turret or pod faces a multiple of 45 degrees from the bow.")
+    return now if degrees is None else round(degrees) % 360
+
+
+def _hatches(play: Play, unit: str, buttoned: bool | None) -> bool:
+    sheet = play.setup.sheet_of[unit]
+    if buttoned is None or sheet.open_topped or sheet.kind != "vehicle":
+        return play.state.units[unit].buttoned
+    return buttoned
+
+
+def _traverse(play: Play, unit: str, order: Move | Traverse, *, alone: bool) -> None:
+    """In a platoon's order, a unit that has no turret or pod simply keeps what it has."""
+    sheet, was, name = play.setup.sheet_of[unit], play.state.units[unit], play.name(unit)
+    turret, pod = _heading(order.turret, was.turret), _heading(order.pod, was.pod)
+    if alone and turret != was.turret and not sheet.profile.turreted:
+        raise Refused(f"{name} has no turret.")
+    if alone and pod != was.pod and not sheet.pod_sensors:
+        raise Refused(f"{name} has no sensor pod.")
+    turret, pod = turret if sheet.profile.turreted else 0, pod if sheet.pod_sensors else 0
+    swing = round(terrain.angle_between(turret, was.turret))
+    limit = movement.traverse_limit(damaged=was.harm.turret_damaged)
+    if was.traversed + swing > limit:
+        damaged = "damaged " * was.harm.turret_damaged
+        raise Refused(f"{name}'s {damaged}turret can turn only {limit}° in a phase.")
+    used = was.movement_used
+    if play.state.phase.activity == "track":
+        cost = movement.turning_cost(was.traversed + swing) - movement.turning_cost(was.traversed)
+        allowance = movement.movement_points(move_plans.usual_speed(sheet, was))
+        used = round(used + cost / allowance, 6) if allowance else used
+        if cost and used > 1.000001:
+            raise Refused(f"{name} has no movement left to track further than 45°.")
+    buttoned = _hatches(play, unit, order.buttoned)
+    if (turret, pod, buttoned) != (was.turret, was.pod, was.buttoned):
+        play.emit(Traversed(unit, turret, pod, buttoned, was.traversed + swing, used))
+
+
+@handles(Discharge)
+def discharge(play: Play, command: Discharge) -> None:
+    state = play.state
+
+    def obstacle(unit: str) -> str:
+        if state.phase is Phase.DEPLOYMENT or (play.by != "referee" and state.phase.side != play.by):
+            return "can do that only in its own phases"
+        return out_of_action(state, unit) or (
+            "" if state.left(unit, DISCHARGER) else "has no smoke or aerosol"
+        )
+
+    for unit in play.units(command.units, obstacle):
+        fire_screen(play, unit)
+
+
+def fire_screen(play: Play, unit: str) -> None:
+    """The cloud stays where it was fired; a moving vehicle has its protection for one turn."""
+    own, screen, now = play.state.units[unit], play.setup.sheet_of[unit].discharger, play.state.clock
+    lasts = _SCREEN_TURNS_MOVING if own.travel.speed_kph else _SCREEN_TURNS_HALTED
+    cloud = (
+        Cloud(screen, own.position, now + _SCREEN_TURNS_HALTED * PHASES_IN_A_TURN) if own.position else None
+    )
+    play.emit(ScreenFired(unit, screen, now + lasts * PHASES_IN_A_TURN, cloud))
+
+
+def halt_the_rest(play: Play, side: Side) -> None:
+    state, before = play.state, play.state.copy()
+    units = [
+        unit
+        for unit in state.in_field(side)
+        if (own := state.units[unit]).moved_turn != state.turn
+        and (own.travel != HALTED or own.pop_up != "none")
+    ]
+    if units:
+        play.emit(Halted(tuple(units), movement.POP_UP_SHARE))
+        cut_contacts(play, [unit for unit in units if before.units[unit].pop_up != "none"], before)
+
+
+def flee(play: Play, unit: str) -> None:
+    """On a map, move a broken unit to cover or away from the enemy, or a withdrawing one towards home."""
+    state, setup, side = play.state, play.setup, play.setup.side_of[unit]
+    own, ground, before = state.units[unit], setup.terrain, play.state.copy()
+    here, homeward = field.place(own), (terrain.forward_bearing(ground, side) + 180) % 360
+    edge = terrain.home_edge(ground, side, here)
+    reach = movement.movement_points(move_plans.usual_speed(setup.sheet_of[unit], own))
+    order, why = Move((unit,)), "withdraws"
+    plan = None
+    if state.morale_of(unit) == "broken":
+        # A defender gives up its position for cover to the rear; others stop in the nearest.
+        defending = setup.situation == "set_piece" and side == "b" and not _has_fled(state, unit)
+        if own.cover and not defending:
+            return
+        spots = ground.cover_near(here, reach, homeward if defending else None)[:8]
+        plans = (move_plans.plan(state, unit, order, [spot]) for spot in spots)
+        plan, why = next((plan for plan in plans if not plan.problem), None), "seeks cover"
+        if plan is None:
+            order, why = Move((unit,), gait="reverse"), "finds no cover and backs away"
+    plan = plan or _as_far_as_possible(state, unit, order, edge, reach)
+    if plan and plan.metres:
+        _carry_out(play, plan, order, why)
+        cut_contacts(play, [unit], before)
+
+
+def _has_fled(state: State, unit: str) -> bool:
+    """Whether its platoon has been broken for a whole turn already, and so has left its position."""
+    return state.formations[state.setup.unit[unit].platoon].failed_rallies > 1
+
+
+def _as_far_as_possible(state: State, unit: str, order: Move, goal: Point, reach: float) -> Plan | None:
+    here = field.place(state.units[unit])
+    best, near, far = None, 0.0, min(terrain.distance(here, goal), reach * 3)
+    for attempt in range(8):
+        length = (near + far) / 2 if attempt else far
+        plan = move_plans.plan(state, unit, order, terrain.shorten([here, goal], length)[1:])
+        if plan.problem:
+            far = length
+        elif attempt == 0:
+            return plan
+        else:
+            best, near = plan, length
+    return best

@@ -1,0 +1,214 @@
+"""Standing orders, notes, and the referee's power to overrule anything."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from combat.engine.actions import hits, morale
+from combat.engine.actions.sighting import cut_contacts
+from combat.engine.basics import ROLL_KINDS, Refused
+from combat.engine.commands import (
+    HoldObjective,
+    Inflict,
+    Note,
+    OverrideFormation,
+    OverrideUnit,
+    RequestUndo,
+    SetConditions,
+    SetOrders,
+)
+from combat.engine.events.fire import UnitLost
+from combat.engine.events.referee import (
+    ConditionsChanged,
+    FormationOverridden,
+    ObjectiveHeld,
+    OrdersChanged,
+    UnitOverridden,
+)
+from combat.engine.events.turn import Noted, UndoRequested
+from combat.engine.play import Play, handles
+from combat.engine.setup import Orders
+from combat.engine.sheets import UNHARMED, Harm, with_spent
+from combat.engine.state import Conditions, UnitState
+from combat.engine.words import listed
+from combat.rules.damage import Strike
+
+_POSTURE = (
+    "position",
+    "facing",
+    "cover",
+    "defilade",
+    "altitude",
+    "pop_up",
+    "buttoned",
+    "in_smoke",
+    "bunched",
+)
+_HARM = ("immobilised", "speed_halved", "turret_damaged", "crew_killed")
+
+
+def _given(command: Struct, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(command, name)) is not None}
+
+
+def _in_words(changes: dict[str, Any]) -> str:
+    def shown(value: object) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if isinstance(value, tuple):
+            return ", ".join(f"{part:g}" for part in value)
+        return f"{value:g}" if isinstance(value, float) else str(value).replace("_", " ")
+
+    return "; ".join(f"{name.replace('_', ' ')} {shown(value)}" for name, value in changes.items())
+
+
+def _differences(command: Struct, names: tuple[str, ...], old: Struct) -> dict[str, Any]:
+    return {name: value for name, value in _given(command, names).items() if value != getattr(old, name)}
+
+
+def _require_a_change(play: Play) -> None:
+    if not play.events:
+        raise Refused("That would change nothing.")
+
+
+@handles(SetOrders)
+def set_orders(play: Play, command: SetOrders) -> None:
+    for unit in play.units(command.units):
+        orders = play.state.units[unit].orders
+        if changes := _differences(command, Orders.__struct_fields__, orders):
+            play.emit(OrdersChanged(unit, replace(orders, **changes), _in_words(changes)))
+    _require_a_change(play)
+
+
+@handles(SetConditions)
+def set_conditions(play: Play, command: SetConditions) -> None:
+    play.require_referee("change the conditions")
+    changes = _given(command, Conditions.__struct_fields__)
+    if command.real_dice is not None:
+        changes["real_dice"] = tuple(kind for kind in ROLL_KINDS if kind in command.real_dice)
+    conditions = replace(play.state.conditions, **changes)
+    if conditions != play.state.conditions:
+        play.emit(ConditionsChanged(conditions))
+    _require_a_change(play)
+
+
+@handles(OverrideUnit)
+def override_unit(play: Play, command: OverrideUnit) -> None:
+    play.require_referee("overrule a unit's state")
+    if command.position and not (play.setup.map and play.setup.terrain.map.holds(command.position)):
+        raise Refused("That place is not on the map.")
+    units, before = play.units(command.units), play.state.copy()
+    for unit in units:
+        was = play.state.units[unit]
+        now, words = _overridden(play, unit, command)
+        if command.status and command.status != was.status:
+            words["status"] = command.status
+            if command.status in ("active", "waiting"):
+                now = replace(now, status=command.status)
+        if now != was or "status" in words:
+            play.emit(UnitOverridden(unit, now, _in_words(words), command.reason))
+        if command.status and command.status != now.status:
+            check = was.active and command.status in ("knocked_out", "destroyed")
+            play.emit(UnitLost(unit, command.status, now.harm, calls_for_check=check))
+    _require_a_change(play)
+    cut_contacts(play, [unit for unit in units if play.state.units[unit].on_table], before)
+
+
+def _overridden(play: Play, unit: str, command: OverrideUnit) -> tuple[UnitState, dict[str, Any]]:
+    was, sheet, name = play.state.units[unit], play.setup.sheet_of[unit], play.name(unit)
+    words = _differences(command, _POSTURE, was)
+    now = replace(was, **words)
+    for mount, degrees in _given(command, ("turret", "pod")).items():
+        words[mount] = round(degrees / 45) * 45 % 360
+        now = replace(now, **{mount: words[mount]})
+    travel = _differences(command, ("speed_kph", "in_view_m"), was.travel)
+    harm: Harm = UNHARMED if command.repair else was.harm
+    damage = _differences(command, _HARM, harm)
+    harm = replace(harm, **damage)
+    words |= travel | ({"repaired": True} if command.repair else {}) | damage
+    if harm.crew_killed > sheet.crew:
+        raise Refused(f"{name} has a crew of only {sheet.crew}.")
+    if command.lose_weapon and command.lose_weapon not in harm.weapons_lost:
+        if not (weapon := sheet.profile.weapon(command.lose_weapon)):
+            raise Refused(f"{name} has no such weapon.")
+        harm, words["loses"] = replace(harm, weapons_lost=(*harm.weapons_lost, weapon.key)), weapon.name
+    if command.lose_sensor and command.lose_sensor not in harm.sensors_lost:
+        if command.lose_sensor not in sheet.profile.sensors:
+            raise Refused(f"{name} has no such sensor.")
+        harm = replace(harm, sensors_lost=(*harm.sensors_lost, command.lose_sensor))
+        words["loses sensor"] = command.lose_sensor
+    spent = was.spent
+    if command.left is not None:
+        store = next((store for store in sheet.stores if store.key == command.store), None)
+        if store is None:
+            raise Refused(f"{name} carries only {listed(store.name for store in sheet.stores)}.")
+        if command.left > store.load:
+            raise Refused(f"{name} has room for only {store.load:,} of {store.name}.")
+        spent, words[f"{store.name} left"] = (
+            with_spent(spent, store.key, store.load - command.left),
+            command.left,
+        )
+    return replace(now, travel=replace(was.travel, **travel), harm=harm, spent=spent), words
+
+
+@handles(OverrideFormation)
+def override_formation(play: Play, command: OverrideFormation) -> None:
+    play.require_referee("overrule morale")
+    setup, formation = play.setup, command.formation
+    if formation not in setup.formation:
+        raise Refused("There is no such formation.")
+    platoons = dict.fromkeys(setup.unit[unit].platoon for unit in setup.members[formation])
+    for each in {formation: None} | platoons:
+        was = play.state.formations[each]
+        names = ("morale", "detached") * (each in platoons) + ("rating",) * (each == formation)
+        if changes := _differences(command, names, was):
+            now = replace(was, **changes)
+            if "morale" in changes:
+                now = replace(now, failed_rallies=0, written_off=False)
+            play.emit(FormationOverridden(each, now, _in_words(changes), command.reason))
+    if command.morale == "surrendered":
+        for unit in setup.members[formation]:
+            hits.leave_field(play, unit, "surrendered")
+    if command.check:
+        morale.check(play, formation, f"check/{play.state.events}")
+    _require_a_change(play)
+
+
+@handles(Inflict)
+def inflict(play: Play, command: Inflict) -> None:
+    play.require_referee("score a hit by fiat")
+    unit = play.own_unit(command.unit)
+    if play.state.units[unit].status not in ("active", "knocked_out"):
+        raise Refused(f"{play.name(unit)} is not there to be hit.")
+    if command.effect is None and command.penetration is None:
+        raise Refused("Give a penetration to roll for, or the result itself.")
+    strike = hits.strike_at(play, unit, command.aspect, command.penetration or 0)
+    if command.effect:
+        strike = Strike(strike.penetration, strike.armor, command.effect)
+    hit = hits.Hit(unit, command.aspect, strike, f"referee/{unit}/{play.state.units[unit].hits_by_fiat}")
+    hits.resolve_hit(play, hit, by_referee=True, die=command.damage_die, note=command.reason)
+
+
+@handles(HoldObjective)
+def hold_objective(play: Play, command: HoldObjective) -> None:
+    play.require_referee("say who holds an objective")
+    if command.objective >= len(play.setup.objectives):
+        raise Refused("There is no such objective.")
+    play.emit(ObjectiveHeld(command.objective, command.side))
+
+
+@handles(Note)
+def note(play: Play, command: Note) -> None:
+    if not command.text.strip():
+        raise Refused("The note is empty.")
+    play.emit(Noted(command.text.strip(), play.by, command.public))
+
+
+@handles(RequestUndo)
+def request_undo(play: Play, command: RequestUndo) -> None:
+    if play.by != "a" and play.by != "b":
+        raise Refused("The referee can undo without asking.")
+    if play.state.undo_request:
+        raise Refused("A request to undo is waiting for its answer.")
+    play.emit(UndoRequested(play.by))

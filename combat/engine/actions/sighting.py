@@ -1,0 +1,289 @@
+"""Sighting: the rolls of the first phase, the second look after movement, and contacts cut by terrain."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from combat.engine import field
+from combat.engine.basics import ENEMY, SIDES, Point, Refused, Side
+from combat.engine.commands import ConfirmRanges, OverrideContact, SetRange
+from combat.engine.events.sighting import (
+    Attempt,
+    ContactsGained,
+    ContactsLost,
+    RangesConfirmed,
+    RangeSet,
+    SightingRolled,
+)
+from combat.engine.play import Play, handles
+from combat.engine.sheets import Sheet
+from combat.engine.state import State, UnitState
+from combat.rules import sighting, terrain
+from combat.rules.dice import Modifier, Throw
+from combat.rules.sighting import Signature
+
+_GLIMPSES_ALONG_A_PATH = 40
+
+
+def category_of(sheet: Sheet, unit: UnitState) -> int:
+    return sighting.category(
+        on_foot=sheet.kind == "infantry",
+        moving=unit.travel.speed_kph > 0 or unit.altitude != "grounded",
+        in_cover=(unit.cover or unit.defilade != "none") and unit.altitude != "high",
+        popped_up=unit.pop_up != "none",
+    )
+
+
+def _sensors(sheet: Sheet, unit: UnitState) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The working sensors on the turret and in the pod."""
+    hull: list[str] = []
+    pod: list[str] = []
+    for sensor in sheet.profile.sensors:
+        if sensor not in unit.harm.sensors_lost:
+            switched_off = sensor == "active_ir" and not unit.orders.active_ir
+            (pod if sensor in sheet.pod_sensors else hull).append("passive_ir" if switched_off else sensor)
+    return tuple(hull), tuple(pod)
+
+
+def signature_of(state: State, target: str, bunched: bool) -> Signature:
+    sheet, unit = state.setup.sheet_of[target], state.units[target]
+    return Signature(
+        category_of(sheet, unit),
+        unit.flash if unit.fired_turn >= max(state.turn - 1, 0) else "none",
+        bunched,
+        sheet.size in ("very_heavy", "super_heavy"),
+        any("active_ir" in sensors for sensors in _sensors(sheet, unit)),
+        sighting.magnetic_signature(
+            vehicle_or_gun=sheet.kind in ("vehicle", "towed_gun"),
+            battle_armor=sheet.battle_armor,
+            tech_level=sheet.profile.tech_level,
+        ),
+    )
+
+
+def has_unsighted(state: State, side: Side) -> bool:
+    """Whether this side has anything left to roll for."""
+    enemies = state.in_field(ENEMY[side])
+    return not state.conditions.everyone_sees and any(
+        not state.sees.get(observer, frozenset()).issuperset(enemies) for observer in state.in_field(side)
+    )
+
+
+def sight_afresh(play: Play, side: Side, modifier: int = 0) -> None:
+    """Each unit tries for every enemy that it does not see already."""
+    _roll(play, side, lambda observer, target, held: not held, modifier)
+
+
+def sight_after_movement(play: Play, moved: Side) -> None:
+    """Anything that moved may see and be seen; a target whose category changed must be sighted again."""
+    stirred = play.state.stirred
+    if stirred:
+        _roll(
+            play,
+            ENEMY[moved],
+            lambda _, target, held: stirred.get(target, False) if held else target in stirred,
+        )
+        _roll(play, moved, lambda observer, _, held: not held and observer in stirred)
+
+
+def _roll(play: Play, side: Side, due: Callable[[str, str, bool], bool], modifier: int = 0) -> None:
+    state = play.state
+    if state.conditions.everyone_sees:
+        return
+    observers, targets = state.in_field(side), state.in_field(ENEMY[side])
+    crowd, alerted = field.bunched(state, targets), state.seen_by(side)
+    signatures = [signature_of(state, target, target in crowd) for target in targets]
+    concealed = {target for target in targets if state.units[target].concealed}
+    night, weather = state.conditions.night, state.conditions.poor_weather
+    real_dice, prefix = play.uses_real_dice("sighting") or bool(play.answers), play.key("")
+    throws: dict[Throw, int] = {}
+    # Many pairs share their circumstances, so each set of them is worked out once.
+    figured: dict[tuple[object, ...], tuple[Throw, int, int]] = {}
+    attempts, lost = [], []
+    skipped: Counter[str] = Counter()
+
+    for observer, row in zip(observers, field.lines(state, observers, targets), strict=True):
+        sheet, unit = state.setup.sheet_of[observer], state.units[observer]
+        contacts, (hull, pod) = state.sees.get(observer, ()), _sensors(sheet, unit)
+        all_round = sheet.kind == "infantry"
+        for target, signature, line in zip(targets, signatures, row, strict=True):
+            held = target in contacts
+            if not due(observer, target, held):
+                continue
+            if line.blocker or target in concealed:
+                skipped["no line of sight" if line.blocker else "the target is in full defilade"] += 1
+                continue
+            by_eye = not unit.concealed and (all_round or field.covers(state, unit.turret, line.bearing))
+            by_pod = bool(pod) and field.covers(state, unit.pod, line.bearing)
+            if not (by_eye or by_pod):
+                skipped[
+                    "the observer is in full defilade" if unit.concealed else "outside the search arc"
+                ] += 1
+                if held:
+                    lost.append((observer, target))
+                continue
+            band, sensors = sighting.range_band(line.range_m), hull * by_eye + pod * by_pod
+            buttoned = unit.buttoned or not by_eye
+            ahead = not buttoned or sighting.in_search_arc(line.bearing, 0)
+            warned = target in alerted and not held
+            facts = (signature, band, sensors, buttoned, ahead, warned, line.smoke)
+            if facts not in figured:
+                throw = sighting.to_sight(
+                    signature,
+                    band,
+                    sensors=sensors,
+                    buttoned=buttoned,
+                    ahead=ahead,
+                    alerted=warned,
+                    night=night,
+                    obscured=weather or line.smoke,
+                )
+                if modifier and 2 <= throw.base <= 12:
+                    throw = throw.plus(Modifier("referee", modifier, "Referee"))
+                figured[facts] = throw, throws.setdefault(throw, len(throws)), throw.needs
+            throw, index, needs = figured[facts]
+            roll = 0
+            if real_dice:
+                title = f"{play.name(observer)} looks for {play.name(target)} at {line.range_m:,} m"
+                roll = play.throw("sighting", f"{observer}/{target}/sight", title, throw, side=side)[1] or 0
+            elif 2 < needs <= 12:
+                roll = play.dice(f"{prefix}{observer}/{target}/sight", 2)
+            sighted = needs <= max(roll, 2)
+            attempts.append(Attempt(observer, target, index, roll, sighted))
+            if held and not sighted:
+                lost.append((observer, target))
+    if attempts or skipped:
+        play.emit(SightingRolled(side, tuple(throws), tuple(attempts), tuple(lost), dict(skipped)))
+
+
+def spring_ambush(play: Play, side: Side) -> None:
+    observers, targets = play.state.in_field(side), play.state.in_field(ENEMY[side])
+    pairs = [
+        (observer, target)
+        for observer, row in zip(observers, field.lines(play.state, observers, targets), strict=True)
+        for target, line in zip(targets, row, strict=True)
+        if not line.blocker and not play.state.units[target].concealed
+    ]
+    if pairs:
+        play.emit(ContactsGained(tuple(pairs), "ambush"))
+
+
+def _contacts_cut(state: State, units: Sequence[str], before: State | None) -> ContactsLost | None:
+    """The contacts, held by or on these units of one side, that terrain or defilade has ended."""
+    enemy = ENEMY[state.setup.side_of[units[0]]]
+    watched = frozenset().union(*(state.sees.get(unit, ()) for unit in units))
+    others = [
+        other
+        for other in state.setup.forces[enemy]
+        if other in watched or not state.sees.get(other, frozenset()).isdisjoint(units)
+    ]
+    pairs = []
+    for unit, row in zip(units, field.lines(state, units, others), strict=True):
+        for other, line in zip(others, row, strict=True):
+            for observer, target in ((unit, other), (other, unit)):
+                if target in state.sees.get(observer, ()) and (
+                    line.blocker or state.units[target].concealed or _blind(state, observer)
+                ):
+                    pairs.append((observer, target))
+    if not pairs:
+        return None
+    glimpsed = {}
+    for unit in units:
+        watchers = [observer for observer, target in pairs if target == unit]
+        if watchers and before:
+            glimpsed[unit] = before.as_seen(unit)
+            if glimpse := _last_glimpse(state, unit, watchers):
+                glimpsed[unit] = replace(glimpsed[unit], position=glimpse[0], facing=glimpse[1])
+    return ContactsLost(tuple(pairs), glimpsed=glimpsed)
+
+
+def _blind(state: State, observer: str) -> bool:
+    unit = state.units[observer]
+    return unit.concealed and not _sensors(state.setup.sheet_of[observer], unit)[1]
+
+
+def _last_glimpse(state: State, unit: str, watchers: Sequence[str]) -> tuple[Point, float] | None:
+    """The last point of its path that any of them could see, and its heading there."""
+    path = state.units[unit].travel.path
+    if len(path) < 2 or path[-1] != state.units[unit].position:
+        return None
+    step = terrain.path_length(path) / _GLIMPSES_ALONG_A_PATH
+    pieces = [terrain.shorten(path, step * count) for count in range(1, _GLIMPSES_ALONG_A_PATH + 1)]
+    eyes = [field.eye(state.units[watcher]) for watcher in watchers]
+    clear = terrain.sight_table(state.setup.terrain, [piece[-1] for piece in pieces], eyes).clear
+    seen = [piece for piece, row in zip(pieces, clear, strict=True) if any(row) and len(piece) > 1]
+    if not seen:
+        return None
+    before, last = seen[-1][-2:]
+    gait = state.units[unit].travel.gait
+    heading = terrain.bearing(before, last) + 180 * (gait == "reverse")
+    return last, state.units[unit].facing if gait == "side_vector" else heading % 360
+
+
+def cut_contacts(play: Play, units: Sequence[str], before: State | None = None) -> None:
+    """After these units have moved or hidden. `before` is how things stood, which is what the enemy saw."""
+    for side in SIDES:
+        own = [unit for unit in units if play.setup.side_of[unit] == side]
+        if own and (event := _contacts_cut(play.state, own, before)):
+            play.emit(event)
+
+
+@handles(SetRange)
+def set_range(play: Play, command: SetRange) -> None:
+    state, setup = play.state, play.setup
+    _require_table(play)
+    pair = (command.first, command.second)
+    units = all(item in setup.unit for item in pair)
+    if not units and not all(item in setup.formation and not setup.parts[item] for item in pair):
+        raise Refused("A range is between two platoons, or between two units.")
+    if setup.side_of[command.first] == setup.side_of[command.second]:
+        raise Refused("A range is between opposing sides.")
+    a, b = field.in_side_order(state, *pair)
+    aspects = (command.first_aspect, command.second_aspect)[:: 1 if a == command.first else -1]
+    given = {
+        "metres": command.range_m,
+        "a_aspect": aspects[0],
+        "b_aspect": aspects[1],
+        "blocked": command.blocked,
+        "smoke": command.smoke,
+    }
+    known = field.table_range(state, a, b) if units else state.ranges.of_platoons(a, b)
+    known = replace(known, **{name: value for name, value in given.items() if value is not None})
+    play.emit(RangeSet(a, b, known))
+    if known.blocked:
+        cut_contacts(play, setup.members.get(a, (a,)))
+
+
+@handles(ConfirmRanges)
+def confirm_ranges(play: Play, command: ConfirmRanges) -> None:
+    _require_table(play)
+    play.emit(RangesConfirmed())
+
+
+def _require_table(play: Play) -> None:
+    play.require_referee("give ranges")
+    if play.setup.map:
+        raise Refused("On a map, ranges are measured. To overrule one, give it with the order to fire.")
+
+
+@handles(OverrideContact)
+def override_contact(play: Play, command: OverrideContact) -> None:
+    play.require_referee("say who sees whom")
+    state, side_of = play.state, play.setup.side_of
+    observers = play.units(
+        command.units, lambda unit: "" if state.units[unit].in_field else "is not in action"
+    )
+    targets = play.units(
+        command.targets, lambda unit: "" if state.units[unit].on_table else "is not on the table"
+    )
+    pairs = tuple(
+        (observer, target)
+        for observer in observers
+        for target in targets
+        if side_of[observer] != side_of[target]
+        and (target in state.sees.get(observer, ())) != command.sighted
+    )
+    if not pairs:
+        raise Refused("That would change no contact between enemies.")
+    play.emit(ContactsGained(pairs, "referee") if command.sighted else ContactsLost(pairs, by_referee=True))

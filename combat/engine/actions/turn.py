@@ -1,0 +1,243 @@
+"""The sequence of play: what happens as each phase begins and ends, and when the battle is over."""
+
+from combat.engine import engagement, field
+from combat.engine.actions import morale, movement, sighting
+from combat.engine.actions.hits import leave_field
+from combat.engine.artillery import hooks
+from combat.engine.basics import ENEMY, SIDES, TURN, Phase, Refused, Side
+from combat.engine.commands import Begin, Concede, EndBattle, EndPhase, RollSighting
+from combat.engine.events.turn import Arrived, BattleEnded, PhaseBegan, SideFinished, TurnBegan
+from combat.engine.play import Play, handles
+from combat.engine.state import Outcome, State
+from combat.engine.words import because, counted
+from combat.rules import terrain
+
+
+def acting(state: State) -> tuple[Side, ...]:
+    """The sides that play is waiting for."""
+    side = state.setup.ambusher if state.phase is Phase.FREE_ROUND else state.phase.side
+    if state.outcome:
+        return ()
+    return (side,) if side else tuple(side for side in SIDES if side not in state.done)
+
+
+@handles(Begin)
+def begin(play: Play, command: Begin) -> None:
+    if play.state.step:
+        raise Refused("The battle has begun already.")
+    if play.setup.map:
+        for side in SIDES:
+            movement.take_starting_places(play, side)
+        play.emit(PhaseBegan(Phase.DEPLOYMENT))
+    else:
+        _advance(play)
+
+
+@handles(EndPhase)
+def end_phase(play: Play, command: EndPhase) -> None:
+    for side in _sides(play, command.side):
+        if play.state.phase is Phase.SIGHTING:
+            sighting.sight_afresh(play, side)
+        if play.state.phase in (Phase.DEPLOYMENT, Phase.SIGHTING):
+            play.emit(SideFinished(side))
+    if play.state.phase not in (Phase.DEPLOYMENT, Phase.SIGHTING) or not acting(play.state):
+        _advance(play)
+
+
+@handles(RollSighting)
+def roll_sighting(play: Play, command: RollSighting) -> None:
+    if play.state.phase is not Phase.SIGHTING:
+        raise Refused("Sighting is rolled in the sighting phase, and again by itself after movement.")
+    if command.modifier:
+        play.require_referee("add a modifier")
+    for side in _sides(play, command.side):
+        sighting.sight_afresh(play, side, command.modifier)
+        play.emit(SideFinished(side))
+    if not acting(play.state):
+        _advance(play)
+
+
+def _sides(play: Play, named: Side | None) -> tuple[Side, ...]:
+    """The sides that an order to finish speaks for."""
+    waiting = acting(play.state)
+    if named:
+        play.require_command_of(named)
+    sides = tuple(side for side in waiting if play.by in ("referee", side) and named in (None, side))
+    if not sides:
+        raise Refused(f"Play is waiting for {play.setup.side_name(waiting[0])}.")
+    return sides
+
+
+def _advance(play: Play) -> None:
+    """End this phase, and go on to the next that has anything in it."""
+    state = play.state
+    while True:
+        _finish_phase(play)
+        if end_if_decided(play):
+            return
+        if state.phase is Phase.DEPLOYMENT and play.setup.ambusher:
+            play.emit(PhaseBegan(Phase.FREE_ROUND))
+            sighting.spring_ambush(play, play.setup.ambusher)
+            hooks.phase_begins(play)
+            return
+        if state.phase in (Phase.DEPLOYMENT, Phase.FREE_ROUND, TURN[-1]):
+            if state.turn == play.setup.turn_limit:
+                _time_runs_out(play)
+                return
+            empty = _begin_turn(play)
+        else:
+            phase = TURN[TURN.index(state.phase) + 1]
+            empty = _is_empty(state, phase)
+            play.emit(PhaseBegan(phase, empty))
+            hooks.phase_begins(play)
+        if end_if_decided(play) or not empty:
+            return
+
+
+def _begin_turn(play: Play) -> bool:
+    """Reinforcements, rallies and sighting. Returns whether the phase is over already."""
+    state, setup = play.state, play.setup
+    play.emit(TurnBegan(state.turn + 1))
+    for platoon in setup.formations:
+        waiting = tuple(unit for unit in setup.members[platoon.id] if state.units[unit].status == "waiting")
+        if waiting and not setup.parts[platoon.id] and arrival_turn(state, platoon.id) == state.turn:
+            play.emit(Arrived(platoon.id, waiting))
+    to_roll = [side for side in SIDES if sighting.has_unsighted(state, side)]
+    shaken = any(
+        each.morale in ("broken", "pinned") and not each.written_off for each in state.formations.values()
+    )
+    play.emit(PhaseBegan(Phase.SIGHTING, empty=not (setup.hidden or to_roll or shaken)))
+    hooks.phase_begins(play)
+    morale.rally(play)
+    # With hidden movement there is nothing to decide, and waiting or not would tell each side something.
+    if setup.hidden:
+        for side in SIDES:
+            sighting.sight_afresh(play, side)
+        return True
+    for side in SIDES:
+        if to_roll and side not in to_roll:
+            play.emit(SideFinished(side))
+    return not to_roll
+
+
+def arrival_turn(state: State, platoon: str) -> int:
+    return max(formation.arrives_turn for formation in state.setup.chain(platoon))
+
+
+def _is_empty(state: State, phase: Phase) -> bool:
+    """With hidden movement, only facts that both sides know may skip a phase."""
+    setup, side, activity = state.setup, phase.side, phase.activity
+    assert side is not None
+    if activity == "artillery":
+        return not hooks.in_play(setup) or not (setup.hidden or hooks.has_business(state, side))
+    if activity == "move" or setup.hidden:
+        return False
+    if activity == "track":
+        pointless = state.conditions.everyone_sees and not setup.map
+        return pointless or not state.stirred or not state.in_field(side)
+    return not any(
+        state.morale_of(unit) == "steady"
+        and any(state.units[target].active for target in engagement.targets_of(state, unit))
+        and any(
+            weapon.key not in state.units[unit].harm.weapons_lost
+            for weapon in setup.sheet_of[unit].profile.weapons
+        )
+        for unit in state.in_field(side)
+    )
+
+
+def _finish_phase(play: Play) -> None:
+    phase = play.state.phase
+    if phase.activity == "move" and phase.side:
+        _give_ground(play, phase.side)
+        movement.halt_the_rest(play, phase.side)
+    elif phase.activity == "track" and phase.side:
+        sighting.sight_after_movement(play, ENEMY[phase.side])
+    hooks.phase_ends(play)
+    morale.settle_morale(play)
+
+
+def _give_ground(play: Play, side: Side) -> None:
+    """Broken and withdrawing units that the referee has not moved. Immobile ones stay put."""
+    state = play.state
+    for unit in state.in_field(side):
+        nerve = state.morale_of(unit)
+        if nerve not in ("broken", "withdrawing") or state.units[unit].harm.immobilised:
+            continue
+        gone = not play.setup.map
+        if play.setup.map:
+            if state.units[unit].moved_turn != state.turn:
+                movement.flee(play, unit)
+            here = field.place(state.units[unit])
+            gone = terrain.distance(here, terrain.home_edge(play.setup.terrain, side, here)) <= 1
+        if gone and nerve == "withdrawing":
+            leave_field(play, unit, "withdrawn")
+
+
+def end_if_decided(play: Play) -> bool:
+    """End the battle if a side has nothing left that will fight."""
+    state, setup = play.state, play.setup
+    if state.outcome is None:
+        left = [
+            side for side in SIDES if any(morale.still_fighting(state, unit) for unit in setup.forces[side])
+        ]
+        if not left:
+            play.emit(
+                BattleEnded(Outcome(None, "side_gone", "Neither side has anything left that will fight."))
+            )
+        elif len(left) == 1:
+            winner, loser = setup.side_name(left[0]), setup.side_name(ENEMY[left[0]])
+            text = f"Victory to {winner}: no unit of {loser} will fight on."
+            play.emit(BattleEnded(Outcome(left[0], "side_gone", text)))
+    return state.outcome is not None
+
+
+def holder_of(state: State, index: int) -> Side | None:
+    """The referee's word, or on a map the only side with a steady unit close to the objective."""
+    objective = state.setup.objectives[index]
+    if index in state.holders or not (state.setup.map and objective.position):
+        return state.holders.get(index)
+    near = [
+        side
+        for side in SIDES
+        if any(
+            state.morale_of(unit) == "steady"
+            and terrain.range_m(field.place(state.units[unit]), objective.position) <= objective.radius_m
+            for unit in state.in_field(side)
+        )
+    ]
+    return near[0] if len(near) == 1 else None
+
+
+def _time_runs_out(play: Play) -> None:
+    setup = play.setup
+    holders = [holder_of(play.state, index) for index in range(len(setup.objectives))]
+    a, b = (holders.count(side) for side in SIDES)
+    winner: Side | None = "a" if a > b else "b" if b > a else None
+    text = f"Time runs out after turn {play.state.turn}, and "
+    if winner:
+        text += f"victory goes to {setup.side_name(winner)}, with {counted(max(a, b), 'objective')} to {min(a, b)}."
+    else:
+        text += "the battle is drawn."
+    play.emit(BattleEnded(Outcome(winner, "time", text)))
+
+
+@handles(Concede)
+def concede(play: Play, command: Concede) -> None:
+    play.require_command_of(command.side)
+    winner, name = ENEMY[command.side], play.setup.side_name
+    play.emit(
+        BattleEnded(
+            Outcome(winner, "conceded", f"Conceded by {name(command.side)}: victory to {name(winner)}.")
+        )
+    )
+
+
+@handles(EndBattle)
+def end_battle(play: Play, command: EndBattle) -> None:
+    play.require_referee("end the battle; a player may concede")
+    result = (
+        f"victory goes to {play.setup.side_name(command.winner)}" if command.winner else "there is no winner"
+    )
+    text = f"The referee ends the battle, and {result}{because(command.reason)}."
+    play.emit(BattleEnded(Outcome(command.winner, "referee", text)))

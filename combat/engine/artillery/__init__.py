@@ -1,0 +1,1 @@
+"""Indirect fire and the rest of the battlefield."""

@@ -1,0 +1,1 @@
+"""What artillery and infantry add to the log."""

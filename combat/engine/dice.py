@@ -1,0 +1,32 @@
+"""The app's dice. Each roll comes from the battle's secret seed and what the roll is for.
+
+So a corrected modifier keeps its dice, and a hidden roll shifts no other.
+"""
+
+import secrets
+from hashlib import blake2b
+from typing import Protocol
+
+
+class Dice(Protocol):
+    def __call__(self, key: str, count: int, lowest_face: int = 1) -> int:
+        """The total of `count` six-sided dice, rerolling any face below `lowest_face`."""
+
+
+class SeededDice:
+    def __init__(self, seed: str) -> None:
+        self._hash = blake2b(key=blake2b(seed.encode(), digest_size=32).digest(), digest_size=32)
+
+    def __call__(self, key: str, count: int, lowest_face: int = 1) -> int:
+        source = self._hash.copy()
+        source.update(key.encode())
+        # 256 bits are ample for the most that any rule rolls at once, twelve dice.
+        number, faces, total = int.from_bytes(source.digest()), 7 - lowest_face, 0
+        for _ in range(count):
+            number, face = divmod(number, faces)
+            total += face + lowest_face
+        return total
+
+
+def new_seed() -> str:
+    return secrets.token_hex(16)

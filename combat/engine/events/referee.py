@@ -1,0 +1,105 @@
+"""Standing orders, and whatever the referee rules."""
+
+from combat.engine.basics import ROLL_KINDS, Side
+from combat.engine.events.base import Event, Telling, Voice
+from combat.engine.setup import Orders
+from combat.engine.state import Conditions, FormationState, State, UnitState
+from combat.engine.words import because, listed
+
+
+class OrdersChanged(Event, frozen=True):
+    unit: str
+    orders: Orders
+    changes: str
+
+    def apply(self, state: State) -> None:
+        state.change(self.unit, orders=self.orders)
+
+    def tell(self, voice: Voice) -> str | None:
+        return (
+            f"Standing orders for {voice.name(self.unit)}: {self.changes}." if voice.owns(self.unit) else None
+        )
+
+
+class ConditionsChanged(Event, frozen=True):
+    conditions: Conditions
+
+    def apply(self, state: State) -> None:
+        state.conditions = self.conditions
+
+    def tell(self, voice: Voice) -> Telling:
+        now, was = self.conditions, voice.state.conditions
+        changes = []
+        if now.night != was.night:
+            changes.append("night falls" if now.night else "day breaks")
+        if now.poor_weather != was.poor_weather:
+            changes.append("the weather closes in" if now.poor_weather else "the weather clears")
+        if now.everyone_sees != was.everyone_sees:
+            changes.append("everyone sees everyone" if now.everyone_sees else "sighting is rolled for")
+        if now.real_dice != was.real_dice:
+            changes.append(
+                f"real dice are used for {listed(ROLL_KINDS[kind].lower() for kind in now.real_dice)}"
+            )
+        return Telling(f"From now on {listed(changes)}.", "override")
+
+
+class UnitOverridden(Event, frozen=True):
+    unit: str
+    state: UnitState
+    changes: str
+    reason: str = ""
+
+    def apply(self, state: State) -> None:
+        if not self.state.on_table:
+            state.take_off_table(self.unit)
+        state.units[self.unit] = self.state
+
+    def tell(self, voice: Voice) -> Telling | None:
+        if not voice.owns(self.unit):
+            return None
+        text = f"The referee changes {voice.name(self.unit)}: {self.changes}{because(self.reason)}."
+        return Telling(text, "override")
+
+
+class FormationOverridden(Event, frozen=True):
+    formation: str
+    state: FormationState
+    changes: str
+    reason: str = ""
+
+    def apply(self, state: State) -> None:
+        state.formations[self.formation] = self.state
+
+    def tell(self, voice: Voice) -> Telling | None:
+        if not voice.owns(self.formation):
+            return None
+        text = f"The referee changes {voice.name(self.formation)}: {self.changes}{because(self.reason)}."
+        return Telling(text, "override")
+
+
+class ObjectiveHeld(Event, frozen=True):
+    objective: int
+    side: Side | None
+
+    def apply(self, state: State) -> None:
+        state.holders = {**state.holders, self.objective: self.side}
+
+    def tell(self, voice: Voice) -> Telling:
+        holder = voice.setup.side_name(self.side) if self.side else "neither side"
+        name = voice.setup.objectives[self.objective].name
+        return Telling(f"The referee rules that {holder} holds {name}.", "override")
+
+
+class Corrected(Event, frozen=True):
+    """It heads an action that was resolved again, or stands for a later one that no longer applies."""
+
+    dropped: str = ""
+
+    def tell(self, voice: Voice) -> Telling | None:
+        if not voice.knows_all:
+            return None
+        if self.dropped:
+            return Telling(
+                f"After the correction, a later order no longer applies: {self.dropped}", "override"
+            )
+        return Telling("The referee corrects the facts, and the same dice are used.", "override")

@@ -1,0 +1,174 @@
+"""Contacts made and lost, and the ranges that they depend on at the table."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import ClassVar, Literal
+
+from msgspec.structs import replace
+
+from combat.engine.basics import Side, Value
+from combat.engine.events.base import Event, Telling, Voice
+from combat.engine.ranges import Range
+from combat.engine.state import LastKnown, State, UnitState
+from combat.engine.words import counted, listed, working
+from combat.rules.dice import Throw
+
+_MOST_ROLLS_LISTED = 12
+
+
+class Attempt(Value, frozen=True, array_like=True):
+    """`throw` indexes the event's throws. A `roll` of 0 was not needed."""
+
+    observer: str
+    target: str
+    throw: int
+    roll: int
+    sighted: bool
+
+
+def _by_observer(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    targets = defaultdict(list)
+    for observer, target in pairs:
+        targets[observer].append(target)
+    return targets
+
+
+class SightingRolled(Event, frozen=True):
+    side: Side
+    throws: tuple[Throw, ...] = ()
+    attempts: tuple[Attempt, ...] = ()
+    # Contacts that were held, and are not now. Their observers may still fire, at a penalty.
+    lost: tuple[tuple[str, str], ...] = ()
+    # How many pairs had no roll, by reason.
+    skipped: dict[str, int] = {}
+    binding: ClassVar[bool] = True
+
+    def apply(self, state: State) -> None:
+        sighted = ((attempt.observer, attempt.target) for attempt in self.attempts if attempt.sighted)
+        for observer, targets in _by_observer(sighted).items():
+            state.gain_contacts(observer, targets)
+        for observer, targets in _by_observer(self.lost).items():
+            state.lose_contacts(observer, targets)
+            state.lost = {**state.lost, observer: frozenset(targets)}
+
+    def tell(self, voice: Voice) -> Telling | None:
+        if not voice.is_on(self.side):
+            return None
+        held = voice.state.sees
+        sighted = dict.fromkeys(
+            attempt.target
+            for attempt in self.attempts
+            if attempt.sighted and attempt.target not in held.get(attempt.observer, ())
+        )
+        lost = dict.fromkeys(target for _, target in self.lost)
+        side = voice.setup.side_name(self.side)
+        parts = [f"Sighted by {side}: {voice.names(list(sighted))}."] if sighted else []
+        if lost:
+            observers = list(dict.fromkeys(observer for observer, _ in self.lost))
+            verb = "loses" if len(observers) == 1 else "lose"
+            parts.append(f"{voice.names(observers)} {verb} sight of {voice.names(list(lost))}.")
+        if not voice.knows_all:
+            # A failed roll, or even "nothing new", would tell a player that there was something to see.
+            return Telling(" ".join(parts)) if parts else None
+        return Telling(" ".join(parts) or f"Nothing new is sighted by {side}.", detail=self._working(voice))
+
+    def _working(self, voice: Voice) -> tuple[str, ...]:
+        groups: list[list[Attempt]] = [[] for _ in self.throws]
+        for attempt in self.attempts:
+            groups[attempt.throw].append(attempt)
+        lines = []
+        for throw, attempts in zip(self.throws, groups, strict=True):
+            if throw.automatic or throw.impossible:
+                verdict = "automatic" if throw.automatic else "impossible"
+                rolls = f"{counted(len(attempts), 'sighting')}, {verdict} and so not rolled"
+            elif len(attempts) > _MOST_ROLLS_LISTED:
+                rolls = f"{sum(attempt.sighted for attempt in attempts)} of {len(attempts)} rolls succeed"
+            else:
+                rolls = ", ".join(
+                    f"{voice.name(each.observer)} rolls {each.roll} for {voice.name(each.target)}"
+                    for each in attempts
+                )
+            lines.append(f"Needs {max(throw.needs, 2)}+ ({working(throw)}): {rolls}.")
+        lines += [f"No roll for {counted(count, 'pair')}: {why}." for why, count in self.skipped.items()]
+        return tuple(lines)
+
+
+class ContactsGained(Event, frozen=True):
+    """Without a roll."""
+
+    pairs: tuple[tuple[str, str], ...]
+    cause: Literal["fire", "ambush", "referee"]
+    binding: ClassVar[bool] = True
+
+    def apply(self, state: State) -> None:
+        for observer, targets in _by_observer(self.pairs).items():
+            state.gain_contacts(observer, targets)
+
+    def tell(self, voice: Voice) -> Telling | None:
+        pairs = [pair for pair in self.pairs if voice.owns(pair[0])]
+        if not pairs or self.cause == "fire":
+            return None
+        observers, targets = (voice.names(list(dict.fromkeys(units))) for units in zip(*pairs, strict=True))
+        if self.cause == "referee":
+            return Telling(f"The referee rules that {observers} can see {targets}.", "override")
+        return Telling(f"From ambush, {observers} can see {targets}.")
+
+
+class ContactsLost(Event, frozen=True):
+    pairs: tuple[tuple[str, str], ...]
+    by_referee: bool = False
+    # A target that moved is remembered as it passed out of view, not as it ended.
+    glimpsed: dict[str, UnitState] = {}
+
+    def apply(self, state: State) -> None:
+        for observer, targets in _by_observer(self.pairs).items():
+            state.lose_contacts(observer, targets)
+        state.last_known = state.last_known | {
+            unit: LastKnown(state.turn, seen)
+            for unit, seen in self.glimpsed.items()
+            if unit in state.last_known
+        }
+
+    def tell(self, voice: Voice) -> Telling | None:
+        pairs = [pair for pair in self.pairs if voice.owns(pair[0])]
+        if not pairs:
+            return None
+        observers, targets = (voice.names(list(dict.fromkeys(units))) for units in zip(*pairs, strict=True))
+        text = f"{observers} can no longer see {targets}."
+        return Telling(f"The referee rules that {text}", "override") if self.by_referee else Telling(text)
+
+
+class RangeSet(Event, frozen=True):
+    """Between a Side A platoon or unit and a Side B one."""
+
+    a: str
+    b: str
+    range: Range
+    # Noted in passing, from an order to fire: it has no line, and finer ranges stand.
+    in_passing: bool = False
+
+    def apply(self, state: State) -> None:
+        members = state.setup.members
+        finer = () if self.in_passing else members.get(self.a, ()) + members.get(self.b, ())
+        state.ranges = state.ranges.with_range(self.a, self.b, self.range, frozenset(finer))
+
+    def tell(self, voice: Voice) -> str | None:
+        if self.in_passing:
+            return None
+        known = self.range
+        notes = [
+            f"{voice.name(item)} shows its {aspect}"
+            for item, aspect in ((self.a, known.a_aspect), (self.b, known.b_aspect))
+            if aspect != "front"
+        ]
+        notes += ["the view is blocked"] * known.blocked + ["smoke lies between them"] * known.smoke
+        apart = f"{voice.name(self.a)} and {voice.name(self.b)} are {known.metres:,} m apart"
+        return f"{apart}; {listed(notes)}." if notes else f"{apart}."
+
+
+class RangesConfirmed(Event, frozen=True):
+    def apply(self, state: State) -> None:
+        state.ranges = replace(state.ranges, confirmed=state.ranges.moves)
+
+    def tell(self, voice: Voice) -> str:
+        return "The ranges stand."

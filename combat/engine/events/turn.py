@@ -1,0 +1,141 @@
+"""The passing of turns and phases, and the battle's end."""
+
+from typing import ClassVar
+
+from combat.engine.basics import Phase, Role, Side
+from combat.engine.events.base import Event, Telling, Voice
+from combat.engine.state import Outcome, State
+
+_HEADINGS = {
+    "move": "{} to move",
+    "track": "{} may track with turrets",
+    "fire": "{} to fire",
+    "artillery": "Artillery for {}",
+}
+
+
+def phase_title(state: State, phase: Phase) -> str:
+    setup = state.setup
+    if phase is Phase.FREE_ROUND and setup.ambusher:
+        return f"Surprise: a free round of fire for {setup.side_name(setup.ambusher)}"
+    if phase.side:
+        return _HEADINGS[phase.activity].format(setup.side_name(phase.side))
+    return "Sighting and rallying" if phase is Phase.SIGHTING else "Deployment"
+
+
+class TurnBegan(Event, frozen=True):
+    turn: int
+    binding: ClassVar[bool] = True
+
+    def apply(self, state: State) -> None:
+        state.turn, state.phase, state.skipped = self.turn, Phase.SIGHTING, ()
+        for unit, was in list(state.units.items()):
+            if was.movement_used:
+                state.change(unit, movement_used=0)
+
+    def tell(self, voice: Voice) -> Telling:
+        return Telling(f"Turn {self.turn}.", "heading")
+
+
+class PhaseBegan(Event, frozen=True):
+    phase: Phase
+    # There is nothing to do in it, so play goes straight on.
+    empty: bool = False
+    binding: ClassVar[bool] = True
+
+    def apply(self, state: State) -> None:
+        state.phase, state.done, state.undo_request = self.phase, (), None
+        if self.empty:
+            state.skipped += (self.phase,)
+        if self.phase.activity != "fire":
+            state.lost = {}
+        if self.phase.activity != "track":
+            state.stirred = {}
+        now = state.clock
+        state.clouds = tuple(cloud for cloud in state.clouds if cloud.until > now)
+        for unit, was in list(state.units.items()):
+            if was.shots or was.attacked_with or was.traversed:
+                state.change(unit, shots=(), attacked_with=(), traversed=0)
+            if was.screen != "none" and was.screen_until <= now:
+                state.change(unit, screen="none", screen_until=0)
+
+    def tell(self, voice: Voice) -> Telling | None:
+        title = phase_title(voice.state, self.phase)
+        if not self.empty:
+            return Telling(f"{title}.", "heading")
+        if self.phase.activity == "fire" and self.phase.side:
+            name = voice.setup.side_name(self.phase.side)
+            return Telling(
+                f"No unit of {name} has a target that it may attack, so its fire phase is skipped."
+            )
+        return None
+
+
+class SideFinished(Event, frozen=True):
+    """In a phase that both sides share."""
+
+    side: Side
+
+    def apply(self, state: State) -> None:
+        state.done += (self.side,)
+
+    def tell(self, voice: Voice) -> str | None:
+        deploying = voice.state.phase is Phase.DEPLOYMENT
+        return f"Ready: {voice.setup.side_name(self.side)}." if deploying else None
+
+
+class Arrived(Event, frozen=True):
+    platoon: str
+    units: tuple[str, ...]
+
+    def apply(self, state: State) -> None:
+        for unit in self.units:
+            state.change(unit, status="active")
+
+    def tell(self, voice: Voice) -> str | None:
+        return f"{voice.name(self.platoon)} arrives." if voice.owns(self.platoon) else None
+
+
+class Noted(Event, frozen=True):
+    text: str
+    by: Role
+    public: bool = False
+
+    def tell(self, voice: Voice) -> Telling | None:
+        if not (self.public or voice.knows_all or voice.role == self.by):
+            return None
+        writer = voice.setup.side_name(self.by) if self.by == "a" or self.by == "b" else "Referee"
+        return Telling(f"{writer}: {self.text}", "note")
+
+
+class UndoRequested(Event, frozen=True):
+    side: Side
+
+    def apply(self, state: State) -> None:
+        state.undo_request = self.side
+
+    def tell(self, voice: Voice) -> Telling:
+        return Telling(
+            f"A request from {voice.setup.side_name(self.side)} to undo their last action.", "note"
+        )
+
+
+class UndoDeclined(Event, frozen=True):
+    binding: ClassVar[bool] = True
+
+    def apply(self, state: State) -> None:
+        state.undo_request = None
+
+    def tell(self, voice: Voice) -> Telling:
+        return Telling("The action stands.", "note")
+
+
+class BattleEnded(Event, frozen=True):
+    outcome: Outcome
+    binding: ClassVar[bool] = True
+
+    def apply(self, state: State) -> None:
+        state.outcome, state.undo_request = self.outcome, None
+
+    def tell(self, voice: Voice) -> Telling:
+        return Telling(self.outcome.text, "heading")

@@ -1,0 +1,34 @@
+"""Small pieces of the log's sentences."""
+
+from collections.abc import Iterable
+
+from combat.rules.dice import Throw
+
+
+def listed(items: Iterable[str]) -> str:
+    *others, last = list(items) or ["nothing"]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def sentence(text: str) -> str:
+    return text if text.endswith((".", "!", "?")) else f"{text}."
+
+
+def because(reason: str) -> str:
+    return f" ({reason})" if reason else ""
+
+
+def working(throw: Throw) -> str:
+    """For example "8+ on the chart; +2 Mk 2 computer; -2 Target hull down"."""
+    modifiers = (f"{modifier.value:+} {modifier.reason}" for modifier in throw.modifiers)
+    return "; ".join((f"{throw.base}+ on the chart", *modifiers))
+
+
+def rolled_against(throw: Throw, roll: int | None) -> str:
+    if roll is not None:
+        return f"needs {throw.needs}+, rolls {roll}"
+    return "no roll, as it cannot fail" if throw.automatic else f"no roll, as it needs {throw.needs}"
