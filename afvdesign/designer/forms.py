@@ -73,6 +73,8 @@ def _fixed_fields(design: Design) -> dict[str, forms.Field]:
         (group, _choices({key: weapon for key, weapon in MAIN_WEAPONS.items() if weapon.kind in kinds}))
         for group, kinds in WEAPON_GROUPS.items()
     ]
+    slopings = [(key, label.replace(" sloping", "")) for key, label in _choices(charts.SLOPINGS)]
+    slopings[0] = ("none", "None")
     return {
         "name": _text("Name", maxlength=MAX_NAME_LENGTH),
         "tech_level": _select("Tech level", [(level, f"TL{level}") for level in charts.TECH_LEVELS]),
@@ -83,7 +85,7 @@ def _fixed_fields(design: Design) -> dict[str, forms.Field]:
         "double_power": _tick("Double power"),
         "open_topped": _tick("Open-topped"),
         "armor.layers": _stepper("Layers"),
-        "armor.sloping": _select("Sloping", _choices(charts.SLOPINGS)),
+        "armor.sloping": _select("Sloping", slopings),
         "armor.ablative_layers": _stepper(f"Ablative layers (TL{charts.ABLATIVE_TECH_LEVEL})"),
         "mine_strips": _stepper(f"Mine strips (TL{charts.MINE_STRIP_TECH_LEVEL})"),
         "discharger.type": _select("Discharger", [("", "None"), *_choices(charts.DISCHARGERS)]),
@@ -102,7 +104,7 @@ def _fixed_fields(design: Design) -> dict[str, forms.Field]:
         "computer": _select("Fire control", [("0", "No computer"), *_choices(charts.COMPUTERS)]),
         "sensors": _ticks("Sensors", charts.SENSORS, design.sensors),
         "pod_sensors": _ticks(
-            f"In an extensor pod (TL{charts.SENSOR_POD.tech_level})", charts.SENSORS, design.pod_sensors
+            f"In a pod (TL{charts.SENSOR_POD.tech_level})", charts.SENSORS, design.pod_sensors
         ),
         "communications": _ticks("Communications", charts.COMMUNICATIONS, design.communications),
         "modifications": _ticks("Modifications", charts.MODIFICATIONS, design.modifications),

@@ -24,7 +24,7 @@ MAX_LABEL_LENGTH = 60
 # A fuller sheet is set in smaller type. These measures follow sheet.css.
 TYPE_SIZES_PT = [quarters / 4 for quarters in range(36, 11, -1)]
 WIDTH_PT, HEIGHT_PT = 524, 714
-LINE_HEIGHT = 1.3
+LINE_HEIGHT, RULE_PT = 1.25, 0.75
 FIXED_LINES = 35
 CHARACTER_EM, BLANKS_EM, PARTS_COLUMN_EM, TRACK_LABEL_EM, FIVE_BOXES_EM = 0.6, 18, 28, 16, 5.25
 
@@ -83,7 +83,9 @@ def record_sheet(design: Design) -> SafeString:
         )
 
     fitting = (
-        size for size in TYPE_SIZES_PT if height_in_lines(WIDTH_PT / size) * LINE_HEIGHT * size <= HEIGHT_PT
+        size
+        for size in TYPE_SIZES_PT
+        if height_in_lines(WIDTH_PT / size) * (LINE_HEIGHT * size + RULE_PT) <= HEIGHT_PT
     )
     return render_fragment(
         "afvdesign/designer/sheet.jinja",
