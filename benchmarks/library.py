@@ -29,7 +29,7 @@ MEMBERS = 40
 NAMES = ("Lancer", "Mastiff", "Kestrel", "Bulwark", "Viper", "Écorcheur", "Jackal", "Titan")
 TAGS = ("border war", "imperial", "mercenary", "militia", "prototype", "zhodani")
 
-# Whole pages of cards, for a signed-in member. Each fills its page in the small library too.
+# Whole pages of cards, for a signed-in member. All but the last kind fill a page of the small library too.
 PAGES = {
     "TL, suspension and legality": [
         f"tl_min={level}&suspension=anti_gravity&legal=yes&sort={sort}"
@@ -44,6 +44,7 @@ PAGES = {
     "search and size": [
         f"q={word}&size=light&sort=tons" for word in ("lancer", "ecorcheur", "plasma", "viper")
     ],
+    "a search that finds few": [f"q=mk+{number}&sort=name" for number in (123, 456, 789)],
 }
 
 
@@ -108,7 +109,7 @@ def run(bench: Bench) -> None:
         _grow_to(LARGE, members)
         with Server({"HULLDOWN_DATA": folder}) as small_server:
             small = Browser(small_server.port, browser.session)
-            assert "Sign in" not in small.get("/library/").text
+            small.get("/library/bin/")  # Raises unless the member is signed in there too.
             for label, queries in PAGES.items():
                 page = f"Library of {LARGE:,} by {label}"
                 bench.against_ping(page, _pages(browser, queries), at_most=15)

@@ -26,7 +26,7 @@ class Filter(NamedTuple):
     label: str
     lookups: Callable[[str], Lookups]
     """Raises ValueError, with a message for the user, for text that it cannot read."""
-    options: Mapping[str, str] | None = None
+    options: tuple[tuple[str, str], ...] = ()
 
 
 def _choice(label: str, options: Mapping[str, str], lookups: Callable[[str], Lookups]) -> Filter:
@@ -35,7 +35,7 @@ def _choice(label: str, options: Mapping[str, str], lookups: Callable[[str], Loo
             raise ValueError("That is not one of the choices.")
         return lookups(text)
 
-    return Filter(label, checked, options)
+    return Filter(label, checked, tuple(options.items()))
 
 
 def _bound(label: str, lookup: str) -> Filter:
@@ -131,7 +131,8 @@ class Query:
         return query
 
     def matches(self, viewer: Viewer) -> VehicleQuerySet:
-        return Vehicle.objects.visible_to(viewer).filter(**self.lookups).matching(self.typed.get("q", ""))
+        # SQLite tests in the order given, and most rows pass the test of who may see them.
+        return Vehicle.objects.filter(**self.lookups).matching(self.typed.get("q", "")).visible_to(viewer)
 
     @property
     def ordering(self) -> tuple[str, str]:

@@ -4,8 +4,7 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-from django.db import transaction
-from django.db.models import Q
+from django.db import connection, transaction
 
 import afvdesign.rules
 from afvdesign.models import Card, Revision, Vehicle
@@ -16,6 +15,8 @@ from afvdesign.rules.weapons import MAIN_WEAPONS
 from hulldown.core.text import fold
 
 _BATCH = 200
+# Every list asks this, hence plain SQL. Two ranges, unlike "not equal", are answered from the index.
+_STALE = "SELECT id FROM afvdesign_vehicle WHERE rules_fingerprint < %s OR rules_fingerprint > %s"
 
 
 @cache
@@ -51,10 +52,9 @@ def fill_in(vehicle: Vehicle, design: Design) -> Card:
 
 def refresh_stale() -> int:
     """Remake every listing that other rules worked out, and return how many there were."""
-    current = rules_fingerprint()
-    # Two ranges, unlike "not equal", are answered from the index.
-    stale = Vehicle.objects.filter(Q(rules_fingerprint__lt=current) | Q(rules_fingerprint__gt=current))
-    ids = list(stale.values_list("pk", flat=True))
+    with connection.cursor() as cursor:
+        cursor.execute(_STALE, [rules_fingerprint()] * 2)
+        ids = [pk for (pk,) in cursor.fetchall()]
     for start in range(0, len(ids), _BATCH):
         _refresh(ids[start : start + _BATCH])
     return len(ids)

@@ -6,6 +6,7 @@ app_name = "library"
 urlpatterns = [
     path("", browse.index, name="index"),
     path("search/", browse.search, name="search"),
+    path("designers/", browse.designers, name="designers"),
     path("tags/", browse.tags, name="tags"),
     path("compare/", selection.compare, name="compare"),
     path("print/", selection.print_sheets, name="print"),

@@ -25,18 +25,25 @@ class Visibility(models.TextChoices):
     PUBLIC = "public", "Public: visitors too"
 
 
+SHARED = (Visibility.CLUB, Visibility.PUBLIC)
+_FILTERED = (
+    *("binned", "legal", "tech_level", "front_armor", "cost", "owner", "visibility"),
+    *("suspension", "category", "weapon", "tag_text"),
+)
+
+
 class VehicleQuerySet(models.QuerySet["Vehicle"]):
     def visible_to(self, viewer: Viewer) -> Self:
         """What the viewer may see. A private design is hidden from admins as well."""
         if not viewer.is_authenticated:
             return self.filter(visibility=Visibility.PUBLIC, binned=False)
-        return self.filter(~Q(visibility=Visibility.PRIVATE) | Q(owner_id=viewer.pk), binned=False)
+        return self.filter(Q(visibility__in=SHARED) | Q(owner_id=viewer.pk), binned=False)
 
     def in_bin_of(self, member: Member) -> Self:
         """The deleted vehicles that this member may bring back."""
         allowed = Q(owner=member)
         if member.is_admin:
-            allowed |= ~Q(visibility=Visibility.PRIVATE) & Q(owner__isnull=False)
+            allowed |= Q(visibility__in=SHARED, owner__isnull=False)
         return self.filter(allowed, binned=True)
 
     def built_in(self) -> Self:
@@ -87,10 +94,14 @@ class Vehicle(models.Model):
     objects = VehicleQuerySet.as_manager()
 
     class Meta:
-        # One for each order that the list offers, so that a page is read without sorting the library.
+        # One for each order that the list offers. Each holds what the filters test, so that a page is
+        # found and its matches are counted without sorting the library or reading its rows.
         indexes = [
-            models.Index(fields=[column, "id"], name=f"vehicle_by_{column}")
-            for column in ("updated", "sort_name", "tech_level", "tons", "cost", "front_armor")
+            models.Index(
+                fields=[order, "id", *(column for column in _FILTERED if column != order)],
+                name=f"vehicle_by_{order}",
+            )
+            for order in ("updated", "sort_name", "tech_level", "tons", "cost", "front_armor")
         ]
 
     def __str__(self) -> str:

@@ -35,6 +35,7 @@ def always(outcomes):
 ROUTES = [
     ("", None, always(EVERYONE)),
     ("search/?q=a", None, always(EVERYONE)),
+    ("designers/", None, always(EVERYONE)),
     ("tags/", None, always(EVERYONE)),
     ("bin/", None, always(MEMBERS)),
     ("import/", None, always(MEMBERS)),
@@ -138,6 +139,7 @@ def test_a_private_design_leaves_no_trace(who, request, shelve, client_of, membe
     ids = f"id={original.pk}&id={hidden.pk}&id={unshared.pk}"
     routes = [
         *("", "?view=table", f"?deleted={binned.pk}", "search/?q=n", "search/?q=skunk", "tags/", "bin/"),
+        *("designers/", "?designer=built-in"),
         *(f"{original.pk}/", f"{offspring.pk}/", f"compare/?{ids}", f"print/?{ids}"),
         *(f"export/?{ids}", f"export/?{ids}&format=csv", "export/?all=1&format=csv"),
     ]

@@ -1,20 +1,21 @@
-"""The list, and the two look-ups that fill in other forms."""
+"""The list, and the look-ups that fill in forms."""
 
 from collections import Counter
-from math import ceil
-from typing import Any
+from functools import lru_cache
 
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from afvdesign.library import filters, listing
 from afvdesign.library.access import row_number
 from afvdesign.library.filters import Query
+from afvdesign.library.paging import page_of
 from afvdesign.library.picker import option_label
 from afvdesign.library.views.selection import MAX_COMPARED
 from afvdesign.models import Vehicle, Viewer
@@ -23,13 +24,10 @@ from hulldown.core.access import browsing, member_of
 from hulldown.core.fragments import render_fragment
 from hulldown.core.models import Member
 
-PAGE_SIZE = 24
+Choices = tuple[tuple[str, str], ...]
+
 SEARCH_RESULTS = 8
 SUGGESTED_TAGS = 200
-_COLUMNS = (
-    *("id", "name", "tech_level", "tons", "suspension", "weapon", "cost", "front_armor", "legal"),
-    *("visibility", "tag_text", "owner__username"),
-)
 
 
 @browsing
@@ -38,21 +36,34 @@ _COLUMNS = (
 def index(request: HttpRequest) -> HttpResponse:
     listing.refresh_stale()
     query = Query.read(request.GET.dict())
-    results = render_fragment("afvdesign/library/results.jinja", **_page_of(query, request.user))
+    page = page_of(query, request.user)
+    results = render_fragment(
+        "afvdesign/library/results.jinja",
+        query=query,
+        page=page,
+        split_tags=split_tags,
+        suspensions=filters.SUSPENSION_NAMES,
+        weapons=filters.WEAPON_NAMES,
+    )
     if request.headers.get("HX-Request") and not request.headers.get("HX-History-Restore-Request"):
-        address = reverse("library:index") + query.address(page=query.page if query.page > 1 else "")
+        address = reverse("library:index") + query.address(page=page.number if page.number > 1 else "")
         # Turning a page is a step for Back to undo; each letter of a search is not.
         header = "HX-Push-Url" if "page" in request.GET else "HX-Replace-Url"
         return HttpResponse(results, headers={header: address.rstrip("?")})
-    controls = render_fragment(
-        "afvdesign/library/controls.jinja",
+    body = render_fragment(
+        "afvdesign/library/index.jinja",
+        results=results,
+        member_id=request.user.pk,
+        max_compared=MAX_COMPARED,
         query=query,
         filters=filters.FILTERS,
-        sorts=filters.SORTS,
-        designers=_designers(request.user),
+        sorts=tuple(filters.SORTS.items()),
+        # The form asks for the members' names when its filters are in view, unless one is chosen.
+        designers=_designers(request.user) if "designer" in query.typed else (),
+        options=_options,
     )
-    context = {"controls": controls, "results": results, "max_compared": MAX_COMPARED}
-    return render(request, "afvdesign/library/index.html", context | {"deleted": _just_deleted(request)})
+    context = {"body": body, "deleted": _just_deleted(request)}
+    return render(request, "afvdesign/library/index.html", context)
 
 
 def _just_deleted(request: HttpRequest) -> Vehicle | None:
@@ -62,33 +73,24 @@ def _just_deleted(request: HttpRequest) -> Vehicle | None:
     return Vehicle.objects.in_bin_of(member_of(request)).filter(pk=number).first()
 
 
-def _page_of(query: Query, viewer: Viewer) -> dict[str, Any]:
-    matches = query.matches(viewer)
-    count = matches.count()
-    pages = max(1, ceil(count / PAGE_SIZE))
-    query.page = min(query.page, pages)
-    start = (query.page - 1) * PAGE_SIZE
-    # The page is picked first, so that only its own drawings are read.
-    on_page = matches.order_by(*query.ordering).values("pk")[start : start + PAGE_SIZE]
-    columns = _COLUMNS if query.as_table else (*_COLUMNS, "card__drawing")
-    rows = Vehicle.objects.filter(pk__in=on_page).order_by(*query.ordering).values_list(*columns, named=True)
-    return {
-        "query": query,
-        "count": count,
-        "pages": pages,
-        "vehicles": list(rows),
-        "split_tags": split_tags,
-        "suspensions": filters.SUSPENSION_NAMES,
-        "weapons": filters.WEAPON_NAMES,
-    }
+@lru_cache(maxsize=256)
+def _options(choices: Choices, chosen: str) -> SafeString:
+    rows = ((value, " selected" if value == chosen else "", label) for value, label in choices)
+    return format_html_join("", '<option value="{}"{}>{}</option>', rows)
 
 
-def _designers(viewer: Viewer) -> dict[str, str]:
+def _designers(viewer: Viewer) -> Choices:
     """Only members with something that the viewer may see, or the list would hint at private work."""
     has_work = Exists(Vehicle.objects.visible_to(viewer).filter(owner=OuterRef("pk")))
     members = {str(pk): name for pk, name in Member.objects.filter(has_work).values_list("pk", "username")}
     me = {str(viewer.pk): "Me"} if viewer.is_authenticated else {}
-    return {**me, filters.BUILT_IN: "Built in", **members, **me}
+    return tuple({**me, filters.BUILT_IN: "Built in", **members, **me}.items())
+
+
+@browsing
+@require_safe
+def designers(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(_options((("", "Any"), *_designers(request.user)), ""))
 
 
 @browsing
