@@ -77,8 +77,7 @@ def evaluate_design(request: HttpRequest) -> HttpResponse:
         design = read_design(request.body)
     except MalformedDesign as refusal:
         faults = [
-            {"loc": ["body", *field.split(".")], "msg": f"{field}: {why}."}
-            for field, why in refusal.faults[:50]
+            {"loc": ["body", *field.split(".")], "msg": f"{field}: {why}."} for field, why in refusal.faults
         ]
         return JsonResponse({"detail": faults}, status=422)
     except FileRefused as refusal:

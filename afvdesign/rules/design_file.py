@@ -12,6 +12,8 @@ from hulldown.core.files import FileRefused, read_json
 
 MAX_FILE_BYTES = 2**20
 MAX_FAULTS_NAMED = 8
+# More than the form has fields, and few enough that a file of nonsense is refused at once.
+MAX_FAULTS = 150
 
 _COMPLAINTS = {
     "missing": "is required",
@@ -37,8 +39,7 @@ class MalformedDesign(FileRefused):
     def __init__(self, faults: list[tuple[str, str]]) -> None:
         self.faults = faults
         named = [f"{field}: {complaint}." for field, complaint in faults[:MAX_FAULTS_NAMED]]
-        more = len(faults) - len(named)
-        super().__init__(" ".join(named) + (f" There are {more:,} more." if more else ""))
+        super().__init__(" ".join(named) + (" There are more." if len(faults) > len(named) else ""))
 
 
 def read_design(data: bytes) -> Design:
@@ -74,7 +75,7 @@ def faults_of(error: ValidationError) -> list[tuple[str, str]]:
     wrong_format = [
         detail for detail in details if detail["loc"] == ("format",) and detail["type"] != "missing"
     ]
-    return [(_field_name(detail), _complaint(detail)) for detail in wrong_format or details]
+    return [(_field_name(detail), _complaint(detail)) for detail in wrong_format or details[:MAX_FAULTS]]
 
 
 def _field_name(detail: ErrorDetails) -> str:
