@@ -93,7 +93,8 @@ def _check_outline(raw: Any) -> None:
 def replay(battle: BattleFile) -> Iterator[Replayed]:
     """Every entry in order, with its lines and the state after it. It keeps only the states still needed."""
     last_use = {entry.parent: entry.number for entry in battle.entries}
-    states, jumps = {0: core.initial_state(battle.setup)}, set()
+    states = {0: core.initial_state(battle.setup)}
+    jumps: set[int] = set()
     for number, entry in enumerate(battle.entries, start=1):
         earlier = (entry.parent, entry.start, entry.redo or 0, entry.pending.start if entry.pending else 0)
         if entry.number != number or max(earlier) >= number or not jumps.isdisjoint(earlier[:2]):

@@ -12,7 +12,7 @@ def broken(state: State) -> list[str]:
 
 def broken_in(state: State, entry: Entry) -> list[str]:
     """The same for the units that an entry's events name, which keeps a long log quick to check."""
-    named = {getattr(event, role, None) for event in entry.events for role in ("unit", "firer", "target")}
+    named = {getattr(event, role, "") for event in entry.events for role in ("unit", "firer", "target")}
     setup = state.setup
     if len(state.units) != len(setup.units) or len(state.formations) != len(setup.formations):
         return ["it names a unit or formation that is not in the battle."]

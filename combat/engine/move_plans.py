@@ -165,7 +165,8 @@ def _posture(
 ) -> tuple[bool, Defilade, str]:
     """Its cover and defilade where it ends, and what is wrong with the ones ordered."""
     sheet, unit = state.setup.sheet_of[unit_id], state.units[unit_id]
-    cover, defilade = (False, "none") if metres else (unit.cover, unit.defilade)
+    cover = unit.cover and not metres
+    defilade: Defilade = "none" if metres else unit.defilade
     problem = ""
     if state.setup.map and (path or order.defilade not in (None, unit.defilade)):
         cover, defilade, problem = posture_at(

@@ -17,7 +17,7 @@ class Expended(NamedTuple):
     """Ammunition of one kind. The cost is in whole credits, rounded half up."""
 
     name: str
-    count: int
+    rounds: int
     cost: int
 
 

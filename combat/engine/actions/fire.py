@@ -110,7 +110,7 @@ def _share_shots(play: Play, aims: list[Target], available: int, weapon: Weapon)
 
 def overrides_in(play: Play, order: Fire) -> list[str]:
     """What the referee has overruled, in words. At the table, ranges and aspects are simply facts."""
-    aims = (order, *order.more)
+    aims: tuple[Fire | Target, ...] = (order, *order.more)
     on_map = bool(play.setup.map)
     overruled = {
         "range": on_map and any(aim.range_m is not None for aim in aims),

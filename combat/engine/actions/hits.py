@@ -1,5 +1,6 @@
 """What a hit does to a unit: the effect roll, both damage tables and all that follows from them."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -245,7 +246,7 @@ def _fighting_compartment(play: Play, hit: Hit, harm: Harm) -> _Result:
     )
 
 
-_ROWS = {
+_ROWS: dict[str, Callable[[Play, Hit, Harm], _Result]] = {
     "secondary_weapon": _secondary_weapon,
     "exterior_system": _exterior_system,
     "sensor": _sensor,

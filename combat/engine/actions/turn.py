@@ -216,7 +216,8 @@ def _time_runs_out(play: Play) -> None:
     winner: Side | None = "a" if a > b else "b" if b > a else None
     text = f"Time runs out after turn {play.state.turn}, and "
     if winner:
-        text += f"victory goes to {setup.side_name(winner)}, with {counted(max(a, b), 'objective')} to {min(a, b)}."
+        score = f"{counted(max(a, b), 'objective')} to {min(a, b)}"
+        text += f"victory goes to {setup.side_name(winner)}, with {score}."
     else:
         text += "the battle is drawn."
     play.emit(BattleEnded(Outcome(winner, "time", text)))

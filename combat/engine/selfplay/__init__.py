@@ -1,0 +1,1 @@
+"""Random legal battles through the real engine, with its invariants checked at every step."""

@@ -1,0 +1,28 @@
+import json
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from combat.engine.selfplay.run import Broken, selfplay
+
+
+class Command(BaseCommand):
+    help = "Plays random legal battles through the engine, checks its invariants, and counts the events."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--battles", type=int, default=20, help="How many to play (default 20).")
+        parser.add_argument("--seed", type=int, default=1, help="The same seed plays the same battles.")
+        parser.add_argument("--mode", choices=("table", "map"), default="table")
+        parser.add_argument("--artillery", action="store_true", help="Add artillery and infantry.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if options["battles"] < 1:
+            raise CommandError("--battles must be at least 1.")
+        try:
+            tally = selfplay(
+                options["battles"], options["seed"], options["mode"], with_artillery=options["artillery"]
+            )
+        except Broken as fault:
+            raise CommandError(f"The engine broke a rule of its own. {fault}") from fault
+        self.stdout.write(json.dumps(tally, indent=2))
