@@ -81,8 +81,19 @@ def _in_chart_order(chart: object) -> AfterValidator:
     return AfterValidator(ordered)
 
 
+def _at_most(entries: int) -> BeforeValidator:
+    """Pydantic's own limit would first complain about every entry of an absurd list."""
+
+    def check(value: object) -> object:
+        if isinstance(value, list | tuple) and len(value) > entries:
+            raise ValueError(f"must have at most {entries} entries")
+        return value
+
+    return BeforeValidator(check)
+
+
 _Whole = BeforeValidator(_without_point_zero)
-_ShortList = Field(max_length=MAX_LIST_LENGTH)
+_ShortList = _at_most(MAX_LIST_LENGTH)
 Count = Annotated[int, Field(strict=True, ge=0, le=MAX_COUNT), _Whole]
 Rounds = Annotated[int, Field(strict=True, ge=0, le=MAX_ROUNDS), _Whole]
 Name = Annotated[str, Field(strict=True, max_length=MAX_NAME_LENGTH), AfterValidator(_one_line)]
@@ -182,7 +193,7 @@ class Design(Part):
     discharger: Discharger | None = None
     mine_strips: Count = 0
     main_weapon: MainWeapon | None = None
-    secondary_weapons: Annotated[tuple[SecondaryWeapon, ...], Field(max_length=MAX_SECONDARY_WEAPONS)] = ()
+    secondary_weapons: Annotated[tuple[SecondaryWeapon, ...], _at_most(MAX_SECONDARY_WEAPONS)] = ()
     fixed_missiles: Count = 0
     computer: Annotated[int, Field(strict=True, ge=0, le=max(charts.COMPUTERS)), _Whole] = 0
     sensors: Sensors = ()
@@ -191,7 +202,7 @@ class Design(Part):
     modifications: Annotated[tuple[ModificationId, ...], _ShortList, _in_chart_order(ModificationId)] = ()
     firing_ports: Count = 0
     passengers: Count = 0
-    extras: Annotated[tuple[Extra, ...], Field(max_length=MAX_EXTRAS)] = ()
+    extras: Annotated[tuple[Extra, ...], _at_most(MAX_EXTRAS)] = ()
 
     @property
     def all_sensors(self) -> tuple[SensorId, ...]:

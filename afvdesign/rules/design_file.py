@@ -28,7 +28,6 @@ _COMPLAINTS = {
     "greater_than_equal": "must be at least {ge:,.0f}",
     "less_than_equal": "must be at most {le:,.0f}",
     "string_too_long": "must be at most {max_length:,} characters long",
-    "too_long": "must have at most {max_length} entries",
     "value_error": "{error}",
 }
 

@@ -30,7 +30,7 @@ MALFORMED = [
     ({"armor": {"layers": -1}}, "armor.layers: must be at least 0"),
     ({"sensors": ["radar"]}, "sensors.0: must be one of passive_ir"),
     ({"sensors": "active_ir"}, "sensors: must be a list"),
-    ({"sensors": ["active_ir"] * 50_000}, "sensors: must have at most 30"),
+    ({"sensors": ["junk"] * 50_000}, "sensors: must have at most 30"),
     ({"secondary_weapons": [{"type": []}]}, "secondary_weapons.0.type: must be one of"),
     ({"main_weapon": {"type": "mrl", "rounds": 10**30}}, "main_weapon.rounds: must be at most"),
     ({"extras": [{"name": "Dust", "kg": 0.0001}]}, "extras.0.kg: must be a whole number of grams"),
