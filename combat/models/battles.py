@@ -1,0 +1,109 @@
+"""A battle is its set-up and a log. Everything else stored here can be worked out again from those."""
+
+import secrets
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+if TYPE_CHECKING:
+    from hulldown.core.models import Member
+
+
+def new_secret() -> str:
+    return secrets.token_hex(16)
+
+
+class BattleQuerySet(models.QuerySet["Battle"]):
+    def refereed_by(self, member: "Member") -> "BattleQuerySet":
+        return self.filter(referee=member).order_by("-updated", "-id")
+
+
+class Battle(models.Model):
+    class Stage(models.TextChoices):
+        DRAFT = "draft", "Being set up"
+        PLAYING = "playing", "In play"
+        OVER = "over", "Over"
+
+    referee = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="battles")
+    # Whoever handed it over, who may take it back until the new referee does something with it.
+    handed_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    stage = models.CharField(max_length=10, choices=Stage.choices, default=Stage.DRAFT)
+    binned = models.BooleanField(default=False)
+    seed = models.CharField(max_length=64, default=new_secret)
+    created = models.DateTimeField(default=timezone.now)
+    updated = models.DateTimeField(default=timezone.now)
+
+    # For lists, which never open the log.
+    name = models.CharField(max_length=120)
+    on_map = models.BooleanField(default=False)
+    standing = models.TextField(blank=True)
+
+    # The referee's version is the number of entries. The others move only when that role's view does.
+    version_referee = models.PositiveIntegerField(default=0)
+    version_a = models.PositiveIntegerField(default=0)
+    version_b = models.PositiveIntegerField(default=0)
+    version_spectator = models.PositiveIntegerField(default=0)
+    # New with every entry and never reused, so that no server mistakes a remembered state for this one.
+    stamp = models.CharField(max_length=32, default=new_secret)
+    events_logged = models.PositiveIntegerField(default=0)
+
+    objects = BattleQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("battles:battle", args=[self.pk])
+
+    def version_for(self, role: str) -> int:
+        version: int = getattr(self, f"version_{role}")
+        return version
+
+
+class BattleSetup(models.Model):
+    """A draft until the battle starts, then fixed. It is large, so it stays out of the row that changes."""
+
+    battle = models.OneToOneField(Battle, models.CASCADE, primary_key=True, related_name="stored_setup")
+    data = models.TextField()
+    # A digest of the latest form, so that sending it twice adds one platoon.
+    last_edit = models.CharField(max_length=64, blank=True)
+
+    def __str__(self) -> str:
+        return f"set-up of battle {self.pk}"
+
+
+class LogEntry(models.Model):
+    """One command and the events that came of it. Its `data` never changes, and it is never deleted."""
+
+    # The constraint's index serves for the battle too.
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="entries", db_index=False)
+    number = models.PositiveIntegerField()
+    data = models.TextField()
+    # Its sentences for each role, and whether it still counts: an undo clears this, and a redo sets it.
+    lines = models.TextField(blank=True)
+    in_effect = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["battle", "number"], name="one_entry_per_number")]
+
+    def __str__(self) -> str:
+        return f"entry {self.number}"
+
+
+class Snapshot(models.Model):
+    """The state after an entry. Only a cache: any of them can be deleted."""
+
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="snapshots", db_index=False)
+    number = models.PositiveIntegerField()
+    data = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["battle", "number"], name="one_snapshot_per_entry")]
+
+    def __str__(self) -> str:
+        return f"snapshot at {self.number}"
