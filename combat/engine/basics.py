@@ -2,6 +2,9 @@
 
 import re
 from enum import StrEnum
+from functools import reduce
+from operator import or_
+from types import ModuleType
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
@@ -61,6 +64,11 @@ class Tagged(Value, frozen=True, tag_field="kind", tag=kind_of):
 
 class Order(Tagged, frozen=True):
     """The base of every command."""
+
+
+def union_of(base: type, *also_defined_in: ModuleType) -> object:
+    """All of a base's subclasses so far, as one type for reading them. The modules need only be imported."""
+    return reduce(or_, base.__subclasses__())
 
 
 class Refused(Exception):

@@ -3,10 +3,11 @@
 Wherever a command takes `units`, a formation's id stands for all of its units that can obey.
 """
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta
 
+from combat.engine.artillery import commands as artillery
 from combat.engine.basics import (
     MAX_UNITS,
     Bonus,
@@ -22,6 +23,7 @@ from combat.engine.basics import (
     Side,
     Text,
     Value,
+    union_of,
 )
 from combat.rules.damage import Effect
 from combat.rules.morale import Morale
@@ -293,6 +295,13 @@ class EndBattle(Order, frozen=True):
     reason: Name = ""
 
 
+# Everything above, with artillery's own; the rest is about the log itself.
+if TYPE_CHECKING:
+    Action = Order
+else:
+    Action = union_of(Order, artillery)
+
+
 class Undo(Order, frozen=True):
     """Go back some steps, or (the referee only) to just after the entry numbered `to`."""
 
@@ -324,36 +333,11 @@ class Correct(Order, frozen=True):
 
     step: Count
     # The action as it should have been. Without one, only `rolls` change.
-    command: Fire | DeclareFire | Move | RollSighting | Inflict | None = None
+    command: Action | None = None
     rolls: Annotated[tuple[Roll, ...], Meta(max_length=200)] = ()
 
 
-Command = (
-    Begin
-    | EndPhase
-    | Answer
-    | Deploy
-    | RollSighting
-    | Move
-    | Traverse
-    | Discharge
-    | Fire
-    | DeclareFire
-    | SetRange
-    | ConfirmRanges
-    | SetOrders
-    | SetConditions
-    | OverrideUnit
-    | OverrideFormation
-    | OverrideContact
-    | Inflict
-    | HoldObjective
-    | Note
-    | Concede
-    | EndBattle
-    | Undo
-    | Redo
-    | RequestUndo
-    | AnswerUndo
-    | Correct
-)
+if TYPE_CHECKING:
+    Command = Order
+else:
+    Command = Action | Undo | Redo | RequestUndo | AnswerUndo | Correct

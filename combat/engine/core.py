@@ -77,7 +77,7 @@ def apply(state: State, events: Iterable[Event]) -> State:
 def narrate(state: State, events: Iterable[Event]) -> tuple[State, Lines, frozenset[Role]]:
     """Apply events, and also give each role's lines, and the roles that were told of a roll or revelation."""
     after = state.copy()
-    roles = ROLES if state.setup.hidden else ROLES[:1]
+    roles = ROLES if state.setup.has_secrets else ROLES[:1]
     voices = [Voice(after, role) for role in roles]
     lines: dict[Role, list[Line]] = {role: [] for role in roles}
     bound = set()
@@ -90,7 +90,7 @@ def narrate(state: State, events: Iterable[Event]) -> tuple[State, Lines, frozen
                 lines[role].append(Line(text, after.turn, after.phase, event.kind, tone, detail))
                 if event.binding:
                     bound.add(role)
-    if state.setup.hidden:
+    if state.setup.has_secrets:
         return after, {role: tuple(told) for role, told in lines.items() if told}, frozenset(bound)
     shared = tuple(lines["referee"])
     return after, dict.fromkeys(ROLES if shared else (), shared), frozenset(ROLES if bound else ())

@@ -61,7 +61,7 @@ def _party(state: State, unit: str, other: str, range_m: int | None, aspect: Asp
     own, sheet, line = state.units[unit], state.setup.sheet_of[unit], field.line(state, unit, other)
     if range_m is not None:
         line = line._replace(range_m=range_m)
-    if sheet.kind == "infantry":
+    if sheet.kind in ("infantry", "towed_gun"):
         bears = True
     elif sheet.profile.turreted:
         # At the table the referee can see where a turret points, and says so if it cannot reply.

@@ -34,6 +34,13 @@ def place(unit: UnitState) -> Point:
     return unit.position
 
 
+def on_map(state: State, spot: Point) -> Point:
+    """The nearest place where a unit can stand: inside the edges, and in mid-square on a grid."""
+    table = state.setup.terrain.map
+    x, y = table.clamp(spot)
+    return terrain.snap((min(x, table.width - 0.5), min(y, table.height - 0.5))) if table.grid else (x, y)
+
+
 def eye(unit: UnitState) -> terrain.Eye:
     height = terrain.CRUISING_M if unit.altitude == "high" else terrain.POP_UP_M * (unit.pop_up != "none")
     return terrain.Eye(*place(unit), height)

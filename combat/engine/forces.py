@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from afvdesign.rules import artillery, charts, weapons
+from afvdesign.rules import charts, weapons
 from afvdesign.rules.design import Design
 from afvdesign.rules.design_file import design_to_json
 from afvdesign.rules.evaluation import evaluate
@@ -18,6 +18,7 @@ from combat.engine.sheets import (
     Store,
 )
 from combat.rules.armory import profile_of
+from combat.rules.artillery.guns import gun_of, shell_stores
 from combat.rules.morale import Echelon
 from combat.rules.movement import Going
 from combat.rules.profile import Profile
@@ -33,18 +34,7 @@ def sheet_from_design(design: Design) -> Sheet:
     if discharger and discharger.rounds:
         name = "Smoke" if discharger.type == "smoke" else "Aerosol"
         stores.append(Store(DISCHARGER, name, discharger.rounds, 10 * DISCHARGER_ROUND_CR))
-    if main and weapons.MAIN_WEAPONS[main.type].kind == "artillery":
-        rocket = main.rocket and artillery.can_be_rocket(main.type)
-        stores += [
-            Store(
-                f"shell-{shell}",
-                artillery.SHELLS[shell].name,
-                count,
-                10 * artillery.shell_cost(main.type, shell, rocket),
-            )
-            for shell, count in main.shells.carried().items()
-            if artillery.can_fire(main.type, shell)
-        ]
+    stores += [Store(*shells) for shells in shell_stores(main)]
     return sheet_from_profile(
         profile_of(design),
         size=figures.category,
@@ -58,6 +48,9 @@ def sheet_from_design(design: Design) -> Sheet:
         laser_com="laser_com" in design.communications,
         pod_sensors=design.pod_sensors,
         discharger=discharger.type if discharger else "none",
+        gun=gun_of(design),
+        point_defense=main is not None and main.type == "point_defense_laser",
+        ranging_gear="ranging_gear" in design.modifications,
         stores=stores,
         cost=figures.cost,
         design=design_to_json(design),
@@ -78,7 +71,7 @@ def sheet_from_profile(profile: Profile, *, stores: Sequence[Store] = (), **figu
         figures.setdefault("discharger", profile.aerosol)
     if "speeds" not in figures:
         figures["speeds"] = usual_speeds(profile.suspension)
-    kept |= {store.key: store for store in stores if store.key not in kept}
+    kept |= {store.key: store for store in stores}
     return Sheet(profile, stores=tuple(kept.values()), **figures)
 
 

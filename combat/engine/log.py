@@ -6,14 +6,13 @@ events whose parent lies further back, so nothing is ever deleted and any state 
 
 from collections.abc import Callable, Iterator
 from functools import reduce
-from operator import or_
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from msgspec.structs import replace
 
 from combat.engine import core
 from combat.engine.artillery import events as artillery_events
-from combat.engine.basics import MAX_EVENTS, ROLES, Count, Refused, Role, Value
+from combat.engine.basics import MAX_EVENTS, ROLES, Count, Refused, Role, Value, union_of
 from combat.engine.commands import (
     Answer,
     AnswerUndo,
@@ -43,9 +42,7 @@ _EVERYBODY = frozenset(ROLES)
 if TYPE_CHECKING:
     AnyEvent = Event
 else:
-    # Every subclass can be saved, once its module has been imported.
-    AnyEvent = reduce(or_, Event.__subclasses__())
-    assert artillery_events
+    AnyEvent = union_of(Event, artillery_events)
 
 
 class Entry(Value, frozen=True):
@@ -88,7 +85,7 @@ class Step(NamedTuple):
     """What one command adds. Save all of it in one transaction, or none."""
 
     entries: tuple[Entry, ...]
-    # By entry number and role. Without hidden movement every role has the same lines.
+    # By entry number and role. Unless the set-up `has_secrets`, every role has the same lines.
     lines: dict[int, Lines]
     state: State
     # The roles whose view or log has changed, and whose version therefore moves.
@@ -150,7 +147,7 @@ def submit(state: State, command: Command, *, by: Role, dice: Dice, history: His
 
 
 def _seen_by(before: State, after: State, lines: Lines) -> frozenset[Role]:
-    if not before.setup.hidden:
+    if not before.setup.has_secrets:
         return _EVERYBODY
     return frozenset(
         role
@@ -185,7 +182,7 @@ class _Writer:
         entry = Entry(state.entries + 1, state.step, by, command, start, answers, events, decision.rolls)
         if decision.prompt:
             so_far = core.narrate(state, events)[1]
-            if not state.setup.hidden:
+            if not state.setup.has_secrets:
                 so_far = {"referee": so_far.get("referee", ())}
             entry = replace(
                 entry, events=(), pending=Pending(command, by, decision.prompt, start, answers, so_far)

@@ -68,12 +68,12 @@ def plans(state: State, units: Sequence[str], order: Move) -> list[Plan]:
     """On a map the first unit takes the path, and the others keep their places beside it."""
     if not state.setup.map:
         return [plan(state, unit, order, ()) for unit in units]
-    table, (x, y) = state.setup.terrain.map, field.place(state.units[units[0]])
+    x, y = field.place(state.units[units[0]])
     found = []
     for unit in units:
         here = field.place(state.units[unit])
         east, south = here[0] - x, here[1] - y
-        path = [table.clamp((round(px + east, 4), round(py + south, 4))) for px, py in order.path]
+        path = [(round(px + east, 4), round(py + south, 4)) for px, py in order.path]
         found.append(plan(state, unit, order, path))
     return found
 
@@ -126,6 +126,7 @@ def _map_course(
     state: State, unit: UnitState, order: Move, waypoints: Sequence[Point]
 ) -> tuple[list[_Stretch], tuple[Point, ...], float]:
     ground, here, facing = state.setup.terrain, field.place(unit), unit.facing
+    waypoints = [field.on_map(state, point) for point in waypoints]
     legs = ground.legs([here, *waypoints], facing, reverse=order.gait == "reverse") if waypoints else ()
     sideways = order.gait == "side_vector"
     stretches = [

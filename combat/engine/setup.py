@@ -130,6 +130,12 @@ class Setup(Value, frozen=True, dict=True):
     def secret_sheets(self) -> bool:
         return self.hidden and not self.open_sheets
 
+    @cached_property
+    def has_secrets(self) -> bool:
+        """Whether roles can differ in what they know. Fire missions are secret even in an open battle."""
+        guns = any(sheet.gun for sheet in self.sheets.values())
+        return self.hidden or guns or self.artillery != ArtillerySetup()
+
     @property
     def ambusher(self) -> Side | None:
         return "b" if self.situation == "a_surprised" else "a" if self.situation == "b_surprised" else None

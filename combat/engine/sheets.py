@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from combat.engine.basics import Count, Id, Value
+from combat.rules.artillery.guns import Gun
 from combat.rules.movement import Going
 from combat.rules.profile import Profile
 
@@ -49,6 +50,9 @@ class Sheet(Value, frozen=True):
     # Those of the profile's sensors that are in the extensor pod.
     pod_sensors: tuple[str, ...] = ()
     discharger: Screen = "none"
+    gun: Gun | None = None
+    point_defense: bool = False
+    ranging_gear: bool = False
     stores: tuple[Store, ...] = ()
     cost: int = 0
     # The design file, or None for a stat line.

@@ -129,6 +129,8 @@ class View(Value, frozen=True):
     # "Red to move"
     title: str
     bar: tuple[PhaseView, ...]
+    # What this role's artillery has due.
+    due: tuple[str, ...]
     acting: tuple[Side, ...]
     conditions: Conditions
     units: dict[str, UnitView]
@@ -188,6 +190,7 @@ def view(state: State, role: Role) -> View:
         phase=state.phase,
         title=phase_title(state, state.phase),
         bar=_bar(state),
+        due=hooks.due(state, role),
         acting=turn.acting(state),
         conditions=state.conditions,
         units=units,
@@ -213,7 +216,7 @@ def view(state: State, role: Role) -> View:
         undo_request=state.undo_request,
         waiting=pending is not None,
         prompt=pending.prompt if pending and role in ("referee", pending.prompt.side) else None,
-        so_far=pending.lines.get(role if setup.hidden else "referee", ()) if pending else (),
+        so_far=pending.lines.get(role if setup.has_secrets else "referee", ()) if pending else (),
         step=state.step if referee else 0,
         can_undo=referee and state.step > 1,
         can_redo=referee and state.redo is not None,

@@ -238,7 +238,9 @@ class _Gun:
         self.fired += 1
         throw, purpose = volley.throw_in(impulse), f"{self.purpose}/{self.fired}"
         hit, roll, futile = None, None, ""
-        if hits.is_futile(play, self.target, strike) and not play.setup.secret_sheets:
+        if weapon.kind == "missile" and hooks.missile_stopped(play, self.unit, self.target, weapon, purpose):
+            futile = "it is shot down"
+        elif hits.is_futile(play, self.target, strike) and not play.setup.secret_sheets:
             futile = strike.note or f"penetration {strike.penetration} cannot harm armor {strike.armor}"
         else:
             shot = f"shot {self.fired} of {attack.shots}"
@@ -269,9 +271,8 @@ class _Gun:
             blow = hits.Hit(
                 self.target, aspect, strike, purpose, self.unit, weapon.kind, level, self.answered_by
             )
-            if not hooks.intercepts(play, blow):
-                hits.resolve_hit(play, blow)
-                hooks.after_hit(play, blow)
+            hits.resolve_hit(play, blow)
+            hooks.after_hit(play, blow, weapon)
 
     def _still_wants_to(self) -> bool:
         play, status = self.play, self.play.state.units[self.target].status

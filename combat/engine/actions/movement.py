@@ -54,16 +54,10 @@ def take_starting_places(play: Play, side: Side) -> None:
     spare = iter(terrain.starting_places(setup.terrain, side, len(specs) - len(taken), taken))
     forward = terrain.forward_bearing(setup.terrain, side)
     for spec in specs:
-        spot = _on_grid(play, spec.position or next(spare))
+        spot = field.on_map(play.state, spec.position or next(spare))
         cover, defilade, _ = move_plans.posture_at(play.state, spec.id, spot, None)
         facing = forward if spec.facing is None else spec.facing % 360
         play.emit(Deployed(spec.id, spot, facing, cover, defilade, default=True))
-
-
-def _on_grid(play: Play, spot: Point) -> Point:
-    table = play.setup.terrain.map
-    x, y = table.clamp(spot)
-    return terrain.snap((min(x, table.width - 0.5), min(y, table.height - 0.5))) if table.grid else (x, y)
 
 
 @handles(Deploy)
@@ -78,7 +72,7 @@ def deploy(play: Play, command: Deploy) -> None:
             raise Refused("You have said that you are ready. Undo that to deploy again.")
         facing = state.units[unit].facing if command.facing is None else command.facing % 360
         along = (index - (len(units) - 1) / 2) * _DEPLOYMENT_SPACING_CM
-        spot = _on_grid(play, terrain.ahead(command.position, facing + 90, along))
+        spot = field.on_map(play.state, terrain.ahead(command.position, facing + 90, along))
         cover, defilade, problem = move_plans.posture_at(state, unit, spot, command.defilade)
         if play.by != "referee":
             if not terrain.in_zone(setup.terrain, side, spot):

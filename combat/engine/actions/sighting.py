@@ -106,7 +106,7 @@ def _roll(play: Play, side: Side, due: Callable[[str, str, bool], bool], modifie
     for observer, row in zip(observers, field.lines(state, observers, targets), strict=True):
         sheet, unit = state.setup.sheet_of[observer], state.units[observer]
         contacts, (hull, pod) = state.sees.get(observer, ()), _sensors(sheet, unit)
-        all_round = sheet.kind == "infantry"
+        all_round = sheet.kind in ("infantry", "towed_gun")
         for target, signature, line in zip(targets, signatures, row, strict=True):
             held = target in contacts
             if not due(observer, target, held):

@@ -7,6 +7,7 @@ from combat.engine.play import Play
 from combat.engine.setup import Setup
 from combat.engine.sheets import Store
 from combat.engine.state import State
+from combat.rules.profile import Weapon
 
 
 def problems(setup: Setup) -> list[str]:
@@ -32,13 +33,18 @@ def phase_ends(play: Play) -> None:
     """Called as every phase ends, before its morale checks."""
 
 
-def intercepts(play: Play, hit: Hit) -> bool:
-    """Whether a direct-fire shot that would hit is stopped on its way."""
+def missile_stopped(play: Play, firer: str, target: str, weapon: Weapon, purpose: str) -> bool:
+    """Asked before each missile's roll to hit. If it is stopped, the round is spent and does nothing."""
     return False
 
 
-def after_hit(play: Play, hit: Hit) -> None:
+def after_hit(play: Play, hit: Hit, weapon: Weapon) -> None:
     """Called when a direct-fire hit has been resolved."""
+
+
+def due(state: State, role: Role) -> tuple[str, ...]:
+    """For the phase bar."""
+    return ()
 
 
 def view(state: State, role: Role) -> ArtilleryView:

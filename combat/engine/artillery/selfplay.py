@@ -1,19 +1,21 @@
 """What `hulldown selfplay --artillery` adds to a battle."""
 
 from random import Random
-from typing import Any
 
 from combat.engine.basics import Role
-from combat.engine.battle import Battle
 from combat.engine.commands import Command
-from combat.engine.forces import Forces
+from combat.engine.setup import Setup
+from combat.engine.state import State
 
 
-def add_forces(rng: Random, forces: Forces, tech_level: int, *, on_map: bool) -> dict[str, Any]:
-    """Add units to both sides, and return any further fields of the set-up."""
-    return {}
+def equip(setup: Setup, rng: Random) -> Setup:
+    return setup
 
 
-def order(rng: Random, battle: Battle) -> tuple[Command, Role] | None:
+def move(state: State, rng: Random) -> tuple[Role, Command] | None:
     """An order to try before the ordinary players choose one. It may be refused."""
     return None
+
+
+def check(state: State) -> None:
+    """Raise if one of artillery's own invariants is broken."""

@@ -147,7 +147,7 @@ class ShotFired(Event, frozen=True):
 
     def tell(self, voice: Voice) -> Telling:
         firer, target = voice.name(self.firer), voice.name(self.target)
-        result = "hits" if self.hit else "misses"
+        result = "hits" if self.hit else "misses" if self.hit is False else "does no harm"
         if not voice.reads_sheet(self.firer):
             return Telling(f"{firer} fires at {target} and {result}.")
         weapon = voice.setup.sheet_of[self.firer].profile.weapon(self.weapon)

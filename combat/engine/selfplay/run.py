@@ -53,7 +53,8 @@ def selfplay(battles: int, seed: int, mode: Mode = "table", *, with_artillery: b
 
 def play_one(seed: str, mode: Mode, *, with_artillery: bool = False) -> Battle:
     rng = Random(seed)
-    battle = Battle(random_setup(rng, mode, with_artillery=with_artillery), SeededDice(seed))
+    setup = random_setup(rng, mode)
+    battle = Battle(artillery.equip(setup, rng) if with_artillery else setup, SeededDice(seed))
     refusals = 0
     for _ in range(MOST_ORDERS):
         if battle.state.outcome:
@@ -62,8 +63,11 @@ def play_one(seed: str, mode: Mode, *, with_artillery: bool = False) -> Battle:
         if refusals >= _PATIENCE:
             _require(_try(battle, Answer() if battle.state.pending else EndPhase(), "referee"), "a dead end")
         else:
-            special = artillery.order(rng, battle) if with_artillery and not battle.state.pending else None
-            if not _try(battle, *(special or next_order(rng, battle))):
+            special = (
+                artillery.move(battle.state, rng) if with_artillery and not battle.state.pending else None
+            )
+            command, by = (special[1], special[0]) if special else next_order(rng, battle)
+            if not _try(battle, command, by):
                 refusals += 1
                 continue
         refusals = 0
@@ -89,6 +93,7 @@ def _try(battle: Battle, command: Command, by: Role) -> bool:
         return False
     for fault in invariants.broken(battle.state):
         raise Broken(f"after {command.kind}, {fault}")
+    artillery.check(battle.state)
     for entry in step.entries:
         _check_actors(battle.state_after(entry.parent), entry)
     return True

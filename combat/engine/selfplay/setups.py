@@ -4,7 +4,6 @@ from functools import cache
 from random import Random
 from typing import Any
 
-from combat.engine.artillery import selfplay as artillery
 from combat.engine.basics import ROLL_KINDS, SIDES, Side
 from combat.engine.forces import Forces, sheet_from_profile
 from combat.engine.scenarios import sheet_of
@@ -94,14 +93,13 @@ def _add_side(rng: Random, forces: Forces, side: Side, pool: tuple[Sheet, ...]) 
         )
 
 
-def random_setup(rng: Random, mode: Mode, *, with_artillery: bool = False) -> Setup:
+def random_setup(rng: Random, mode: Mode) -> Setup:
     level, forces, on_map = rng.choice((7, 9, 12)), Forces(), mode == "map"
     for side in SIDES:
         _add_side(rng, forces, side, _motor_pool(level))
     readings: dict[str, Any] = {
         each.key: rng.choice(list(each.readings)) for each in OPTIONS if rng.random() < 0.3
     }
-    extra = artillery.add_forces(rng, forces, level, on_map=on_map) if with_artillery else {}
     return forces.setup(
         "Self-play",
         map=_map(rng.randrange(_MAPS)) if on_map else "",
@@ -116,5 +114,4 @@ def random_setup(rng: Random, mode: Mode, *, with_artillery: bool = False) -> Se
         objectives=(Objective("the middle", (_MAP_SIDE_CM / 2, _MAP_SIDE_CM / 2) if on_map else None, 500),),
         options=RulesOptions(**readings),
         real_dice=tuple(kind for kind in ROLL_KINDS if rng.random() < 0.15),
-        **extra,
     )
