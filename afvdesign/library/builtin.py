@@ -25,12 +25,10 @@ _STOCK: dict[str, tuple[Role, int, str, str]] = {
 
 
 def built_in_drafts() -> dict[str, Draft]:
-    drafts = {}
+    drafts = {key: Draft(example(key), Visibility.PUBLIC, ("article",), _CREDIT) for key in ARTICLE_VEHICLES}
     for key, (role, tech_level, name, notes) in _STOCK.items():
         design = starter(role, tech_level).but(name=name, notes=notes)
         drafts[key] = Draft(design, Visibility.PUBLIC, tuple(sorted(("stock", key.partition("-")[2]))))
-    for key in ARTICLE_VEHICLES:
-        drafts[key] = Draft(example(key), Visibility.PUBLIC, ("article",), _CREDIT)
     return drafts
 
 
@@ -39,7 +37,8 @@ def load() -> None:
     with transaction.atomic():
         latest = Revision.objects.latest_of(Vehicle.objects.built_in())
         stored = {revision.vehicle.builtin_key: revision for revision in latest}
-        for key, draft in built_in_drafts().items():
+        # The list shows the newest first.
+        for key, draft in reversed(built_in_drafts().items()):
             if key not in stored:
                 saving.create(None, draft, builtin_key=key)
             elif not draft.repeats(stored[key]):

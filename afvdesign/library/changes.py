@@ -101,9 +101,9 @@ def _effects(before: Evaluation, after: Evaluation) -> list[Effect]:
         ),
     ]
     old, new = figures_of(before), figures_of(after)
-    shown = {effect.label for effect in effects}
+    shown = {"Spare", *(effect.label for effect in effects)}
     return effects + [
-        Effect(label, "".join(old[label]) or "–", "".join(new[label]) or "–", "changed")
+        Effect(label, ", ".join(old[label]) or "–", ", ".join(new[label]) or "–", "changed")
         for label in old
         if label not in shown and old[label] != new[label]
     ]

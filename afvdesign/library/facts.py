@@ -8,6 +8,7 @@ from afvdesign.rules import charts
 from afvdesign.rules.artillery import SHELLS
 from afvdesign.rules.design import Design, MainWeapon, SecondaryWeapon
 from afvdesign.rules.evaluation import Evaluation
+from afvdesign.rules.summary import weapon_rows
 from afvdesign.rules.units import counted, format_credits, format_tons, format_weight
 from afvdesign.rules.weapons import MAIN_WEAPONS, SECONDARY_WEAPONS
 
@@ -82,6 +83,18 @@ def choices_of(design: Design) -> Facts:
     }
 
 
+def _firepower(design: Design) -> Facts:
+    """The main weapon's. A gun/missile launcher has a line for each way that it fires."""
+    rows = weapon_rows(design.but(secondary_weapons=(), fixed_missiles=0))
+    named = [(f"{row.name}: " if len(rows) > 1 else "", row) for row in rows]
+    return {
+        "Rate of fire": tuple(f"{name}{row.rof}" for name, row in named),
+        "Penetration": tuple(
+            f"{name}{points} to {reach}" for name, row in named for points, reach in row.bands
+        ),
+    }
+
+
 def figures_of(evaluation: Evaluation) -> Facts:
     """What follows from the choices."""
     spare = evaluation.spare_grams
@@ -99,6 +112,7 @@ def figures_of(evaluation: Evaluation) -> Facts:
             label: _if(key in speeds, f"{speeds.get(key)} kph" if speeds.get(key) else "Impassable")
             for key, label in charts.SPEED_NAMES.items()
         },
+        **_firepower(evaluation.design),
         "Crew": (str(evaluation.crew),),
     }
 

@@ -1,8 +1,10 @@
 import html
 import re
 
+from django import forms
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from afvdesign.library.picker import VehicleField, offer_vehicles
 from afvdesign.rules.examples import example
 from afvdesign.rules.link import to_token
 
@@ -25,6 +27,16 @@ def listed(client, query=""):
 def words(response):
     """A page's text, as it is read."""
     return " ".join(html.unescape(re.sub("<[^>]+>", " ", response.text)).split())
+
+
+class PickForm(forms.Form):
+    vehicle = VehicleField()
+
+
+def pick(viewer, value):
+    form = PickForm({"vehicle": value})
+    offer_vehicles(form, viewer)
+    return form
 
 
 def preview(client, files):

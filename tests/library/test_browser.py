@@ -2,13 +2,13 @@ import re
 
 from playwright.sync_api import expect
 
-from afvdesign.library import builtin, saving
+from afvdesign.library import builtin, picker, saving
 from afvdesign.library.saving import Draft
 from afvdesign.models import Vehicle
 from afvdesign.rules.design_file import write_design
 from hulldown.core.models import Invite
 from tests.conftest import PASSWORD
-from tests.library.helpers import MASTIFF
+from tests.library.helpers import MASTIFF, pick
 
 
 def rename(page, name):
@@ -113,3 +113,14 @@ def test_importing_and_printing_on_a_phone(new_page, member, sign_in, assert_acc
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 2
     page.goto(Vehicle.objects.get(name="W" * 120).get_absolute_url())
     fits()
+
+
+def test_the_pickers_search_reaches_past_its_short_list(page, member, shelve, sign_in, monkeypatch):
+    monkeypatch.setattr(picker, "SHORT_LIST", 1)
+    oldest, _ = shelve("<i>Oldest</i>"), shelve("Newest")
+    sign_in(page, member)
+    page.route("**/form", lambda route: route.fulfill(body=str(pick(member, "")), content_type="text/html"))
+    page.goto("/form")
+    page.get_by_label("Search the whole library").fill("oldest")
+    page.get_by_role("button", name="<i>Oldest</i>").click()
+    expect(page.get_by_label("Vehicle:")).to_have_value(str(oldest.pk))

@@ -1,14 +1,12 @@
 import pytest
-from django import forms
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from afvdesign.library import builtin, listing, picker
 from afvdesign.library.filters import FILTERS
-from afvdesign.library.picker import VehicleField, offer_vehicles
 from afvdesign.models import Card, Revision, Vehicle
 from afvdesign.rules import charts
-from tests.library.helpers import PANEL, listed, words
+from tests.library.helpers import PANEL, PickForm, listed, pick, words
 
 pytestmark = pytest.mark.django_db
 
@@ -96,6 +94,7 @@ def test_a_comparison_marks_what_differs(mine, shelve):
     assert "Armor, front ≠ 24 30" in page
     assert "Armor layers ≠ 4 5" in page
     assert "Suspension Tracks Tracks" in page
+    assert "Rate of fire 4 4 Penetration 40 to 1 km" in page
 
 
 def test_five_are_too_many_to_compare(mine, four, shelve):
@@ -144,16 +143,6 @@ def test_the_built_in_vehicles_load_once(client):
         assert all(vehicle.tech_level in levels and vehicle.weapon for vehicle in (tank, apc, support))
         assert tank.front_armor > apc.front_armor
         assert apc.design.passengers >= 8
-
-
-class PickForm(forms.Form):
-    vehicle = VehicleField()
-
-
-def pick(viewer, value):
-    form = PickForm({"vehicle": value})
-    offer_vehicles(form, viewer)
-    return form
 
 
 def test_the_picker_takes_only_what_the_viewer_may_see(shelve, member, other_member):

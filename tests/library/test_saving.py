@@ -73,7 +73,9 @@ def test_a_stale_save_shows_the_difference_and_can_keep_both(mine, shelve):
     save(mine, THINNER, vehicle, 1)
     refusal = save(mine, roomier, vehicle, 1, tags="typed")
     assert refusal.status_code == 409
-    assert "member saved revision 2 after you opened this vehicle: Armor layers 5 → 4." in words(refusal)
+    assert "Revision 2 was saved by member after you opened this vehicle. Armor layers: 5 → 4" in words(
+        refusal
+    )
     assert "Armor layers: 4 → 5 Passengers: none → 2" in words(refusal)
     assert 'value="typed"' in refusal.text
 

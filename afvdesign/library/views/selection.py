@@ -3,7 +3,7 @@
 from itertools import chain
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
@@ -18,7 +18,7 @@ from afvdesign.rules.drawing import draw
 from afvdesign.rules.evaluation import evaluate
 from hulldown.core.access import browsing
 from hulldown.core.downloads import attachment, csv_attachment
-from hulldown.core.throttle import rate_limited
+from hulldown.core.throttle import rate_limited, refusal_if_over
 
 MAX_COMPARED = 4
 MAX_PRINTED = 100
@@ -30,6 +30,8 @@ def _ticked(request: HttpRequest) -> list[Revision]:
     numbers = dict.fromkeys(filter(None, map(row_number, request.GET.getlist("id"))))
     vehicles = Vehicle.objects.visible_to(request.user).filter(pk__in=list(numbers))
     found = {revision.vehicle_id: revision for revision in Revision.objects.latest_of(vehicles)}
+    if 0 < len(found) < len(numbers):
+        messages.warning(request, "Ticked vehicles that are no longer in the library were left out.")
     return [found[number] for number in numbers if number in found]
 
 
@@ -73,9 +75,11 @@ def print_sheets(request: HttpRequest) -> HttpResponse:
 @browsing
 @require_safe
 @rate_limited("library export", per_minute=30)
-def export(request: HttpRequest) -> HttpResponse:
+def export(request: HttpRequest) -> HttpResponseBase:
     """The vehicles named by `id` or, with `all`, every one that the list's filters match."""
     if "all" in request.GET:
+        if refusal := refusal_if_over(request, "library export of all", per_minute=6):
+            return refusal
         listing.refresh_stale()
         query = Query.read(request.GET.dict())
         order = [key.replace(key.lstrip("-"), f"vehicle__{key.lstrip('-')}") for key in query.ordering]
