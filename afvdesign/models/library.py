@@ -52,7 +52,8 @@ class VehicleQuerySet(models.QuerySet["Vehicle"]):
     def matching(self, words: str) -> Self:
         """Vehicles with every word in their name, tags, weapon or notes, whatever the case or accents."""
         found = self
-        for word in fold(words).split()[:10]:
+        # The longest word is likely to rule out the most rows.
+        for word in sorted(fold(words).split(), key=len, reverse=True)[:10]:
             found = found.filter(search_text__contains=word)
         return found
 
