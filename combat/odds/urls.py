@@ -1,4 +1,13 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from combat.odds import league, matchup, quick, rival, search
 
 app_name = "odds"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", matchup.index, name="index"),
+    path("quick/", quick.quick, name="quick"),
+    path("rival/", rival.rival_panel, name="rival_panel"),
+    path("league/", league.league, name="league"),
+    path("search/", search.new_search, name="search"),
+    path("search/<uuid:token>/", search.search_result, name="search_result"),
+]

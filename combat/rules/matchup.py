@@ -42,7 +42,7 @@ def odds_by_range(duel: Duel, *, second_fires_first: bool = False) -> list[tuple
     if not second_fires_first:
         return [(s, odds.duel_odds(Duel(first, second, s.far_m, options))) for s in stretches(first, second)]
     turned = odds_by_range(Duel(second, first, 0, options))
-    return [(stretch, Odds(its.second_ways, its.first_ways, its.total)) for stretch, its in turned]
+    return [(stretch, its.turned()) for stretch, its in turned]
 
 
 Danger = dict[Aspect, list[tuple[Stretch, Fraction]]]

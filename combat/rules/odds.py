@@ -44,6 +44,10 @@ class Odds(NamedTuple):
     def neither(self) -> Fraction:
         return Fraction(self.total - self.first_ways - self.second_ways, self.total)
 
+    def turned(self) -> "Odds":
+        """The same odds from the other side."""
+        return Odds(self.second_ways, self.first_ways, self.total)
+
 
 @dataclass(frozen=True)
 class ShotOdds:

@@ -1,0 +1,88 @@
+"""What the odds lab's pages share: choosing a vehicle, a range and the rules options."""
+
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import parse_qs
+
+from django import forms
+from django.http import HttpRequest
+
+from afvdesign.library.picker import offer_vehicles
+from afvdesign.rules.design import Design
+from afvdesign.rules.link import from_token
+from combat.odds.conditions import MAX_RANGE_M
+from combat.rules.matchup import GROUND_ASPECTS
+from combat.rules.options import OPTIONS, RulesOptions
+from hulldown.core.files import FileRefused
+from hulldown.core.forms import WholeNumberField
+
+ASPECT_CHOICES = [(aspect, aspect.capitalize()) for aspect in GROUND_ASPECTS]
+# A duel has one firer on each side.
+DUEL_OPTIONS = [option for option in OPTIONS if option.key != "return_fire"]
+
+
+def range_field() -> WholeNumberField:
+    return WholeNumberField(label="Range (m)", min_value=0, max_value=MAX_RANGE_M, initial=1000)
+
+
+def choice_field(label: str, choices: Mapping[Any, str] | list[Any]) -> forms.ChoiceField:
+    """The first choice is the default."""
+    field = forms.ChoiceField(label=label, choices=choices)
+    field.initial = next(iter(dict(choices)))
+    return field
+
+
+class DesignLinkField(forms.CharField):
+    """A designer's link, or just its token. Cleans to a `Design`."""
+
+    def clean(self, value: Any) -> Design | None:
+        text = super().clean(value)
+        if not text:
+            return None
+        query = parse_qs(text.partition("?")[2].partition("#")[0])
+        try:
+            return from_token(query["d"][0] if "d" in query else text)
+        except FileRefused as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+
+
+class LabForm(forms.Form):
+    """Always bound. A field that is absent takes its initial value, so a short address is a whole form."""
+
+    def __init__(self, request: HttpRequest, data: Mapping[str, Any]) -> None:
+        super().__init__({})
+        self.fields.update(
+            {option.key: choice_field(option.label, option.readings) for option in DUEL_OPTIONS}
+        )
+        self.add_fields()
+        self.defaults = {name: str(field.initial or "") for name, field in self.fields.items()}
+        self.data = {name: data.get(name, default) for name, default in self.defaults.items()}
+        offer_vehicles(self, request.user)
+
+    def add_fields(self) -> None:
+        pass
+
+    @property
+    def option_fields(self) -> list[forms.BoundField]:
+        return [self[option.key] for option in DUEL_OPTIONS]
+
+    @property
+    def options(self) -> RulesOptions:
+        return RulesOptions(**{option.key: self.cleaned_data[option.key] for option in DUEL_OPTIONS})
+
+    @property
+    def changed_options(self) -> bool:
+        return any(option.key in self.query for option in DUEL_OPTIONS)
+
+    @property
+    def query(self) -> dict[str, str]:
+        """The fields that are not at their defaults."""
+        return {name: value for name, value in self.data.items() if value != self.defaults[name]}
+
+    @property
+    def complaints(self) -> list[str]:
+        return [
+            f"{self.fields[name].label}: {message}" if name in self.fields else str(message)
+            for name, messages in self.errors.items()
+            for message in messages
+        ]

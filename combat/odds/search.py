@@ -1,0 +1,173 @@
+"""The design search's pages."""
+
+from uuid import UUID
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_safe
+
+from afvdesign.library.picker import VehicleField
+from afvdesign.rules import charts
+from afvdesign.rules.design import Design
+from afvdesign.rules.link import to_token
+from afvdesign.rules.units import counted
+from combat.models.odds import DesignSearch
+from combat.odds import plots, worker
+from combat.odds.forms import ASPECT_CHOICES, LabForm, choice_field, range_field
+from combat.odds.telling import draw
+from combat.rules.armory import profile_of, why_too_big
+from combat.rules.options import readings_in_force
+from combat.rules.search.brief import MAX_RIVALS, Brief, Findings
+from hulldown.core.access import browsing
+from hulldown.core.forms import WholeNumberField
+from hulldown.core.throttle import refusal_if_over
+
+RIVAL_FIELDS = [f"rival_{number}" for number in range(1, MAX_RIVALS + 1)]
+FIRST_FIRE = {"either": "Either, half the time", "mine": "My design", "theirs": "The rival"}
+TERRAINS = {key: charts.SPEED_NAMES[key] for key in ("cross_country", "road", "rough")}
+
+
+class SearchForm(LabForm):
+    # Until it is sent, an empty list of rivals is not an error.
+    sent = False
+
+    tech_level = forms.TypedChoiceField(
+        label="Tech level",
+        coerce=int,
+        choices=[(level, f"TL{level}") for level in charts.TECH_LEVELS],
+        initial=10,
+    )
+    budget = WholeNumberField(label="Budget (Cr)", min_value=1, max_value=10**12, initial="3,000,000")
+    range_m = range_field()
+    aspect = choice_field("Each shows its", ASPECT_CHOICES)
+    first_fire = choice_field("Who fires first", FIRST_FIRE)
+    exchanges = WholeNumberField(label="Ammunition for (exchanges)", min_value=1, max_value=100, initial=10)
+    least_speed_kph = WholeNumberField(label="Least speed (kph)", min_value=0, max_value=1000, required=False)
+    terrain = choice_field("Speed measured on", TERRAINS)
+    passengers = WholeNumberField(label="Passengers", min_value=0, max_value=400, required=False)
+    heaviest_tons = WholeNumberField(
+        label="Heaviest hull (t)", min_value=charts.MIN_TONS, max_value=charts.MAX_TONS, required=False
+    )
+    suspension = forms.ChoiceField(
+        label="Suspension",
+        choices=[("", "Any"), *((key, drive.name) for key, drive in charts.SUSPENSIONS.items())],
+        required=False,
+    )
+
+    def add_fields(self) -> None:
+        for number, name in enumerate(RIVAL_FIELDS, start=1):
+            self.fields[name] = VehicleField(label=f"Rival {number}", required=False)
+
+    @property
+    def more_rivals(self) -> list[forms.BoundField]:
+        return [self[name] for name in RIVAL_FIELDS[1:]]
+
+    @property
+    def has_more_rivals(self) -> bool:
+        return any(name in self.query for name in RIVAL_FIELDS[1:])
+
+    def clean(self) -> None:
+        chosen = {name: vehicle for name in RIVAL_FIELDS if (vehicle := self.cleaned_data.get(name))}
+        for name, vehicle in chosen.items():
+            if reason := why_too_big(vehicle.design):
+                self.add_error(name, f"{vehicle.name}: {reason}.")
+        if not any(self.data[name] for name in RIVAL_FIELDS) and self.sent:
+            self.add_error(RIVAL_FIELDS[0], "Choose at least one rival.")
+
+    def brief(self) -> Brief:
+        cleaned = self.cleaned_data
+        given = {name: cleaned[name] for name in Brief.model_fields if cleaned.get(name) not in (None, "")}
+        rivals = tuple(cleaned[name].design for name in RIVAL_FIELDS if cleaned[name])
+        return Brief(**given, rivals=rivals, options=self.options)
+
+
+@browsing
+@require_http_methods(["GET", "HEAD", "POST"])
+def new_search(request: HttpRequest) -> HttpResponseBase:
+    sent = request.method == "POST"
+    form = SearchForm(request, request.POST if sent else request.GET)
+    form.sent = sent
+    if sent and form.is_valid():
+        if refusal := refusal_if_over(request, "design search", 12):
+            return refusal
+        if search := worker.enqueue(form.brief(), form.query):
+            return redirect("odds:search_result", search.token)
+        form.add_error(None, f"{worker.MAX_WAITING} searches are already waiting. Try again in a minute.")
+    context = {"form": form, "tab": "search", "max_rivals": MAX_RIVALS}
+    return render(request, "combat/odds/search.html", context, status=422 if sent else 200)
+
+
+@browsing
+@require_safe
+def search_result(request: HttpRequest, token: UUID) -> HttpResponse:
+    """The address cannot be guessed, and the page shows no more of the rivals than their names."""
+    search = get_object_or_404(DesignSearch, token=token)
+    if search.unfinished:
+        worker.wake()
+    brief = Brief.model_validate_json(search.brief)
+    findings = Findings.model_validate_json(search.findings) if search.findings else None
+    results = draw(
+        "search",
+        search=search,
+        ahead=worker.searches_ahead_of(search),
+        brief=brief,
+        findings=findings,
+        curve=plots.front_curve(findings.front) if findings and findings.front else None,
+        designer_url=lambda design: f"{reverse('designer:index')}?d={to_token(design)}",
+        summary=summary,
+        assumptions=_assumptions(brief),
+        kept_days=worker.KEPT.days,
+    )
+    if request.headers.get("HX-Request"):
+        return HttpResponse(results)
+    return render(request, "combat/odds/search_result.html", {"results": results, "tab": "search"})
+
+
+def summary(design: Design) -> str:
+    """The choices that the search made."""
+    armor, weapons = design.armor, profile_of(design).weapons
+    parts = [
+        f"{design.tons} t",
+        charts.SUSPENSIONS[design.suspension].name.lower(),
+        design.double_power and "double power",
+        design.configuration != "turreted" and charts.CONFIGURATIONS[design.configuration].lower(),
+        " and ".join(weapon.name for weapon in weapons),
+        counted(armor.layers, "layer") if armor.layers else not armor.ablative_layers and "no armor",
+        armor.ablative_layers and counted(armor.ablative_layers, "ablative layer"),
+        armor.sloping != "none" and charts.SLOPINGS[armor.sloping].name.lower(),
+        design.computer and charts.COMPUTERS[design.computer].name,
+        *(charts.SENSORS[sensor].name.lower() for sensor in design.sensors),
+        "battle_display" in design.modifications and "battle display",
+        design.reflective_paint and "reflective paint",
+        "counter_ecm" in design.communications and "jammer",
+    ]
+    return ", ".join(str(part) for part in parts if part)
+
+
+def _assumptions(brief: Brief) -> list[str]:
+    order = {
+        "either": "each side fires first half the time",
+        "mine": "the design fires first",
+        "theirs": "the rival fires first",
+    }[brief.first_fire]
+    needs = [
+        brief.least_speed_kph
+        and f"at least {brief.least_speed_kph} kph ({TERRAINS[brief.terrain].lower()}; NOE for grav)",
+        brief.passengers and counted(brief.passengers, "passenger"),
+        brief.heaviest_tons < charts.MAX_TONS and f"at most {brief.heaviest_tons} tons",
+        brief.suspension and charts.SUSPENSIONS[brief.suspension].name.lower(),
+    ]
+    return [
+        f"To win is to disable the rival in one exchange of main weapons; {order}. The chance is the average "
+        "over the rivals.",
+        f"Both are halted, grounded, in the open and sighted, {brief.aspect} to {brief.aspect}, and use no "
+        "smoke, aerosol or mine strips.",
+        f"Each design carries ammunition for {counted(brief.exchanges, 'full exchange')}, and has no "
+        "radio, night sensor or secondary weapon: add those in the designer.",
+        f"Needs: {', '.join(str(need) for need in needs if need) or 'none'}.",
+        "Rules options: "
+        + "; ".join(f"{point}: {reading}" for point, reading in readings_in_force(brief.options))
+        + ".",
+    ]
