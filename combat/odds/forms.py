@@ -8,17 +8,30 @@ from django import forms
 from django.http import HttpRequest
 
 from afvdesign.library.picker import offer_vehicles
+from afvdesign.models import Vehicle
 from afvdesign.rules.design import Design
 from afvdesign.rules.link import from_token
 from combat.odds.conditions import MAX_RANGE_M
 from combat.rules.matchup import GROUND_ASPECTS
 from combat.rules.options import OPTIONS, RulesOptions
+from hulldown.core.context import club_of
 from hulldown.core.files import FileRefused
 from hulldown.core.forms import WholeNumberField
 
 ASPECT_CHOICES = [(aspect, aspect.capitalize()) for aspect in GROUND_ASPECTS]
 # A duel has one firer on each side.
 DUEL_OPTIONS = [option for option in OPTIONS if option.key != "return_fire"]
+
+
+def library_is_open(request: HttpRequest) -> bool:
+    """A club can close its library to visitors, who may still duel designs of their own."""
+    return request.user.is_authenticated or club_of(request).visitors_may_browse
+
+
+def built_in_id(request: HttpRequest, key: str) -> str:
+    """A built-in vehicle as a picker's value, so that a page can open on a worked example."""
+    found = Vehicle.objects.visible_to(request.user).filter(builtin_key=key).values_list("pk", flat=True)
+    return str(found.first() or "") if library_is_open(request) else ""
 
 
 def range_field() -> WholeNumberField:
@@ -57,7 +70,8 @@ class LabForm(forms.Form):
         self.add_fields()
         self.defaults = {name: str(field.initial or "") for name, field in self.fields.items()}
         self.data = {name: data.get(name, default) for name, default in self.defaults.items()}
-        offer_vehicles(self, request.user)
+        if library_is_open(request):
+            offer_vehicles(self, request.user)
 
     def add_fields(self) -> None:
         pass

@@ -8,17 +8,17 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from afvdesign.models import Vehicle
 from combat.odds import plots
 from combat.odds.duel_form import DuelForm
+from combat.odds.forms import built_in_id
 from combat.odds.telling import draw, shot_ratio
 from combat.rules import damage, matchup, odds
 from combat.rules.duel import Duel, volleys
-from hulldown.core.access import browsing
+from hulldown.core.access import public
 from hulldown.core.links import shareable_url
 
 
-@browsing
+@public
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     form = DuelForm(request, request.GET or example_pair(request))
@@ -36,10 +36,7 @@ def index(request: HttpRequest) -> HttpResponse:
 
 
 def example_pair(request: HttpRequest) -> dict[str, str]:
-    """So that the page opens on a worked example."""
-    built_in = dict(Vehicle.objects.visible_to(request.user).built_in().values_list("builtin_key", "pk"))
-    keys = {"first": "m1-abrams", "second": "kiyoshi"}
-    return {side: str(built_in[key]) for side, key in keys.items() if key in built_in}
+    return {"first": built_in_id(request, "m1-abrams"), "second": built_in_id(request, "kiyoshi")}
 
 
 def _findings(duel: Duel) -> dict[str, Any]:

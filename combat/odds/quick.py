@@ -14,7 +14,7 @@ from combat.odds.matchup import example_pair
 from combat.odds.telling import draw, shot_ratio, tell_shot
 from combat.rules import odds
 from combat.rules.duel import Duel, Roll, resolve, volleys
-from hulldown.core.access import browsing
+from hulldown.core.access import public
 from hulldown.core.numbers import parse_whole_number
 
 
@@ -43,7 +43,7 @@ class Cup:
         return total
 
 
-@browsing
+@public
 @require_safe
 def quick(request: HttpRequest) -> HttpResponse:
     form = DuelForm(request, request.GET or example_pair(request))

@@ -10,15 +10,14 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from afvdesign.library.picker import VehicleField
-from afvdesign.models import Vehicle
 from afvdesign.rules.design import Design
 from afvdesign.rules.link import to_token
-from combat.odds.forms import DesignLinkField, LabForm, range_field
+from combat.odds.forms import DesignLinkField, LabForm, built_in_id, range_field
 from combat.odds.telling import draw
 from combat.rules import matchup, odds
 from combat.rules.armory import profile_of, why_too_big
 from combat.rules.duel import Duel, Fighter
-from hulldown.core.access import browsing
+from hulldown.core.access import public
 
 
 class RivalForm(LabForm):
@@ -33,23 +32,20 @@ class RivalForm(LabForm):
                 raise forms.ValidationError(f"{design.name}: {reason}.")
 
 
-@browsing
+@public
 @require_safe
 def rival_panel(request: HttpRequest) -> HttpResponse:
     """The whole panel at first; after that its own form asks, naming a rival, and gets only the figures."""
     first_load = "rival" not in request.GET
-    form = RivalForm(request, request.GET.dict() | ({"rival": _usual_rival(request)} if first_load else {}))
+    form = RivalForm(
+        request, request.GET.dict() | ({"rival": built_in_id(request, "m1-abrams")} if first_load else {})
+    )
     form.auto_id = "odds_%s"
     figures = _figures(form) if form.is_valid() else {}
     results = draw("rival", complaints=form.complaints, aspects=matchup.GROUND_ASPECTS, **figures)
     if first_load:
         return render(request, "combat/odds/rival.html", {"form": form, "results": results})
     return HttpResponse(results)
-
-
-def _usual_rival(request: HttpRequest) -> str:
-    abrams = Vehicle.objects.visible_to(request.user).filter(builtin_key="m1-abrams")
-    return str(abrams.values_list("pk", flat=True).first() or "")
 
 
 def _figures(form: RivalForm) -> dict[str, Any]:

@@ -1,11 +1,11 @@
 """Exact chances for an exchange of fire. Everything is whole numbers of ways until it is asked for."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache
 from math import gcd
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from combat.rules import damage, gunnery
 from combat.rules.damage import Effect, Strike
@@ -23,6 +23,7 @@ SHOT_WAYS = 36 * 36 * HIT_WAYS
 DECISIVE_MARGIN = 12
 
 _Outcome = Literal["disabled", "landed", "secondary_lost", "unchanged"]
+_Rows = dict[int | Effect, dict[_Outcome, int]]
 
 
 class Odds(NamedTuple):
@@ -65,7 +66,7 @@ def duel_odds(duel: Duel) -> Odds:
 
 def exchange_odds(first: Volley, second: Volley, options: RulesOptions) -> Odds:
     first_ways, second_ways = steady_ways(first, options), steady_ways(second, options)
-    if first_ways is None or second_ways is None:
+    if first_ways is None or second_ways is None or (first.shots and second.shots and second.can_be_shot_off):
         return _changing_odds(first, second, options)
     return steady_odds(first.shots, first_ways, second.shots, second_ways)
 
@@ -74,15 +75,18 @@ def steady_ways(volley: Volley, options: RulesOptions) -> int | None:
     """Ways in SHOT_WAYS that each shot disables, or None if one shot can change the chances of another."""
     if not volley.shots:
         return 0
-    if volley.lost_sighting or volley.target_altitude != "grounded" or volley.can_be_shot_off:
+    several, altitude = volley.shots > 1, volley.target_altitude
+    if several and volley.lost_sighting:
         return None
-    if not volley.scrub:
-        return 36 * volley.throw.ways * disabling_ways(volley.strikes[0], options)
-    if volley.shots > 1 and (options.scrubbing == "strips" or volley.scrub_rounds < volley.shots):
+    if several and volley.scrub and (options.scrubbing == "strips" or volley.scrub_rounds < volley.shots):
         return None
-    return volley.throw.ways * sum(
-        ways * disabling_ways(volley.strikes[lost], options) for lost, ways in _scrub_outcomes(volley, 0, 0)
-    )
+    disabling = 0
+    for lost, ways in _scrub_outcomes(volley, 0, 0) if volley.scrub else ((0, 36),):
+        outcomes = _hit_outcomes(volley.strikes[lost], altitude, options)
+        if several and "landed" in outcomes:
+            return None
+        disabling += ways * outcomes.get("disabled", 0)
+    return volley.throw_in(1).ways * disabling
 
 
 def disabling_ways(strike: Strike, options: RulesOptions) -> int:
@@ -139,19 +143,23 @@ def _effect_ways(strike: Strike, options: RulesOptions) -> Counter[Effect]:
 
 
 def _hit_outcomes(strike: Strike, altitude: Altitude, options: RulesOptions) -> dict[_Outcome, int]:
-    margin = max(-DECISIVE_MARGIN, min(DECISIVE_MARGIN, strike.dm))
-    return _outcome_table(options)[altitude][strike.fixed or margin]
+    margin = strike.penetration - strike.armor
+    if not -DECISIVE_MARGIN < margin < DECISIVE_MARGIN:
+        margin = DECISIVE_MARGIN if margin > 0 else -DECISIVE_MARGIN
+    table = _outcome_table(options.effect_roll, options.damage_die, options.disabled_by)
+    return table[altitude][strike.fixed or margin]
 
 
-@lru_cache(maxsize=64)
-def _outcome_table(options: RulesOptions) -> dict[Altitude, dict[int | Effect, dict[_Outcome, int]]]:
-    """What a hit does at every margin, worked out from the damage rules once for each set of options."""
+@cache
+def _outcome_table(effect_roll: Any, damage_die: Any, disabled_by: Any) -> dict[Altitude, _Rows]:
+    """What a hit does at every margin, worked out from the damage rules under the options that they read."""
+    options = RulesOptions(effect_roll=effect_roll, damage_die=damage_die, disabled_by=disabled_by)
     strikes: dict[int | Effect, Strike] = {
         margin: Strike(margin, 0) for margin in range(-DECISIVE_MARGIN, DECISIVE_MARGIN + 1)
     }
     strikes.update({effect: Strike(0, 0, effect) for effect in damage.EFFECT_LABELS})
     effect_ways = {key: _effect_ways(strike, options) for key, strike in strikes.items()}
-    table: dict[Altitude, dict[int | Effect, dict[_Outcome, int]]] = {"grounded": {}, "noe": {}, "high": {}}
+    table: dict[Altitude, _Rows] = {"grounded": {}, "noe": {}, "high": {}}
     for altitude, rows in table.items():
         sequels = {effect: _sequels(effect, altitude, options) for effect in damage.EFFECT_LABELS}
         for key, effects in effect_ways.items():
@@ -194,46 +202,61 @@ _Harm = tuple[int, Altitude, bool]
 
 
 def _after_shot(
-    volley: Volley, reply: Volley, harm: _Harm, shots_fired: int, impulse: int, options: RulesOptions
-) -> dict[_Harm | None, int]:
-    """Where one shot leaves its target, in SHOT_WAYS. None stands for disabled."""
+    volley: Volley, harm: _Harm, shots_fired: int, impulse: int, disarms: bool, options: RulesOptions
+) -> tuple[int, list[tuple[_Harm, int]]]:
+    """The ways in SHOT_WAYS that one shot disables its target, and that it leaves it in each other state."""
     stripped, altitude, disarmed = harm
     hits = volley.throw_in(impulse).ways
-    after: dict[_Harm | None, int] = defaultdict(int)
+    disabled, after = 0, []
     for lost, scrub_ways in _scrub_outcomes(volley, shots_fired, stripped):
         kept = lost if options.scrubbing == "strips" else stripped
-        after[kept, altitude, disarmed] += scrub_ways * (36 - hits) * HIT_WAYS
-        for outcome, ways in _hit_outcomes(volley.strikes[lost], altitude, options).items():
-            shot_off = disarmed or (outcome == "secondary_lost" and reply.can_be_shot_off)
-            state: _Harm = (kept, "grounded" if outcome == "landed" else altitude, shot_off)
-            after[None if outcome == "disabled" else state] += scrub_ways * hits * ways
-    return after
+        outcomes, share = _hit_outcomes(volley.strikes[lost], altitude, options), scrub_ways * hits
+        out, landed = share * outcomes.get("disabled", 0), share * outcomes.get("landed", 0)
+        shot_off = share * outcomes.get("secondary_lost", 0) if disarms else 0
+        disabled += out
+        after.append(((kept, altitude, disarmed), scrub_ways * 36 * HIT_WAYS - out - landed - shot_off))
+        if landed:
+            after.append(((kept, "grounded", disarmed), landed))
+        if shot_off:
+            after.append(((kept, altitude, True), shot_off))
+    return disabled, after
 
 
 def _changing_odds(first: Volley, second: Volley, options: RulesOptions) -> Odds:
-    """Follows every state that the two vehicles can be in, shot by shot."""
+    """Follows the harm done to each vehicle, shot by shot.
+
+    The two are independent, so each side has its own tally of the ways that its target is still fighting.
+    The exception is a secondary weapon's one burst in reply, which the first firer may shoot off.
+    """
     sides = (first, second)
-    states: dict[tuple[_Harm, _Harm], int] = {
-        ((0, first.target_altitude, False), (0, second.target_altitude, False)): 1
-    }
-    wins, fired, total = [0, 0], [0, 0], 1
+    tallies: list[dict[_Harm, int]] = [{(0, volley.target_altitude, False): 1} for volley in sides]
+    standing, wins, fired, total = [1, 1], [0, 0], [0, 0], 1
+    known: dict[tuple[int, _Harm, int, bool], tuple[int, list[tuple[_Harm, int]]]] = {}
+    fragile = second.can_be_shot_off
     for by, impulse in gunnery.shot_order(first.shots, second.shots):
-        side = int(by == "second")
-        total *= SHOT_WAYS
-        wins = [ways * SHOT_WAYS for ways in wins]
-        following: dict[tuple[_Harm, _Harm], int] = defaultdict(int)
-        for state, weight in states.items():
-            done, suffered = state[side], state[1 - side]
-            if suffered[2]:
-                following[state] += weight * SHOT_WAYS
-                continue
-            for harm, ways in _after_shot(
-                sides[side], sides[1 - side], done, fired[side], impulse, options
-            ).items():
-                if harm is None:
-                    wins[side] += weight * ways
-                elif ways:
-                    following[(suffered, harm) if side else (harm, suffered)] += weight * ways
-        states = following
+        side = 1 if by == "second" else 0
+        volley, disabled = sides[side], 0
+        stage, loaded = impulse if volley.lost_sighting else 0, fired[side] < volley.scrub_rounds
+        following: dict[_Harm, int] = {}
+        for harm, weight in tallies[side].items():
+            key = (side, harm, stage, loaded)
+            if key not in known:
+                known[key] = _after_shot(volley, harm, fired[side], impulse, fragile and not side, options)
+            out, after = known[key]
+            disabled += weight * out
+            for state, ways in after:
+                following[state] = following.get(state, 0) + weight * ways
+        total, wins = total * SHOT_WAYS, [wins[0] * SHOT_WAYS, wins[1] * SHOT_WAYS]
         fired[side] += 1
+        if side and fragile:
+            wins[1] += disabled * sum(weight for harm, weight in tallies[0].items() if not harm[2])
+            tallies[0] = {
+                harm: weight * (SHOT_WAYS if harm[2] else SHOT_WAYS - disabled)
+                for harm, weight in tallies[0].items()
+            }
+        else:
+            wins[side] += disabled * standing[1 - side]
+            tallies[side], standing[side] = following, standing[side] * SHOT_WAYS - disabled
+            if not standing[side]:
+                break
     return Odds(wins[0], wins[1], total)
