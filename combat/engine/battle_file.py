@@ -60,6 +60,8 @@ def read_battle(data: bytes) -> BattleFile:
                 raise Refused(found[0])
             number = entry.number
         number -= 1
+        if found := invariants.broken(state):
+            raise Refused(found[0])
         codec.load_state(codec.dump_state(state), battle.setup)
         report(state)
         for role in ROLES:
@@ -101,6 +103,8 @@ def replay(battle: BattleFile) -> Iterator[Replayed]:
             raise Refused("its entries are out of order.")
         if (entry.parent == 0) != (number == 1) or (number == 1 and not isinstance(entry.command, Begin)):
             raise Refused("the log does not start with the battle's beginning.")
+        if entry.jump and (entry.events or entry.pending):
+            raise Refused("an undo holds events.")
         if entry.jump:
             jumps.add(number)
         state, lines = log.retell(states[entry.parent], entry)

@@ -80,6 +80,8 @@ def _unit(setup: Setup, unit: UnitSpec) -> Iterator[str]:
         yield f"{unit.label} has spent more ammunition than it carries."
     if unit.harm.crew_killed >= sheet.crew:
         yield f"{unit.label} has no crew."
+    if unit.defilade == "hull" and not sheet.profile.turreted:
+        yield f"{unit.label} has no turret, and so cannot be hull down."
     carrier = setup.unit.get(unit.carrier or "")
     if unit.carrier and (
         not carrier or carrier.carrier or setup.side_of[carrier.id] != setup.side_of[unit.id]

@@ -35,6 +35,8 @@ def initial_state(setup: Setup) -> State:
             status="waiting"
             if any(each.arrives_turn > 1 for each in setup.chain(spec.platoon))
             else "active",
+            cover=spec.cover,
+            defilade=spec.defilade,
             harm=spec.harm,
             spent=spec.spent,
             orders=spec.orders,
@@ -57,6 +59,8 @@ def decide(
     """What a command leads to. Raises Refused. It changes nothing."""
     if state.outcome and not isinstance(command, Note | RequestUndo):
         raise Refused("The battle is over.")
+    if type(command) not in HANDLERS:
+        raise Refused("That is not an order that can be carried out.")
     play = Play(state, by, dice, answers or {})
     try:
         HANDLERS[type(command)](play, command)

@@ -29,6 +29,10 @@ class Line(NamedTuple):
     aerosol: Screen = "none"
 
 
+# Among many lines, nothing more is asked about one that is blocked.
+_BLOCKED = Line(0, 0, "the terrain")
+
+
 def place(unit: UnitState) -> Point:
     assert unit.position is not None
     return unit.position
@@ -82,15 +86,22 @@ def _smoky(unit: UnitState) -> bool:
 
 
 def _table_lines(state: State, observers: Sequence[str], targets: Sequence[str]) -> Iterator[list[Line]]:
-    smoky = [_smoky(state.units[target]) for target in targets]
+    book, specs = state.ranges, state.setup.unit
+    ends = [(target, _smoky(state.units[target])) for target in targets]
+    # Units with no finer range of their own share their platoon's lines.
+    refined = {item for key in book.pairs for item in key.split()}
+    shared: dict[tuple[str, bool], list[Line]] = {}
     for observer in observers:
-        on_a, in_smoke, row = state.setup.side_of[observer] == "a", _smoky(state.units[observer]), []
-        for target, target_in_smoke in zip(targets, smoky, strict=True):
-            known = table_range(state, observer, target)
-            bearing = _TABLE_BEARINGS[known.a_aspect if on_a else known.b_aspect]
-            smoke = known.smoke or in_smoke or target_in_smoke
-            row.append(Line(known.metres, bearing, "the terrain" * known.blocked, smoke))
-        yield row
+        on_a, in_smoke = state.setup.side_of[observer] == "a", _smoky(state.units[observer])
+        standing = (observer if observer in refined else specs[observer].platoon, in_smoke)
+        if standing not in shared:
+            shared[standing] = row = []
+            for target, target_in_smoke in ends:
+                known = table_range(state, observer, target)
+                bearing = _TABLE_BEARINGS[known.a_aspect if on_a else known.b_aspect]
+                smoke = known.smoke or in_smoke or target_in_smoke
+                row.append(Line(known.metres, bearing, "the terrain" * known.blocked, smoke))
+        yield shared[standing]
 
 
 def _map_lines(state: State, observers: Sequence[str], targets: Sequence[str]) -> Iterator[list[Line]]:
@@ -107,10 +118,10 @@ def _map_lines(state: State, observers: Sequence[str], targets: Sequence[str]) -
         own, clear, row = units[observer], table.clear[i], []
         here, in_smoke = place(own), _smoky(own)
         for j, (there, target_in_smoke) in enumerate(ends):
-            blocker = ""
-            if not clear[j]:
-                feature = table.sight(i, j).blocker if one_line else None
-                blocker = feature.label if feature else "the terrain"
+            if not (clear[j] or one_line):
+                row.append(_BLOCKED)
+                continue
+            blocker = feature.label if not clear[j] and (feature := table.sight(i, j).blocker) else ""
             bearing = 0 if here == there else terrain.bearing(here, there) - own.facing
             found = Line(terrain.range_m(here, there, grid), bearing, blocker, in_smoke or target_in_smoke)
             crossed = table.clouds.get((i, j))
@@ -130,7 +141,7 @@ def _through(found: Line, clouds: Sequence[terrain.Cloud], start: Point) -> Line
 
 def covers(state: State, centreline: int, bearing: float) -> bool:
     """Whether a turret or pod at this angle from the bow has the bearing in its arc."""
-    return in_search_arc(bearing, centreline if state.setup.map else abs(signed_angle(centreline)))
+    return in_search_arc(bearing, centreline if centreline <= 180 or state.setup.map else 360 - centreline)
 
 
 def dead_ahead(bearing: float) -> bool:

@@ -106,11 +106,21 @@ class Forces:
         self.units.append(UnitSpec(key, label, platoon, name, **fields))
         return key
 
-    def platoon(self, side: Side, name: str, sheet: Sheet, count: int, label: str, **fields: Any) -> str:
+    def platoon(
+        self,
+        side: Side,
+        name: str,
+        sheet: Sheet,
+        count: int,
+        label: str,
+        *,
+        cover: bool = False,
+        **fields: Any,
+    ) -> str:
         """So many of one kind, labelled "Red 1", "Red 2" and so on. Returns the platoon's id."""
         platoon = self.formation(side, name, **fields)
         for number in range(1, count + 1):
-            self.unit(platoon, sheet, f"{label} {number}")
+            self.unit(platoon, sheet, f"{label} {number}", cover=cover)
         return platoon
 
     def setup(self, name: str, a_name: str = "Side A", b_name: str = "Side B", **fields: Any) -> Setup:

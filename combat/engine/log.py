@@ -37,6 +37,8 @@ from combat.engine.state import Pending, State
 from combat.engine.view import view
 
 MOST_STEPS_TO_CORRECT = 300
+# Among an action's answers, so that it stays marked through any prompts that follow.
+_CORRECTED = "corrected"
 _EVERYBODY = frozenset(ROLES)
 
 if TYPE_CHECKING:
@@ -135,12 +137,12 @@ def submit(state: State, command: Command, *, by: Role, dice: Dice, history: His
             writer.undo(command) if by == "referee" else writer.undo_own()
         case Redo():
             writer.redo()
-        case AnswerUndo():
-            writer.answer_undo(command)
         case Correct():
             writer.correct(command)
         case _ if state.pending and not isinstance(command, Concede | EndBattle):
             raise Refused("A roll or a choice is waiting. Answer it first, or undo.")
+        case AnswerUndo():
+            writer.answer_undo(command)
         case _:
             writer.act(command, by, {})
     return writer.finish()
@@ -172,13 +174,11 @@ class _Writer:
             tuple(self.entries), self.lines, self.state, changed, tuple(self.dropped), tuple(self.revived)
         )
 
-    def act(
-        self, command: Command, by: Role, answers: dict[str, int | str], lead: tuple[Event, ...] = ()
-    ) -> None:
+    def act(self, command: Command, by: Role, answers: dict[str, int | str]) -> None:
         state = self.state
         start = state.pending.start if state.pending else state.step
         decision = core.decide(state, command, by, self.dice, answers)
-        events = lead + decision.events
+        events = (Corrected(),) * (_CORRECTED in answers) + decision.events
         entry = Entry(state.entries + 1, state.step, by, command, start, answers, events, decision.rolls)
         if decision.prompt:
             so_far = core.narrate(state, events)[1]
@@ -317,9 +317,8 @@ class _Writer:
             self._rewind(action.start)
         else:
             state = self.state
-            start = state.pending.start if state.pending else state.step
             events = (UndoDeclined(),)
-            self._write(Entry(state.entries + 1, state.step, self.by, command, start, events=events))
+            self._write(Entry(state.entries + 1, state.step, self.by, command, state.step, events=events))
 
     def correct(self, command: Correct) -> None:
         if self.by != "referee":
@@ -336,16 +335,12 @@ class _Writer:
             raise Refused("A correction must be the same kind of action as the one that it corrects.")
         if unknown := {roll.key for roll in command.rolls} - {roll.key for roll in action.rolls}:
             raise Refused(f"That action has no roll called {min(unknown)}.")
-        answers = action.answers | {roll.key: roll.total for roll in command.rolls}
+        answers = action.answers | {roll.key: roll.total for roll in command.rolls} | {_CORRECTED: 1}
         # With later actions to replay, play cannot stop for a roll that the correction newly calls for.
         carry_on: dict[str, int | str] = {ALL: APP} if later else {}
         self._rewind(action.start)
-        self.act(
-            command.command or action.command,
-            "referee" if command.command else action.by,
-            answers | carry_on,
-            (Corrected(),),
-        )
+        by = "referee" if command.command else action.by
+        self.act(command.command or action.command, by, answers | carry_on)
         for entry in reversed(later):
             self._act_again(entry, {} if entry.pending else carry_on)
 

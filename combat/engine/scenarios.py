@@ -50,7 +50,7 @@ def _crossroads() -> Setup:
     )
     forces = Forces()
     forces.platoon("a", "1st Troop", sheet_from_design(example("mastiff")), 4, "Red", rating=7)
-    forces.platoon("b", "Gun Section", hunter, 3, "Blue", rating=8)
+    forces.platoon("b", "Gun Section", hunter, 3, "Blue", cover=True, rating=8)
     objectives = (Objective("the crossroads", (31, 22)),)
     return forces.setup(
         "", "Red", "Blue", situation="set_piece", opening_range_m=1400, turn_limit=10, objectives=objectives
@@ -85,8 +85,8 @@ def _river() -> Setup:
     forces.platoon("a", "Company HQ", abrams, 1, "Sabre", parent=company, headquarters=True)
     forces.platoon("a", "1st Platoon", abrams, 3, "Red", parent=company, rating=7)
     forces.platoon("a", "2nd Platoon", abrams, 3, "White", parent=company, rating=6)
-    forces.platoon("b", "Bridge Guard", tank, 4, "Boar", rating=8)
-    forces.platoon("b", "Missile Troop", launcher, 3, "Hornet", rating=7)
+    forces.platoon("b", "Bridge Guard", tank, 4, "Boar", cover=True, rating=8)
+    forces.platoon("b", "Missile Troop", launcher, 3, "Hornet", cover=True, rating=7)
     forces.platoon("b", "Reserve", tank, 4, "Tusk", rating=7, arrives_turn=3)
     objectives = (Objective("the east bridge", (53, 36)), Objective("the west bridge", (23, 39)))
     return forces.setup(

@@ -22,6 +22,7 @@ from combat.engine.basics import (
 )
 from combat.engine.sheets import UNHARMED, Harm, Sheet, Spent
 from combat.rules.morale import Echelon
+from combat.rules.movement import Defilade
 from combat.rules.options import DEFAULT_OPTIONS, RulesOptions
 from combat.rules.terrain import Terrain, terrain_of
 
@@ -78,8 +79,11 @@ class UnitSpec(Value, frozen=True):
     platoon: Id
     # A key of `Setup.sheets`.
     sheet: Id
+    # Where it starts on a map, or how it starts at the table.
     position: Point | None = None
     facing: Degrees | None = None
+    cover: bool = False
+    defilade: Defilade = "none"
     orders: Orders = STANDARD_ORDERS
     # What it brings from earlier battles, and a name for it that means something outside this one.
     harm: Harm = UNHARMED

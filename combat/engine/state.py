@@ -56,6 +56,8 @@ class UnitState(Value, frozen=True):
     # The turn of its latest move order, and the share of this turn's movement that it has used.
     moved_turn: int = 0
     movement_used: float = 0
+    # Its platoon has broken, and it has run to cover.
+    sheltering: bool = False
     harm: Harm = UNHARMED
     spent: Spent = ()
     orders: Orders = STANDARD_ORDERS
@@ -222,6 +224,12 @@ class State(Struct, omit_defaults=True):
         if self.conditions.everyone_sees and self.phase is not Phase.DEPLOYMENT:
             return frozenset(unit for unit in self.setup.forces[ENEMY[side]] if self.units[unit].on_table)
         return frozenset().union(*[sees[unit] for unit in self.setup.forces[side] if unit in sees])
+
+    def is_seen(self, unit: str) -> bool:
+        """Whether any enemy has sighted it."""
+        if self.conditions.everyone_sees and self.phase is not Phase.DEPLOYMENT:
+            return self.units[unit].on_table
+        return any(unit in targets for targets in self.sees.values())
 
     def has_sighted(self, observer: str, target: str) -> bool:
         return self.conditions.everyone_sees or target in self.sees.get(observer, ())

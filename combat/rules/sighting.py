@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from combat.rules.dice import Modifier, Throw
-from combat.rules.movement import signed_angle
 
 BAND_ENDS_M = (250, 500, 1500, 3000)
 SEARCH_ARC_DEGREES = 45
@@ -61,7 +60,7 @@ def chart_number(target_category: int, band: int) -> int:
 
 
 def in_search_arc(bearing: float, centreline: float) -> bool:
-    return abs(signed_angle(bearing - centreline)) <= SEARCH_ARC_DEGREES + 1e-6
+    return abs((bearing - centreline + 180) % 360 - 180) <= SEARCH_ARC_DEGREES + 1e-6
 
 
 def electronic_aid(

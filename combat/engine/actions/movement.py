@@ -258,7 +258,7 @@ def flee(play: Play, unit: str) -> None:
     plan = None
     if state.morale_of(unit) == "broken":
         # A defender gives up its position for cover to the rear; others stop in the nearest.
-        defending = setup.situation == "set_piece" and side == "b" and not _has_fled(state, unit)
+        defending = setup.situation == "set_piece" and side == "b" and not own.sheltering
         if own.cover and not defending:
             return
         spots = ground.cover_near(here, reach, homeward if defending else None)[:8]
@@ -270,11 +270,6 @@ def flee(play: Play, unit: str) -> None:
     if plan and plan.metres:
         _carry_out(play, plan, order, why)
         cut_contacts(play, [unit], before)
-
-
-def _has_fled(state: State, unit: str) -> bool:
-    """Whether its platoon has been broken for a whole turn already, and so has left its position."""
-    return state.formations[state.setup.unit[unit].platoon].failed_rallies > 1
 
 
 def _as_far_as_possible(state: State, unit: str, order: Move, goal: Point, reach: float) -> Plan | None:

@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Literal, NamedTuple
 
-from combat.engine.basics import ENEMY, Role, Side, Tagged
+from combat.engine.basics import Role, Side, Tagged
 from combat.engine.state import State
 from combat.engine.words import listed
 
@@ -38,7 +38,7 @@ class Voice:
         return self.knows_all or self.role == self.setup.side_of[item]
 
     def sees(self, unit: str) -> bool:
-        return self.owns(unit) or unit in self.state.seen_by(ENEMY[self.setup.side_of[unit]])
+        return self.owns(unit) or self.state.is_seen(unit)
 
     def reads_sheet(self, unit: str) -> bool:
         return self.owns(unit) or (self.setup.open_sheets and self.sees(unit))

@@ -57,6 +57,8 @@ class MoraleChanged(Event, frozen=True):
     def apply(self, state: State) -> None:
         failed = state.formations[self.platoon].failed_rallies if self.morale == "pinned" else 0
         state.change_formation(self.platoon, morale=self.morale, failed_rallies=failed, must_check=False)
+        for unit in state.setup.members[self.platoon]:
+            state.change(unit, sheltering=False)
 
     def tell(self, voice: Voice) -> Telling | None:
         if not voice.owns(self.platoon) or self.morale == "steady":

@@ -85,6 +85,7 @@ class Moved(Event, frozen=True):
             pop_up=self.pop_up,
             moved_turn=state.turn,
             movement_used=self.used,
+            sheltering=bool(self.compelled) and self.cover,
         )
         if self.metres:
             until = min(was.screen_until, state.clock + PHASES_IN_A_TURN)
