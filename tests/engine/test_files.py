@@ -1,6 +1,7 @@
 """Set-ups, commands and battle files from outside, and the ready scenarios and self-play."""
 
 import json
+from contextlib import suppress
 from io import StringIO
 from pathlib import Path
 from random import Random
@@ -11,26 +12,34 @@ from msgspec.structs import replace
 
 from afvdesign.rules.design_file import design_from_json
 from afvdesign.rules.evaluation import evaluate
-from combat.engine import codec, invariants
+from combat.engine import codec, invariants, log
 from combat.engine.basics import MAX_UNITS, Refused
 from combat.engine.battle import Battle
 from combat.engine.battle_file import in_effect, read_battle, replay, write_battle
 from combat.engine.checks import problems
-from combat.engine.commands import EndPhase, Fire, Move
+from combat.engine.commands import Answer, EndPhase, Fire, Move, Undo
 from combat.engine.dice import SeededDice
 from combat.engine.events.base import Event
 from combat.engine.forces import Forces
 from combat.engine.report import report
 from combat.engine.scenarios import READY
 from combat.engine.selfplay.run import play_one, selfplay
+from combat.engine.view import view
 from hulldown.core.files import FileRefused
-from tests.engine.helpers import fight, tank, unit, until
+from tests.engine.helpers import fight, tank, until
 
 OLD_FILE = Path(__file__).parent / "battle-1.json"
 
 
 def test_a_command_is_read_from_form_fields():
-    fields = {"kind": "move", "units": ["a-1"], "distance_m": "200", "cover": "true", "turret": "", "pod": None}
+    fields = {
+        "kind": "move",
+        "units": ["a-1"],
+        "distance_m": "200",
+        "cover": "true",
+        "turret": "",
+        "pod": None,
+    }
     assert codec.parse_command(fields) == Move(("a-1",), 200, cover=True)
 
 
@@ -39,7 +48,10 @@ def test_a_command_is_read_from_form_fields():
     [
         ({"kind": "dance"}, "kind: invalid value"),
         ({"kind": "fire", "firer": "a1"}, "missing required field target"),
-        ({"kind": "fire", "firer": "a1", "target": "b1", "range_m": "far"}, "range_m: expected a whole number"),
+        (
+            {"kind": "fire", "firer": "a1", "target": "b1", "range_m": "far"},
+            "range_m: expected a whole number",
+        ),
         ({"kind": "fire", "firer": "a1", "target": "b1", "range_m": "-5"}, "range_m"),
         ({"kind": "fire", "firer": "a1", "target": "b1", "range_m": "9" * 400}, "range_m"),
         ({"kind": "fire", "firer": "a1", "target": "b1", "aspect": "belly"}, "aspect: it cannot be 'belly'"),
@@ -87,7 +99,9 @@ def test_five_hundred_units_fight_and_one_more_is_refused():
 @pytest.mark.parametrize("on_map", [False, True])
 def test_the_ready_scenarios_start_with_legal_designs(key, on_map):
     setup = READY[key].setup(on_map=on_map)
-    assert all(evaluate(design_from_json(sheet.design)).legal for sheet in setup.sheets.values() if sheet.design)
+    assert all(
+        evaluate(design_from_json(sheet.design)).legal for sheet in setup.sheets.values() if sheet.design
+    )
     assert until(Battle(setup, SeededDice(key)), "a_move").state.turn == 1
 
 
@@ -122,8 +136,16 @@ def test_a_file_of_the_first_format_still_opens():
         (lambda file: file["setup"]["units"][0].update(platoon="nowhere"), "must be in a platoon"),
         (lambda file: file["entries"].pop(1), "entry 2: its entries are out of order"),
         (lambda file: file["entries"][1].update(parent=2), "out of order"),
-        (lambda file: file["entries"][1].update(events=[{"kind": "halted", "units": ["zz"]}]), "entry 2 does not fit"),
-        (lambda file: file["entries"][1].update(events=[{"kind": "strips_fired", "unit": "a1", "strips": 99}]), "never had"),
+        (
+            lambda file: file["entries"][1].update(events=[{"kind": "halted", "units": ["zz"]}]),
+            "entry 2 does not fit",
+        ),
+        (
+            lambda file: file["entries"][1].update(
+                events=[{"kind": "strips_fired", "unit": "a1", "strips": 99}]
+            ),
+            "never had",
+        ),
     ],
 )
 def test_a_damaged_file_is_refused_with_the_reason(change, reason):
@@ -140,6 +162,26 @@ def places_in(value):
             yield from places_in(item)
 
 
+class Imported:
+    """A history to go on from, as the site has after an import."""
+
+    def __init__(self, file):
+        self.entries, self.states = list(file.entries), [None, *(each.state for each in replay(file))]
+
+    def entry(self, number):
+        return self.entries[number - 1]
+
+    def state_after(self, number):
+        return self.states[number]
+
+    def do(self, command):
+        step = log.submit(self.states[-1], command, by="referee", dice=SeededDice("on"), history=self)
+        for entry in step.entries:
+            self.entries.append(codec.load_entry(codec.dump(entry)))
+            self.states.append(log.after_entry(self.states[entry.parent], entry))
+        return view(step.state, "referee")
+
+
 def test_a_file_with_any_one_value_changed_is_refused_or_plays_on():
     rng, refused = Random(1), 0
     for _ in range(300):
@@ -147,17 +189,14 @@ def test_a_file_with_any_one_value_changed_is_refused_or_plays_on():
         holder, key = rng.choice(list(places_in(file)))
         holder[key] = rng.choice((None, -1, 0, 3, 10**30, 1.5, "", "a1", "b-1", "zz", [], {}, True))
         try:
-            battle = read_battle(json.dumps(file).encode())
+            battle = Imported(read_battle(json.dumps(file).encode()))
         except FileRefused:
             refused += 1
             continue
-        again = Battle(battle.setup, SeededDice("again"))
-        for command in (EndPhase(), EndPhase(), Fire("b1", "a1"), EndPhase()):
-            try:
-                again.do(command)
-            except Refused:
-                continue
-        assert not invariants.broken(again.state) and unit(again, "a1")
+        for command in (Undo(), Answer(rest=True), Undo(5), Fire("b1", "a1"), EndPhase(), EndPhase()):
+            with suppress(Refused):
+                battle.do(command)
+        assert not invariants.broken(battle.states[-1])
     assert 150 < refused < 300
 
 

@@ -265,7 +265,9 @@ def test_choices_are_asked_only_when_the_standing_order_says_so():
 @pytest.mark.parametrize(("order", "status", "left"), [("no", "knocked_out", 39), ("yes", "destroyed", 38)])
 def test_firing_on_at_a_disabled_target(order, status, left):
     rolls = {"hit": 12, "1/effect": 4, "damage": 6, "2/effect": 12}
-    battle, _ = blue_fires(None, None, SetOrders(("b1",), fire_on_at_disabled=order, jamming=False), rolls=rolls, reds=2)
+    battle, _ = blue_fires(
+        None, None, SetOrders(("b1",), fire_on_at_disabled=order, jamming=False), rolls=rolls, reds=2
+    )
     assert (unit(battle, "a1").status, battle.state.left("b1", "main")) == (status, left)
 
 

@@ -64,7 +64,11 @@ def twin(seed, side, lurker, lurkers):
     hidden = forces.formation(ENEMY[side], f"{lurkers} lurkers", rating=lurkers)
     for number in range(lurkers):
         forces.unit(hidden, lurker, f"Lurker {number}", position=(85 + 3 * number, 10 if side == "a" else 90))
-    ground = table(box("mountain", 70, 0, 74, 100, height_m=3000), box("water", 66, 0, 70, 100), box("woods", 24, 47, 30, 53))
+    ground = table(
+        box("mountain", 70, 0, 74, 100, height_m=3000),
+        box("water", 66, 0, 70, 100),
+        box("woods", 24, 47, 30, 53),
+    )
     objectives = (Objective("the middle", (26, 50)),)
     setup = forces.setup("Twins", map=ground, hidden=True, turn_limit=3, objectives=objectives)
     return Battle(setup, SeededDice(seed)), hidden
@@ -107,7 +111,9 @@ def test_two_battles_that_differ_only_in_what_a_side_has_not_seen_look_the_same_
             command, by = rng.choice((Undo(), Undo(), Undo(), RequestUndo(), *probes)), side
         if by == side:
             assert previewed(quiet.state, side, command) == previewed(busy.state, side, command)
-        results = [attempt(lambda each=each, c=command, by=by: each.do(c, by) and "done") for each in (quiet, busy)]
+        results = [
+            attempt(lambda each=each, c=command, by=by: each.do(c, by) and "done") for each in (quiet, busy)
+        ]
         assert results[0] == results[1]
         for role in (side, "spectator"):
             assert shown(quiet, role) == shown(busy, role)
@@ -124,14 +130,20 @@ def scrambled(rng, state, side):
         if setup.side_of[spec.id] == enemy:
             sheet, own = setup.sheet_of[spec.id], state.units[spec.id]
             armor = Armor.plain(Faces(*[rng.randrange(90)] * 5))
-            figures = replace_figures(sheet.profile, armor=armor, painted=True, jammer=True, computer=7, sensors=())
+            figures = replace_figures(
+                sheet.profile, armor=armor, painted=True, jammer=True, computer=7, sensors=()
+            )
             sheets[f"other-{spec.id}"] = replace(sheet, profile=figures, crew=9, cost=1)
             spec = replace(spec, sheet=f"other-{spec.id}")
-            own = replace(own, orders=Orders(jamming=False), spent=(), pod=90, buttoned=True, movement_used=0.5)
+            own = replace(
+                own, orders=Orders(jamming=False), spent=(), pod=90, buttoned=True, movement_used=0.5
+            )
             own = replace(own, harm=replace(own.harm, turret_damaged=True, repair_hours=3))
             own = replace(own, travel=Travel(own.travel.speed_kph, in_view_m=rng.randrange(500)))
             if spec.id not in known:
-                own = replace(own, position=(rng.uniform(0, 40), rng.uniform(0, 40)), facing=rng.randrange(360))
+                own = replace(
+                    own, position=(rng.uniform(0, 40), rng.uniform(0, 40)), facing=rng.randrange(360)
+                )
             units[spec.id] = own
         specs.append(spec)
     sees = {key: held for key, held in state.sees.items() if setup.side_of[key] == side}
@@ -144,7 +156,9 @@ def scrambled(rng, state, side):
 @pytest.mark.parametrize("seed", range(8))
 def test_scrambling_the_enemys_secrets_changes_no_view_preview_refusal_or_move(seed):
     rng = Random(seed)
-    setup = replace(random_setup(rng, "map"), hidden=True, open_sheets=False, everyone_sees=False, turn_limit=2)
+    setup = replace(
+        random_setup(rng, "map"), hidden=True, open_sheets=False, everyone_sees=False, turn_limit=2
+    )
     battle = Battle(setup, SeededDice(str(seed)))
     while not battle.state.outcome:
         side = rng.choice(battle.view().acting)
@@ -181,7 +195,11 @@ def test_sighting_shows_the_outside_and_the_sheet_only_if_it_is_open():
         battle = until(on_map(hidden=True, open_sheets=open_sheets), "a_move")
         card = battle.view("a").units["b1"]
         assert (card.state.position, card.state.facing, card.suspension) == ((50, 40), 180, "tracks")
-        assert (card.sheet is not None, card.morale, list(battle.view("a").formations)) == (open_sheets, None, ["a-1"])
+        assert (card.sheet is not None, card.morale, list(battle.view("a").formations)) == (
+            open_sheets,
+            None,
+            ["a-1"],
+        )
 
 
 def test_an_enemy_that_slips_out_of_view_leaves_a_last_known_position_that_ages():

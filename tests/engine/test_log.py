@@ -46,7 +46,14 @@ def test_the_phases_come_in_order_and_empty_ones_are_skipped():
             battle.do(Move(("a1",), 100))
         battle.do(EndPhase())
     a, b = ("a",), ("b",)
-    assert stops == [("sighting", a + b), ("a_move", a), ("b_track", b), ("b_fire", b), ("b_move", b), ("a_fire", a)]
+    assert stops == [
+        ("sighting", a + b),
+        ("a_move", a),
+        ("b_track", b),
+        ("b_fire", b),
+        ("b_move", b),
+        ("a_fire", a),
+    ]
     bar = [(phase.label, phase.standing) for phase in battle.view().bar]
     assert len(bar) == 7 and bar[:3] == [("Sighting", "skipped"), ("Move A", "current"), ("Fire B", "ahead")]
 
@@ -97,7 +104,10 @@ def test_real_dice_are_asked_for_one_at_a_time_with_their_reasons():
     battle.do(Fire("b1", "a1"))
     prompt = battle.view().prompt
     assert (prompt.needs, prompt.title) == ("needs 6+", "Blue 1 fires at Red 1, shot 1 of 4")
-    assert [(each.value, each.reason) for each in prompt.modifiers] == [(1, "Mk 1 computer"), (-2, "Target hull down")]
+    assert [(each.value, each.reason) for each in prompt.modifiers] == [
+        (1, "Mk 1 computer"),
+        (-2, "Target hull down"),
+    ]
     battle.do(Answer(6))
     assert battle.view().prompt.needs == "0+ light, 4+ heavy, 8+ destroyed"
     assert "rolls 6" in battle.view().so_far[-1].text
@@ -109,7 +119,9 @@ def test_real_dice_are_asked_for_one_at_a_time_with_their_reasons():
     assert battle.dice.asked == []
 
 
-@pytest.mark.parametrize("command", [Answer(13), Answer(1), Answer(choice="yes"), EndPhase(), Fire("b1", "a1")])
+@pytest.mark.parametrize(
+    "command", [Answer(13), Answer(1), Answer(choice="yes"), EndPhase(), Fire("b1", "a1")]
+)
 def test_an_impossible_roll_or_another_order_changes_nothing(command):
     battle = until(fight(real_dice=GUNNERY), "b_fire")
     battle.do(Fire("b1", "a1"))
@@ -220,7 +232,12 @@ def test_a_player_undoes_freely_until_dice_are_rolled_and_then_needs_consent():
 
 def test_a_spectator_gives_no_orders_and_a_player_commands_only_their_own():
     battle = fight()
-    for command, by in ((EndPhase(), "spectator"), (EndPhase(), "b"), (Move(("a1",), 50), "b"), (Redo(), "a")):
+    for command, by in (
+        (EndPhase(), "spectator"),
+        (EndPhase(), "b"),
+        (Move(("a1",), 50), "b"),
+        (Redo(), "a"),
+    ):
         with pytest.raises(Refused):
             battle.do(command, by)
 

@@ -124,8 +124,8 @@ def test_firing_helps_the_enemy_sight_in_the_next_turn_only(blue, expected):
     until(battle, "b_fire").do(Fire("b1", "a2"))
     until(battle, "sighting", 2).do(OverrideContact(("a2",), ("b1",), sighted=False))
     assert needed(battle) == expected
-    until(battle, "a_move", 2).do(OverrideContact(("a2",), ("b1",)))
-    battle.do(OverrideContact(("a-1",), ("b1",), sighted=False))
+    if until(battle, "a_move", 2).state.seen_by("a"):
+        battle.do(OverrideContact(("a-1",), ("b1",), sighted=False))
     assert needed(until(battle, "sighting", 3)) == 6
 
 

@@ -140,7 +140,7 @@ def _meddle(rng: Random, battle: Battle, umpire: View) -> tuple[Command, Role]:
         ),
         commands.OverrideFormation(platoon, rng.choice((None, "steady", "broken")), check=rng.random() < 0.5),
         commands.OverrideContact(one, (enemy.id,), rng.random() < 0.5),
-        commands.Inflict(unit.id, effect="destroyed" if unit.kind == "infantry" else "light"),
+        commands.Inflict(unit.id, effect="light"),
         commands.Inflict(unit.id, rng.choice(ASPECTS), rng.randrange(5, 40)),
         commands.HoldObjective(0, side),
         commands.Undo(rng.randint(1, 3)),
@@ -149,6 +149,8 @@ def _meddle(rng: Random, battle: Battle, umpire: View) -> tuple[Command, Role]:
     shots = [entry for entry in battle.in_effect()[-6:] if isinstance(entry.command, Fire)]
     if shots and isinstance(shot := (entry := rng.choice(shots)).command, Fire):
         rulings += [commands.Correct(entry.number, replace(shot, modifier=rng.choice((-3, 2))))] * 4
+    squads = [unit.id for unit in units if unit.kind == "infantry" and unit.state.active]
+    rulings += [commands.Inflict(squad, effect="destroyed") for squad in squads * 2]
     if rng.random() < 0.02:
         rulings = [commands.Concede(side), commands.EndBattle(side)]
     return rng.choice(rulings), "referee"
