@@ -14,3 +14,10 @@ def battle_to_referee(request: HttpRequest, pk: int) -> Battle:
     if battle is None or battle.referee_id != member_of(request).pk:
         raise Http404("You are not the referee of such a battle. It may have been handed over.")
     return battle
+
+
+def started_battle(request: HttpRequest, pk: int) -> Battle:
+    battle = battle_to_referee(request, pk)
+    if battle.stage == Battle.Stage.DRAFT:
+        raise Http404("That battle has not started.")
+    return battle

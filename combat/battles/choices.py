@@ -36,3 +36,38 @@ STANDING_ORDERS = (
     StandingOrder("jamming", "Jammer", {"true": "On", "false": "Off"}),
     StandingOrder("scrubbing", "Autocannon scrubbing", {"true": "On", "false": "Off"}),
 )
+
+ASPECTS = {"front": "Front", "oblique": "Oblique", "side": "Side", "rear": "Rear", "top": "Top"}
+GROUNDS = {"road": "Road", "cross_country": "Country", "rough": "Rough", "mountain": "Mountain"}
+ALTITUDES = {"grounded": "Grounded", "noe": "NOE", "high": "Cruising"}
+DEFILADES = {"none": "Exposed", "hull": "Hull down", "full": "Full defilade"}
+GAITS = {"forward": "Forward", "reverse": "Reverse", "side_vector": "Side-vector"}
+POP_UPS = {"none": "No pop-up", "up": "Pop up", "up_and_down": "Pop up and drop"}
+TURNS = {"0": "None", "45": "Up to 45°", "90": "46° to 90°", "135": "91° to 135°", "180": "136° to 180°"}
+HEADINGS = {
+    "0": "Ahead",
+    "45": "45° right",
+    "90": "90° right",
+    "135": "135° right",
+    "180": "Astern",
+    "225": "135° left",
+    "270": "90° left",
+    "315": "45° left",
+}
+HATCHES = {"false": "Open", "true": "Buttoned up"}
+YES_NO = {"true": "Yes", "false": "No"}
+STATUSES = {
+    "active": "In action",
+    "knocked_out": "Knocked out",
+    "destroyed": "Destroyed",
+    "withdrawn": "Withdrawn",
+    "surrendered": "Surrendered",
+    "waiting": "Not yet arrived",
+}
+MORALES = {
+    "steady": "Steady",
+    "broken": "Broken",
+    "pinned": "Pinned",
+    "withdrawing": "Withdrawing",
+    "surrendered": "Surrendered",
+}

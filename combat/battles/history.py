@@ -51,8 +51,8 @@ def is_correctable(entry: Entry) -> bool:
     return entry.start > 0 and (bool(entry.rolls) or entry.command.kind in kinds)
 
 
-def row_for(battle: Battle, entry: Entry, lines: Lines, *, hidden: bool, in_effect: bool = True) -> LogEntry:
-    shared, apart = ((), lines) if hidden else (lines.get("referee", ()), {})
+def row_for(battle: Battle, entry: Entry, lines: Lines, *, secret: bool, in_effect: bool = True) -> LogEntry:
+    shared, apart = ((), lines) if secret else (lines.get("referee", ()), {})
     return LogEntry(
         battle_id=battle.pk,
         number=entry.number,

@@ -316,7 +316,7 @@ class FormationForm(forms.Form):
     def unit_fields(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
         return [(self[f"label_{unit.id}"], self[f"remove_{unit.id}"]) for unit in self.units]
 
-    def order_fields(self) -> list[forms.BoundField]:
+    def standing_order_fields(self) -> list[forms.BoundField]:
         return [self[order.key] for order in STANDING_ORDERS if order.key in self.fields]
 
     def applied_to(self, setup: Setup) -> Setup:

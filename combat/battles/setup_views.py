@@ -10,8 +10,6 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template import TemplateDoesNotExist
-from django.template.loader import get_template
 from django.views.decorators.http import require_POST
 
 from combat.battles import drafting, drafts, store
@@ -24,6 +22,7 @@ from combat.battles.setup_forms import (
     StatLineForm,
     UnitsForm,
 )
+from combat.battles.views import existing
 from combat.engine.basics import SIDES, Refused
 from combat.engine.checks import problems
 from combat.engine.setup import FormationSpec, Setup
@@ -104,14 +103,6 @@ def _forces(setup: Setup) -> list[dict[str, Any]]:
     ]
 
 
-def _exists(template: str) -> bool:
-    try:
-        get_template(template)
-    except TemplateDoesNotExist:
-        return False
-    return True
-
-
 def _setup_page(
     request: HttpRequest, battle: Battle, setup: Setup, *, status: int = 200, **given: Any
 ) -> HttpResponse:
@@ -122,7 +113,7 @@ def _setup_page(
         "setup": setup,
         "forces": _forces(setup),
         "problems": problems(setup),
-        "panels": [panel for panel in PANELS if _exists(panel)],
+        "panels": existing(*PANELS),
         "settings": SettingsForm(setup, member_of(request)),
         "adding": LibraryUnitsForm(setup, member_of(request), prefix="add", initial={"platoon": next_side}),
     }

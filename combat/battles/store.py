@@ -151,7 +151,7 @@ def _save(battle: Battle, step: Step) -> bool:
     _mark(battle, step.dropped, in_effect=False)
     _mark(battle, step.revived, in_effect=True)
     for entry in step.entries:
-        row = history.row_for(battle, entry, step.lines[entry.number], hidden=state.setup.hidden)
+        row = history.row_for(battle, entry, step.lines[entry.number], secret=state.setup.has_secrets)
         row.save(force_insert=True)
     for name, value in changes.items():
         setattr(battle, name, value)

@@ -23,7 +23,7 @@ def import_battle(referee: Member, data: bytes) -> Battle:
     versions = dict.fromkeys(ROLES, 0)
     for entry, lines, state in battle_file.replay(file):
         counts = entry.number in in_effect
-        rows.append(history.row_for(unsaved, entry, lines, hidden=file.setup.hidden, in_effect=counts))
+        rows.append(history.row_for(unsaved, entry, lines, secret=file.setup.has_secrets, in_effect=counts))
         if history.keeps_snapshot(entry.number, latest):
             snapshots.append(history.snapshot_for(unsaved, state))
         for role in ROLES:

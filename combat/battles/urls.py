@@ -1,4 +1,27 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from combat.battles import play_views, setup_views, views
 
 app_name = "battles"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", views.index, name="index"),
+    path("new/", views.new, name="new"),
+    path("import/", views.import_file, name="import"),
+    path("scenarios/<slug:key>/", views.scenario, name="scenario"),
+    path("<int:pk>/", play_views.battle_page, name="battle"),
+    path("<int:pk>/command/", play_views.command, name="command"),
+    path("<int:pk>/panel/", play_views.panel, name="panel"),
+    path("<int:pk>/log/", play_views.earlier_log, name="log"),
+    path("<int:pk>/report/", views.report_page, name="report"),
+    path("<int:pk>/download/", views.export, name="export"),
+    path("<int:pk>/again/", views.fight_again, name="fight_again"),
+    path("<int:pk>/hand-over/", views.hand_over, name="hand_over"),
+    path("<int:pk>/take-back/", views.take_back, name="take_back"),
+    path("<int:pk>/bin/", views.move_to_bin, name="bin"),
+    path("<int:pk>/setup/", setup_views.setup_page, name="setup"),
+    path("<int:pk>/setup/vehicles/", setup_views.add_units, name="add_units"),
+    path("<int:pk>/setup/stat-line/", setup_views.add_stat_line, name="add_stat_line"),
+    path("<int:pk>/setup/swap/", setup_views.swap_sides, name="swap_sides"),
+    path("<int:pk>/setup/formations/", setup_views.add_formation, name="add_formation"),
+    path("<int:pk>/setup/formations/<str:formation>/", setup_views.edit_formation, name="edit_formation"),
+]

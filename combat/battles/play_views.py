@@ -1,0 +1,114 @@
+"""The referee's page, and the requests that it makes."""
+
+from itertools import islice
+
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.utils.safestring import SafeString
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
+
+from combat.battles import history, orders, panels, previews, screen, store
+from combat.battles.access import battle_to_referee, started_battle
+from combat.battles.screen import Desk
+from combat.engine.basics import Refused
+from combat.engine.commands import Correct, Redo
+from combat.models.battles import Battle
+from hulldown.core.access import members_only
+from hulldown.core.fragments import url
+
+_MOVED_ON = "The battle had moved on, so nothing was changed. This is how it stands now."
+
+
+def _desk(battle: Battle, position: store.Position | None = None) -> Desk:
+    position = position or store.position_of(battle)
+    addresses = url("battles:command", battle.pk), url("battles:panel", battle.pk)
+    return Desk(position.view(), position.state, *addresses, battle)
+
+
+def _whole(battle: Battle, query: QueryDict | None = None, notice: str = "") -> SafeString:
+    desk = _desk(battle)
+    passages = list(
+        islice(history.passages(battle, "referee", page=screen.LOG_PAGE + 1), screen.LOG_PAGE + 1)
+    )
+    return screen.draw(
+        "table",
+        battle=battle,
+        bar=screen.phase_bar(desk.view),
+        board=screen.board(desk.view),
+        dock=panels.dock(desk, query, latest=[] if query or notice else passages[:1], notice=notice),
+        log=screen.log_page(passages, url("battles:log", battle.pk)),
+    )
+
+
+@members_only
+@never_cache
+def battle_page(request: HttpRequest, pk: int) -> HttpResponse:
+    battle = battle_to_referee(request, pk)
+    if battle.stage == Battle.Stage.DRAFT:
+        return redirect("battles:setup", pk)
+    if battle.on_map and "table" not in request.GET:
+        return redirect("maps:umpire", pk)
+    context = {
+        "battle": battle,
+        "table": _whole(battle),
+        "briefing": store.position_of(battle).state.setup.briefing,
+    }
+    return render(request, "combat/battles/battle.html", context)
+
+
+@members_only
+@require_POST
+def command(request: HttpRequest, pk: int) -> HttpResponse:
+    """Any command of the engine's, as `orders.command_from` reads it. The reply redraws what changed."""
+    battle = started_battle(request, pk)
+    try:
+        order = orders.command_from(request.POST)
+        played = store.play(battle, order, by="referee", version=orders.version_in(request.POST))
+    except store.Stale:
+        return HttpResponse(_whole(started_battle(request, pk), notice=_MOVED_ON), status=409)
+    except Refused as refusal:
+        return HttpResponse(screen.draw("refusal", text=str(refusal)), status=422)
+    desk, step, passages = _desk(battle, played.after), played.step, played.passages("referee")
+    notice, log = "", screen.log(passages, referee=True)
+    rewound = bool(step.dropped or step.revived)
+    if rewound:
+        log = screen.log_page(
+            history.passages(battle, "referee", page=screen.LOG_PAGE + 1), url("battles:log", pk)
+        )
+        count = len(step.revived if isinstance(order, Redo) else step.dropped)
+        if not isinstance(order, Correct):
+            notice = f"{'Redid' if isinstance(order, Redo) else 'Undid'} {count:,} step{'s' * (count > 1)}."
+    update = screen.draw(
+        "update",
+        version=battle.version_referee,
+        bar=screen.phase_bar(desk.view),
+        cards=screen.changed_cards(played.before.view(), desk.view),
+        dock=panels.dock(desk, latest=passages[-2:], notice=notice),
+        log=log,
+        rewound=rewound,
+    )
+    return HttpResponse(update)
+
+
+@members_only
+@require_GET
+def panel(request: HttpRequest, pk: int) -> HttpResponse:
+    """The dock for a selection or tool, or with `preview` what the order being entered would do."""
+    battle = started_battle(request, pk)
+    if "preview" in request.GET:
+        return HttpResponse(previews.preview(_desk(battle), request.GET))
+    if orders.version_in(request.GET) != battle.version_referee:
+        return HttpResponse(_whole(battle, request.GET))
+    if "check" in request.GET:
+        return HttpResponse(status=204)
+    return HttpResponse(panels.dock(_desk(battle), request.GET))
+
+
+@members_only
+@require_GET
+def earlier_log(request: HttpRequest, pk: int) -> HttpResponse:
+    battle = started_battle(request, pk)
+    before = orders.version_in({"version": request.GET.get("before")})
+    passages = history.passages(battle, "referee", before=before, page=screen.LOG_PAGE + 1)
+    return HttpResponse(screen.log_page(passages, request.path))

@@ -1,0 +1,183 @@
+// The referee's page. It knows what is selected and where the focus belongs; the server knows the rules.
+(() => {
+  const battle = document.getElementById("battle");
+  const loader = document.getElementById("panel-loader");
+  const find = (selector) => battle.querySelector(selector);
+  const all = (selector, within = battle) => [...within.querySelectorAll(selector)];
+  const words = (text) => text?.split(" ").filter(Boolean) ?? [];
+  const DOUBLE_TAP_MS = 400;
+
+  // Settling would put back the attributes that mark the selection, and leave new forms dead for a moment.
+  Object.assign(htmx.config, { defaultSettleDelay: 0, attributesToSettle: [], timeout: 15000 });
+
+  let selected = [];
+  let sending = false;
+  let usingKeys = false;
+  let lastTap = { time: -Infinity };
+  let shownDock = null;
+
+  function markSelection() {
+    const targets = find("#dock").dataset.targets;
+    const inSight = new Set(words(targets));
+    const picks = all("[data-pick]");
+    const chosen = picks.filter((pick) => selected.includes(pick.dataset.pick));
+    const members = new Set(chosen.flatMap((pick) => words(pick.dataset.units)));
+    for (const pick of picks) {
+      const { pick: id, side, units } = pick.dataset;
+      pick.setAttribute("aria-pressed", chosen.includes(pick));
+      pick.classList.toggle("included", members.has(id));
+      const isEnemy = targets !== undefined && !units && side !== chosen[0]?.dataset.side;
+      pick.classList.toggle("unsighted", isEnemy && !inSight.has(id));
+    }
+  }
+
+  function loadPanel(values = {}) {
+    // Until the new panel comes, the old one's main button must not be mistaken for it.
+    if (!("check" in values)) find("#main-button")?.setAttribute("disabled", "");
+    markSelection();
+    const asked = { selected: selected.join(" "), ...values };
+    htmx
+      .ajax("GET", battle.dataset.panelUrl, { source: loader, swap: "none", values: asked })
+      .catch(() => {});
+  }
+
+  function toggle(pick) {
+    const { pick: id, side, units } = pick.dataset;
+    const wasSelected = selected.includes(id);
+    const pairing = find("#dock").dataset.pairing === "True";
+    // A firer replaces a firer and a target a target. Formations and single units do not mix.
+    const stays = ({ dataset }) =>
+      dataset.pick !== id && Boolean(dataset.units) === Boolean(units) && !(pairing && dataset.side === side);
+    selected = selected.filter((other) => stays(find(`[data-pick="${other}"]`)));
+    if (!wasSelected) selected.push(id);
+    loadPanel();
+  }
+
+  function isDoubleTap(event, button) {
+    const near = Math.hypot(event.clientX - lastTap.x, event.clientY - lastTap.y) < 30;
+    return event.detail > 0 && near && event.timeStamp - lastTap.time < DOUBLE_TAP_MS && !("repeatable" in button.dataset);
+  }
+
+  // In the capture phase, since the second tap of a double tap lands on whatever replaced the first button.
+  battle.addEventListener(
+    "click",
+    (event) => {
+      const button = event.target.closest("button, a.btn");
+      if (!button) return;
+      if (sending || isDoubleTap(event, button)) {
+        event.preventDefault();
+        event.stopPropagation();
+      } else if (event.detail > 0 && (button.type === "submit" || "undoTo" in button.dataset)) {
+        lastTap = { time: event.timeStamp, x: event.clientX, y: event.clientY };
+      }
+    },
+    true,
+  );
+
+  battle.addEventListener("click", ({ target }) => {
+    const button = target.closest("button");
+    const data = button?.dataset ?? {};
+    if (data.pick) toggle(button);
+    else if (data.tool) {
+      if (data.select || data.step) selected = words(data.select);
+      loadPanel({ tool: data.tool, step: data.step ?? "" });
+    } else if ("cancel" in data) {
+      selected = [];
+      loadPanel();
+    } else if (data.undoTo) {
+      const values = { kind: "undo", to: data.undoTo };
+      htmx.ajax("POST", battle.dataset.commandUrl, { source: loader, swap: "none", values }).catch(() => {});
+    }
+  });
+
+  battle.addEventListener("htmx:configRequest", ({ detail }) => {
+    detail.formData.set("version", find("#version").dataset.version);
+  });
+
+  battle.addEventListener("htmx:beforeRequest", (event) => {
+    const { xhr, requestConfig } = event.detail;
+    if (requestConfig.verb === "post") {
+      if (sending) return event.preventDefault();
+      sending = true;
+      battle.setAttribute("aria-busy", "true");
+    }
+    // On the request itself, since the element that made it may be gone by the time that it ends.
+    xhr.addEventListener("loadend", () => {
+      if (requestConfig.verb === "post") {
+        sending = false;
+        battle.removeAttribute("aria-busy");
+      }
+      if (xhr.status === 422 && usingKeys) find("#dock input[data-first]")?.select();
+      if (xhr.status) refresh();
+    });
+  });
+
+  function refresh() {
+    const dock = find("#dock");
+    if (dock === shownDock) return;
+    const wasShown = shownDock;
+    shownDock = dock;
+    selected = words(dock.dataset.selected);
+    markSelection();
+    dockSize.disconnect();
+    dockSize.observe(dock);
+    if (wasShown) find("#announcer").textContent = all("#phase-bar p, [data-announce]").map((part) => part.innerText).join(" ");
+    // A phone's own keyboard would cover the dock, so only a mouse or keyboard moves the focus.
+    if (usingKeys) nextFocus(dock)?.focus();
+    else if (matchMedia("(pointer: fine)").matches) dock.querySelector("input[data-first]")?.focus();
+    if (document.activeElement.matches("input[data-first]")) document.activeElement.select();
+  }
+
+  function nextFocus(dock) {
+    const first = dock.querySelector("[data-first]");
+    if (first) return first;
+    if (dock.querySelector("[name=kind][value$=fire]")) return find("#main-button");
+    if (dock.dataset.targets !== undefined) {
+      const side = find("[aria-pressed=true]").dataset.side;
+      return find(`.unit.active:not(.unsighted, [data-side=${side}])`);
+    }
+    if (document.activeElement.closest("#board")) return null;
+    if (dock.querySelector("[data-cancel]")) {
+      return dock.querySelector(".dock-body :is(button, select, input:not([type=hidden]), [tabindex])");
+    }
+    return find(".unit.ready") ?? find("#main-button");
+  }
+
+  function moveFocus(from, key) {
+    const columns = all("#board section").map((column) => all("[data-pick]", column));
+    const column = columns.findIndex((picks) => picks.includes(from));
+    const place = columns[column].indexOf(from);
+    const picks = columns[{ ArrowLeft: 0, ArrowRight: 1 }[key] ?? column];
+    const step = { ArrowUp: -1, ArrowDown: 1 }[key] ?? 0;
+    picks[Math.max(0, Math.min(place + step, picks.length - 1))].focus();
+  }
+
+  document.addEventListener("pointerdown", () => (usingKeys = false));
+  document.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    usingKeys = matchMedia("(hover: hover)").matches || key === "Tab" || usingKeys;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const typing = target.matches("input, select, textarea") && !target.matches(".roll:placeholder-shown");
+    if (key === "Enter" && event.repeat) event.preventDefault();
+    else if (key.startsWith("Arrow") && target.dataset.pick) {
+      event.preventDefault();
+      moveFocus(target, key);
+    } else if (key === "Escape" || (!typing && /^[a-z]$/i.test(key) && !event.repeat)) {
+      const button = find(`[aria-keyshortcuts="${key}" i]`);
+      if (button) event.preventDefault();
+      button?.click();
+    }
+  });
+
+  // Keeps the dock from hiding whatever has the focus, or the end of the page.
+  const dockSize = new ResizeObserver(([{ target }]) =>
+    document.documentElement.style.setProperty("--dock-height", `${target.offsetHeight}px`),
+  );
+
+  // Back from another tab or a locked phone: catch up with anything done elsewhere.
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden && !sending) loadPanel({ check: "" });
+  });
+
+  refresh();
+})();
