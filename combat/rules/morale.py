@@ -26,11 +26,6 @@ def higher_rating(subunit_ratings: Sequence[int]) -> int:
     return _divide_up(sum(subunit_ratings), len(subunit_ratings)) + HEADQUARTERS_BONUS
 
 
-def headquarters_section(strength: int, *, infantry: bool = False) -> int:
-    """The vehicles, or men, that a formation of this strength adds as its headquarters."""
-    return _divide_up(strength * (5 if infantry else 10), 100)
-
-
 def headquarters_reach_m(metres_per_move: float) -> float:
     return min(HEADQUARTERS_REACH_M, HEADQUARTERS_REACH_MOVES * metres_per_move)
 

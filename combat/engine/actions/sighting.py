@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from combat.engine import field
+from combat.engine import field, spotting
 from combat.engine.basics import ENEMY, SIDES, Point, Refused, Side
 from combat.engine.commands import ConfirmRanges, OverrideContact, SetRange
 from combat.engine.events.sighting import (
@@ -17,49 +17,10 @@ from combat.engine.events.sighting import (
     SightingRolled,
 )
 from combat.engine.play import Play, handles
-from combat.engine.sheets import Sheet
-from combat.engine.state import State, UnitState
-from combat.rules import sighting, terrain
-from combat.rules.dice import Modifier, Throw
-from combat.rules.sighting import Signature
+from combat.engine.state import State
+from combat.rules import terrain
 
 _GLIMPSES_ALONG_A_PATH = 40
-
-
-def category_of(sheet: Sheet, unit: UnitState) -> int:
-    return sighting.category(
-        on_foot=sheet.kind == "infantry",
-        moving=unit.travel.speed_kph > 0 or unit.altitude != "grounded",
-        in_cover=(unit.cover or unit.defilade != "none") and unit.altitude != "high",
-        popped_up=unit.pop_up != "none",
-    )
-
-
-def _sensors(sheet: Sheet, unit: UnitState) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The working sensors on the turret and in the pod."""
-    hull: list[str] = []
-    pod: list[str] = []
-    for sensor in sheet.profile.sensors:
-        if sensor not in unit.harm.sensors_lost:
-            switched_off = sensor == "active_ir" and not unit.orders.active_ir
-            (pod if sensor in sheet.pod_sensors else hull).append("passive_ir" if switched_off else sensor)
-    return tuple(hull), tuple(pod)
-
-
-def signature_of(state: State, target: str, bunched: bool) -> Signature:
-    sheet, unit = state.setup.sheet_of[target], state.units[target]
-    return Signature(
-        category_of(sheet, unit),
-        unit.flash if unit.fired_turn >= max(state.turn - 1, 0) else "none",
-        bunched,
-        sheet.size in ("very_heavy", "super_heavy"),
-        any("active_ir" in sensors for sensors in _sensors(sheet, unit)),
-        sighting.magnetic_signature(
-            vehicle_or_gun=sheet.kind in ("vehicle", "towed_gun"),
-            battle_armor=sheet.battle_armor,
-            tech_level=sheet.profile.tech_level,
-        ),
-    )
 
 
 def has_unsighted(state: State, side: Side) -> bool:
@@ -92,69 +53,40 @@ def _roll(play: Play, side: Side, due: Callable[[str, str, bool], bool], modifie
     if state.conditions.everyone_sees:
         return
     observers, targets = state.in_field(side), state.in_field(ENEMY[side])
-    crowd, alerted = field.bunched(state, targets), state.seen_by(side)
-    signatures = [signature_of(state, target, target in crowd) for target in targets]
-    concealed = {target for target in targets if state.units[target].concealed}
-    night, weather = state.conditions.night, state.conditions.poor_weather
-    real_dice, prefix = play.uses_real_dice("sighting") or bool(play.answers), play.key("")
-    throws: dict[Throw, int] = {}
-    # Many pairs share their circumstances, so each set of them is worked out once.
-    figured: dict[tuple[object, ...], tuple[Throw, int, int]] = {}
+    search = spotting.Search(state, side, targets, modifier)
+    typed, dice, prefix = play.uses_real_dice("sighting") or bool(play.answers), play.dice, play.key("")
+    known: dict[spotting.Looks, dict[tuple[str, field.Line, bool], spotting.Chance | str]] = {}
     attempts, lost = [], []
     skipped: Counter[str] = Counter()
-
     for observer, row in zip(observers, field.lines(state, observers, targets), strict=True):
-        sheet, unit = state.setup.sheet_of[observer], state.units[observer]
-        contacts, (hull, pod) = state.sees.get(observer, ()), _sensors(sheet, unit)
-        all_round = sheet.kind in ("infantry", "towed_gun")
-        for target, signature, line in zip(targets, signatures, row, strict=True):
+        looks, contacts = spotting.looks_of(state, observer), state.sees.get(observer, ())
+        chances = known.setdefault(looks, {})
+        for target, line in zip(targets, row, strict=True):
             held = target in contacts
             if not due(observer, target, held):
                 continue
-            if line.blocker or target in concealed:
-                skipped["no line of sight" if line.blocker else "the target is in full defilade"] += 1
-                continue
-            by_eye = not unit.concealed and (all_round or field.covers(state, unit.turret, line.bearing))
-            by_pod = bool(pod) and field.covers(state, unit.pod, line.bearing)
-            if not (by_eye or by_pod):
-                skipped[
-                    "the observer is in full defilade" if unit.concealed else "outside the search arc"
-                ] += 1
-                if held:
-                    lost.append((observer, target))
-                continue
-            band, sensors = sighting.range_band(line.range_m), hull * by_eye + pod * by_pod
-            buttoned = unit.buttoned or not by_eye
-            ahead = not buttoned or sighting.in_search_arc(line.bearing, 0)
-            warned = target in alerted and not held
-            facts = (signature, band, sensors, buttoned, ahead, warned, line.smoke)
-            if facts not in figured:
-                throw = sighting.to_sight(
-                    signature,
-                    band,
-                    sensors=sensors,
-                    buttoned=buttoned,
-                    ahead=ahead,
-                    alerted=warned,
-                    night=night,
-                    obscured=weather or line.smoke,
-                )
-                if modifier and 2 <= throw.base <= 12:
-                    throw = throw.plus(Modifier("referee", modifier, "Referee"))
-                figured[facts] = throw, throws.setdefault(throw, len(throws)), throw.needs
-            throw, index, needs = figured[facts]
-            roll = 0
-            if real_dice:
-                title = f"{play.name(observer)} looks for {play.name(target)} at {line.range_m:,} m"
-                roll = play.throw("sighting", f"{observer}/{target}/sight", title, throw, side=side)[1] or 0
-            elif 2 < needs <= 12:
-                roll = play.dice(f"{prefix}{observer}/{target}/sight", 2)
-            sighted = needs <= max(roll, 2)
-            attempts.append(Attempt(observer, target, index, roll, sighted))
+            chance = chances.get(case := (target, line, held))
+            if chance is None:
+                chance = chances[case] = search.chance(looks, target, line, held)
+            if isinstance(chance, str):
+                skipped[chance] += 1
+                sighted = False
+            else:
+                throw, number, needs = chance
+                roll = 0
+                if typed:
+                    title = f"{play.name(observer)} looks for {play.name(target)} at {line.range_m:,} m"
+                    roll = (
+                        play.throw("sighting", f"{observer}/{target}/sight", title, throw, side=side)[1] or 0
+                    )
+                elif 2 < needs <= 12:
+                    roll = dice(f"{prefix}{observer}/{target}/sight", 2)
+                sighted = needs <= (roll or 2)
+                attempts.append(Attempt(observer, target, number, roll, sighted))
             if held and not sighted:
                 lost.append((observer, target))
     if attempts or skipped:
-        play.emit(SightingRolled(side, tuple(throws), tuple(attempts), tuple(lost), dict(skipped)))
+        play.emit(SightingRolled(side, tuple(search.throws), tuple(attempts), tuple(lost), dict(skipped)))
 
 
 def spring_ambush(play: Play, side: Side) -> None:
@@ -200,7 +132,7 @@ def _contacts_cut(state: State, units: Sequence[str], before: State | None) -> C
 
 def _blind(state: State, observer: str) -> bool:
     unit = state.units[observer]
-    return unit.concealed and not _sensors(state.setup.sheet_of[observer], unit)[1]
+    return unit.concealed and not spotting.sensors_of(state.setup.sheet_of[observer], unit)[1]
 
 
 def _last_glimpse(state: State, unit: str, watchers: Sequence[str]) -> tuple[Point, float] | None:

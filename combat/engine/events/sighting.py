@@ -16,7 +16,7 @@ from combat.rules.dice import Throw
 _MOST_ROLLS_LISTED = 12
 
 
-class Attempt(Value, frozen=True, array_like=True):
+class Attempt(Value, frozen=True, array_like=True, gc=False):
     """`throw` indexes the event's throws. A `roll` of 0 was not needed."""
 
     observer: str
@@ -44,7 +44,7 @@ class SightingRolled(Event, frozen=True):
     binding: ClassVar[bool] = True
 
     def apply(self, state: State) -> None:
-        sighted = ((attempt.observer, attempt.target) for attempt in self.attempts if attempt.sighted)
+        sighted = [(attempt.observer, attempt.target) for attempt in self.attempts if attempt.sighted]
         for observer, targets in _by_observer(sighted).items():
             state.gain_contacts(observer, targets)
         for observer, targets in _by_observer(self.lost).items():
