@@ -206,3 +206,12 @@ def test_any_hit_destroys_a_soft_skinned_vehicle_and_its_riders():
     battle.do(Inflict("a1", penetration=1))
     assert [unit(battle, key).status for key in ("a1", "a3")] == ["destroyed", "destroyed"]
     assert report(battle.state).sides[0].men_killed == 4 + 9
+
+
+def test_the_referee_can_put_a_unit_back_in_action_and_set_its_ammunition():
+    battle = hit(tank(), HEAVY, 5)
+    battle.do(OverrideUnit(ONE, status="active", store="main", left=1, reason="It was a decoy"))
+    assert battle.lines()[-1].tone == "override" and battle.view().units["a1"].damage == []
+    assert shots(until(battle, "a_fire").do(Fire("a1", "b1"))).count("a1") == 1
+    with pytest.raises(Refused, match="room for only 40"):
+        battle.do(OverrideUnit(ONE, store="main", left=41))

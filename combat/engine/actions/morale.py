@@ -38,10 +38,9 @@ def settle_morale(play: Play) -> None:
         if top.parent is None and top.echelon in morale.HAS_PRESERVATION_LEVEL:
             _preserve(play, top)
     for formation in sorted(play.setup.formations, key=lambda each: ECHELONS.index(each.echelon)):
-        if state.formations[formation.id].written_off:
-            continue
         if not any(still_fighting(state, unit) for unit in play.setup.members[formation.id]):
-            play.emit(FormationLost(formation.id))
+            if not state.formations[formation.id].written_off:
+                play.emit(FormationLost(formation.id))
         elif state.formations[formation.id].must_check:
             check(play, formation.id)
 

@@ -105,7 +105,7 @@ def override_unit(play: Play, command: OverrideUnit) -> None:
         if command.status and command.status != was.status:
             words["status"] = command.status
             if command.status in ("active", "waiting"):
-                now = replace(now, status=command.status)
+                now = replace(now, status=command.status, harm=_fit_to_fight(play, unit, now.harm))
         if now != was or "status" in words:
             play.emit(UnitOverridden(unit, now, _in_words(words), command.reason))
         if command.status and command.status != now.status:
@@ -113,6 +113,12 @@ def override_unit(play: Play, command: OverrideUnit) -> None:
             play.emit(UnitLost(unit, command.status, now.harm, calls_for_check=check))
     _require_a_change(play)
     cut_contacts(play, [unit for unit in units if play.state.units[unit].on_table], before)
+
+
+def _fit_to_fight(play: Play, unit: str, harm: Harm) -> Harm:
+    """A unit put back in action gets a crew and power, and keeps its other damage."""
+    killed = harm.crew_killed if harm.crew_killed < play.setup.sheet_of[unit].crew else 0
+    return replace(harm, crew_killed=killed, power_lost=False, killer_tech_level=0)
 
 
 def _overridden(play: Play, unit: str, command: OverrideUnit) -> tuple[UnitState, dict[str, Any]]:

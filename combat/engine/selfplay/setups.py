@@ -85,7 +85,7 @@ def _add_side(rng: Random, forces: Forces, side: Side, pool: tuple[Sheet, ...]) 
     for number in range(1, rng.randint(1, 3) + 1):
         name = f"{side.upper()}{number}"
         arrives = 2 if number > 1 and rng.random() < 0.3 else 1
-        fields = {"parent": parent, "rating": rng.randint(3, 9), "arrives_turn": arrives}
+        fields: dict[str, Any] = {"parent": parent, "rating": rng.randint(3, 9), "arrives_turn": arrives}
         forces.platoon(side, f"Platoon {name}", rng.choice(pool), rng.randint(2, 3), name, **fields)
     if rng.random() < 0.2:
         forces.platoon(
