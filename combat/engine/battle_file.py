@@ -48,7 +48,7 @@ def read_battle(data: bytes) -> BattleFile:
     raw = read_json(data, max_bytes=MAX_BYTES)
     _check_outline(raw)
     try:
-        battle = msgspec.convert(raw, BattleFile, str_keys=True)
+        battle = msgspec.convert(raw, BattleFile, strict=False)
     except msgspec.ValidationError as error:
         raise FileRefused(f"The battle file is damaged. {codec.explain(error)}") from None
     if found := problems(battle.setup):

@@ -39,9 +39,9 @@ def rally_is_hopeless(rating: int, failed_rallies: int) -> bool:
     return 2 + failed_rallies > rating
 
 
-def preservation_level(strength: int) -> int:
+def preservation_level(strength: int, percent: int = PRESERVATION_PERCENT) -> int:
     """The losses at which a formation stops being fit to fight."""
-    return _divide_up(strength * PRESERVATION_PERCENT, 100)
+    return _divide_up(strength * percent, 100)
 
 
 def attrition_penalty(strength: int, losses: int) -> int:
