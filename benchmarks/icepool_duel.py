@@ -1,4 +1,4 @@
-"""A duel modelled in icepool: the independent check on the odds, and the speed to beat.
+"""A duel modeled in icepool: the independent check on the odds, and the speed to beat.
 
 It shares no rule with `combat.rules`. It reads only the vehicles' figures, and works out every modifier,
 the order of shots and the damage for itself.

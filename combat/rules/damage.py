@@ -78,8 +78,8 @@ def strike(
     if weapon.kind == "meson":
         return Strike(0, armor, "destroyed", "no armor stops a meson gun")
     if laser and laser_proof(target, target_stance):
-        defence = "reflective paint" if target.painted else "prismatic aerosol"
-        return Strike(0, armor, "no_effect", f"{defence} defeats the laser")
+        defense = "reflective paint" if target.painted else "prismatic aerosol"
+        return Strike(0, armor, "no_effect", f"{defense} defeats the laser")
     if laser and target_stance.aerosol == "monochromatic" and weapon.tech_level <= 9:
         return Strike(band.penetration // 2, armor, note="aerosol halves the laser's penetration")
     return Strike(band.penetration, armor)

@@ -226,9 +226,9 @@ def _shared_modifiers(
     if target_stance.altitude == "noe":
         modifiers.append(FLYING_NOE)
     elif target_stance.moved_in_view_m >= 100 and options.moved_in_view != "off":
-        metres = target_stance.moved_in_view_m
-        value = min(3, metres // 100) if options.moved_in_view == "capped" else metres // 100
-        modifiers.append(Modifier("moved_in_view", value, f"Target moved {metres:,} m in view"))
+        meters = target_stance.moved_in_view_m
+        value = min(3, meters // 100) if options.moved_in_view == "capped" else meters // 100
+        modifiers.append(Modifier("moved_in_view", value, f"Target moved {meters:,} m in view"))
     if target_stance.hull_down:
         modifiers.append(HULL_DOWN)
     if target_stance.pop_up != "none":

@@ -129,7 +129,7 @@ def shot_odds(volley: Volley, options: RulesOptions) -> ShotOdds:
 
 
 def as_seen(target: Profile) -> Profile:
-    """The target without the defences that sighting does not reveal, so that odds leak nothing."""
+    """The target without the defenses that sighting does not reveal, so that odds leak nothing."""
     return replace(target, painted=False, jammer=False, computer=0, mine_strips=0)
 
 

@@ -35,9 +35,9 @@ def find_front(
     for done, configuration in enumerate(space.configurations):
         progress(80 * done // len(space.configurations))
         workshop = Workshop(brief, space, configuration)
-        drives, attacks, defences = workshop.drives(), workshop.attacks(), workshop.defences()
-        combinations += drives.considered * attacks.considered * defences.considered
-        candidates += _affordable(workshop.bare, drives.kept, attacks.kept, defences.kept, judge, budget)
+        drives, attacks, defenses = workshop.drives(), workshop.attacks(), workshop.defenses()
+        combinations += drives.considered * attacks.considered * defenses.considered
+        candidates += _affordable(workshop.bare, drives.kept, attacks.kept, defenses.kept, judge, budget)
     progress(80)
     judge.close()
     return Findings(front=tuple(_front(candidates, judge, brief)), combinations=combinations)
@@ -69,20 +69,20 @@ def _affordable(
     bare: Design,
     drives: list[Choice],
     attacks: list[Choice],
-    defences: list[Choice],
+    defenses: list[Choice],
     judge: Judge,
     budget: float,
 ) -> list[_Candidate]:
-    """Each pairing of attack and defence on its cheapest drive, if any carries it within the budget."""
-    fire_in = [tuple(map(judge.number, defence.volleys)) for defence in defences]
+    """Each pairing of attack and defense on its cheapest drive, if any carries it within the budget."""
+    fire_in = [tuple(map(judge.number, defense.volleys)) for defense in defenses]
     candidates = []
     for attack in attacks:
         if attack.size.fixed_cost > budget:
             continue
         fire_out = tuple(map(judge.number, attack.volleys))
         armed = [(*map(sum, zip(attack.size, drive.size, strict=True)), drive) for drive in drives]
-        for defence, incoming in zip(defences, fire_in, strict=True):
-            more_percent, more_grams, more_per_ton, more_cost = defence.size
+        for defense, incoming in zip(defenses, fire_in, strict=True):
+            more_percent, more_grams, more_per_ton, more_cost = defense.size
             cheapest = None
             for percent, grams, per_ton, fixed_cost, drive in armed:
                 size = Footprint(
@@ -93,12 +93,12 @@ def _affordable(
                     cheapest = (cost, tons, drive)
             if cheapest:
                 cost, tons, drive = cheapest
-                candidates.append(_Candidate(cost, tons, fire_out, incoming, bare, (drive, attack, defence)))
+                candidates.append(_Candidate(cost, tons, fire_out, incoming, bare, (drive, attack, defense)))
     return candidates
 
 
 def _built(candidate: _Candidate) -> Design:
-    drive, attack, defence = candidate.parts
-    fields = drive.fields | attack.fields | defence.fields
+    drive, attack, defense = candidate.parts
+    fields = drive.fields | attack.fields | defense.fields
     name = f"TL{candidate.bare.tech_level} design at Cr{candidate.cost:,}"
     return candidate.bare.but(name=name, tons=candidate.tons, **fields)

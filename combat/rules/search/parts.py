@@ -1,7 +1,7 @@
-"""A design as three independent parts (drive, attack, defence), each cut down to the choices worth having.
+"""A design as three independent parts (drive, attack, defense), each cut down to the choices worth having.
 
 Weight and price add up across the parts, the drive affects no roll, and an attack's shots do not depend on
-the defence beside it. So a choice can go if another of its part is no heavier, no dearer and no worse
+the defense beside it. So a choice can go if another of its part is no heavier, no dearer and no worse
 against every rival: swapping it in never makes a design worse.
 """
 
@@ -95,7 +95,7 @@ class Workshop:
                 attacks.append(Choice({"main_weapon": main, **aid.fields}, _sum(size, aid.size), volleys))
         return Shortlist(self._best(attacks, more_is_better=True), armaments * aids.considered)
 
-    def defences(self) -> Shortlist:
+    def defenses(self) -> Shortlist:
         """Armor, paint and jammer, with the fire that each rival puts into them."""
         space = self.space
         lasers = any(weapon.kind == "laser" for rival in self.rivals for weapon in rival.profile.weapons)
@@ -116,12 +116,12 @@ class Workshop:
             {"reflective_paint": paint, "communications": radios}
             for paint, radios in product((False, True), ((), ("counter_ecm",)))
         )
-        defences = []
+        defenses = []
         for armor, extra in product(self._best(armors, more_is_better=False), extras):
             fields = armor.fields | extra.fields
             volleys = self._fire_at(armory.profile_of(self._with(fields)))
-            defences.append(Choice(fields, _sum(armor.size, extra.size), volleys))
-        return Shortlist(self._best(defences, more_is_better=False), considered * len(extras))
+            defenses.append(Choice(fields, _sum(armor.size, extra.size), volleys))
+        return Shortlist(self._best(defenses, more_is_better=False), considered * len(extras))
 
     def _aids(self) -> Shortlist:
         sensors = self.space.sensors

@@ -1,0 +1,83 @@
+"""A battle's exchange and the duel resolver, given the same dice, and the odds that each shows."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+
+from benchmarks.random_duels import RANGES_M, random_design, random_options
+from combat.engine.commands import Fire, SetOrders
+from combat.engine.forces import sheet_from_design
+from combat.engine.preview import preview_fire
+from combat.rules.duel import Duel, Fighter, resolve, volleys
+from combat.rules.gunnery import shot_order
+from combat.rules.matchup import GROUND_ASPECTS
+from combat.rules.odds import duel_odds
+from tests.engine.helpers import events, fight, until
+
+SIDES = {"b1": "first", "a1": "second"}
+
+
+def total(seed, by, shot, kind, lowest, highest):
+    return Random(f"{seed} {by} {shot} {kind}").randint(lowest, highest)
+
+
+def engine_dice(seed):
+    def dice(key, count, lowest_face=1):
+        *_, shot, kind = key.split("/")
+        if kind not in ("scrub", "hit", "effect", "damage"):
+            return count * lowest_face
+        return total(
+            seed, "first" if "b1/a1" in key else "second", int(shot), kind, count * lowest_face, count * 6
+        )
+
+    return dice
+
+
+def duel_dice(seed, duel):
+    order = [by for by, _ in shot_order(*[volley.shots for volley in volleys(duel)])]
+
+    def dice(roll):
+        shot = order[: roll.shot + 1].count(roll.by)
+        return total(seed, roll.by, shot, roll.kind, min(roll.ways), max(roll.ways))
+
+    return dice
+
+
+@pytest.mark.parametrize("weapon", [None, "laser_autocannon", "gun_missile_launcher"])
+def test_a_battle_and_a_duel_agree_shot_for_shot(weapon):
+    seen = Counter()
+    for seed in range(60):
+        rng = Random(seed)
+        sheets = [sheet_from_design(random_design(rng, weapon)) for _ in range(2)]
+        first, second = (Fighter(sheet.profile, rng.choice(GROUND_ASPECTS[:2])) for sheet in sheets)
+        duel = Duel(first, second, rng.choice(RANGES_M), random_options(rng))
+        battle = until(fight(sheets[1], sheets[0], options=duel.options), "b_fire")
+        for unit in SIDES:
+            battle.do(SetOrders((unit,), mine_strips=0, aerosol="never"))
+        replies = volleys(duel)[1]
+        order = Fire(
+            "b1", "a1", range_m=duel.range_m, aspect=second.aspect, firer_aspect=first.aspect, first="firer",
+            reply=bool(replies.shots),
+        )  # fmt: skip
+        if not volleys(duel)[0].shots:
+            continue
+        shown = preview_fire(battle.state, "referee", order).odds
+        assert (shown.first_wins, shown.second_wins) == (
+            duel_odds(duel).first_wins,
+            duel_odds(duel).second_wins,
+        )
+
+        battle.dice = engine_dice(seed)
+        step = battle.do(order)
+        exchange = resolve(*volleys(duel), duel.options, duel_dice(seed, duel))
+        fired = [(SIDES[shot.firer], shot.throw.needs) for shot in events(step, "shot_fired")]
+        assert fired == [(shot.by, shot.throw.needs) for shot in exchange.shots], seed
+        harm = [hit.effect for hit in events(step, "struck") if hit.effect != "no_effect"]
+        assert harm == [shot.result for shot in exchange.shots if shot.result not in ("miss", "no_effect")], (
+            seed
+        )
+        standing = {side for unit, side in SIDES.items() if battle.state.units[unit].active}
+        assert standing == ({exchange.winner} if exchange.winner else {"first", "second"}), seed
+        seen.update([exchange.winner, *harm])
+    assert {"first", "second", None, "destroyed"} <= set(seen)
