@@ -1,0 +1,69 @@
+"""Any well-formed command, from anybody and at any moment, is carried out or refused with a reason."""
+
+from random import Random
+
+import pytest
+from msgspec import inspect
+
+from combat.engine import codec, invariants
+from combat.engine.basics import ROLES, Refused
+from combat.engine.battle import Battle
+from combat.engine.battle_file import read_battle, write_battle
+from combat.engine.commands import Command, Fire, Move
+from combat.engine.dice import SeededDice
+from combat.engine.preview import preview_fire, preview_move
+from combat.engine.selfplay.players import next_order
+from combat.engine.selfplay.setups import random_setup
+
+KINDS = [kind for kind in inspect.type_info(Command).types if kind.tag not in ("concede", "end_battle")]
+WORDS = ("main", "missile", "secondary-1", "discharger", "magnetoscope", "nobody")
+
+
+def made_up(rng, kind, ids):
+    match kind:
+        case inspect.Metadata():
+            return made_up(rng, kind.type, ids)
+        case inspect.UnionType():
+            return made_up(rng, rng.choice(kind.types), ids)
+        case inspect.StructType():
+            given = [field for field in kind.fields if field.required or rng.random() < 0.25]
+            tag = {"kind": kind.tag} if kind.tag else {}
+            return tag | {field.name: made_up(rng, field.type, ids) for field in given}
+        case inspect.VarTupleType():
+            return [made_up(rng, kind.item_type, ids) for _ in range(rng.randint(1, 2))]
+        case inspect.TupleType():
+            return [made_up(rng, each, ids) for each in kind.item_types]
+        case inspect.LiteralType():
+            return rng.choice(kind.values)
+        case inspect.IntType() | inspect.FloatType():
+            return rng.choice((0, 1, 2, 5, 20, 45, kind.ge or 0, kind.le or 0))
+        case inspect.BoolType():
+            return rng.random() < 0.5
+        case inspect.StrType():
+            return rng.choice(ids if rng.random() < 0.85 else WORDS)
+    return None
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_nothing_but_a_refusal_ever_stops_a_command(seed):
+    rng = Random(seed)
+    setup = random_setup(rng, "map" if seed % 2 else "table")
+    battle, ids, accepted = Battle(setup, SeededDice(str(seed))), list(setup.name_of), 0
+    for _ in range(500):
+        if battle.state.outcome:
+            break
+        try:
+            if rng.random() < 0.15:
+                battle.do(*next_order(rng, battle))
+                continue
+            command = codec.parse_command(made_up(rng, rng.choice(KINDS), ids))
+            by = rng.choice(("referee", "referee", *ROLES))
+            if preview := {Fire: preview_fire, Move: preview_move}.get(type(command)):
+                preview(battle.state, by, command)
+            battle.do(command, by)
+            accepted += 1
+        except Refused as refusal:
+            assert str(refusal).endswith((".", "?"))
+        assert not invariants.broken(battle.state)
+    assert read_battle(write_battle(setup, "seed", battle.entries)).entries == tuple(battle.entries)
+    assert accepted, "no made-up command was accepted"
