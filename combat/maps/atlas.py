@@ -18,7 +18,7 @@ from combat.maps.choices import map_to_change, map_to_read
 from combat.maps.drawing import board_context, draw_terrain, thumbnail
 from combat.maps.forms import MAX_MAP_BYTES, ImportMapForm, NewMapForm
 from combat.maps.sketches import read_edited_map
-from combat.models.maps import SavedMap
+from combat.models.maps import SavedMap, SavedScenario
 from combat.rules.terrain import READY_MAPS, BattleMap, Kind, MapRefused, compass, ready_map, terrain_of
 from combat.rules.terrain.maps import MAX_NAME_LENGTH
 from hulldown.core.access import browsing, member_of, members_only
@@ -45,8 +45,10 @@ _TOOLS = (
 def index(request: HttpRequest) -> HttpResponse:
     saved = SavedMap.objects.visible_to(request.user).select_related("owner")
     page = Paginator(saved, MAPS_A_PAGE).get_page(request.GET.get("page"))
+    member = request.user.is_authenticated
     context = {
         "page": page,
+        "scenarios": SavedScenario.objects.select_related("owner").defer("setup") if member else (),
         "ready": [_card(key, ready_map(key).to_json()) for key in READY_MAPS],
         "cards": [_card(each.pk, each.text, str(each.owner) if each.shared else "private") for each in page],
     }

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.http import HttpRequest, JsonResponse
 
+from combat.engine.basics import Refused
 from combat.rules.terrain import Cloud, Point, Terrain, bearing, distance, line_of_sight, range_m
 from combat.rules.terrain.maps import MAX_SIDE_CM
 
@@ -11,23 +12,23 @@ MAX_WAYPOINTS = 50
 
 
 def read_points(text: str) -> tuple[Point, ...]:
-    """Raises ValueError, in words for the user."""
+    """Raises Refused, in words for the user."""
     pairs = text.replace(", ", ",").split()
     if len(pairs) > MAX_WAYPOINTS:
-        raise ValueError(f"A path has at most {MAX_WAYPOINTS} points.")
+        raise Refused(f"A path has at most {MAX_WAYPOINTS} points.")
     try:
         points = tuple((round(float(x), 2), round(float(y), 2)) for x, y in (p.split(",") for p in pairs))
     except ValueError:
-        raise ValueError("A point is two numbers of centimetres, such as 12.5,40.") from None
+        raise Refused("A point is two numbers of centimetres, such as 12.5,40.") from None
     if not all(0 <= value <= MAX_SIDE_CM for point in points for value in point):
-        raise ValueError("That point is off the table.")
+        raise Refused("That point is off the table.")
     return points
 
 
 def measure(request: HttpRequest, terrain: Terrain, clouds: Sequence[Cloud] = ()) -> JsonResponse:
     try:
         a, b = read_points(request.GET.get("line", ""))
-    except ValueError:
+    except (Refused, ValueError):
         return JsonResponse({"words": "The ruler needs two points on the table.", "clear": False}, status=422)
     sight, grid = line_of_sight(terrain, a, b, clouds), terrain.map.grid
     words = (

@@ -6,24 +6,44 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('combat', '0002_battles'),
+        ("combat", "0002_battles"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='DesignSearch',
+            name="DesignSearch",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('token', models.UUIDField(default=uuid.uuid4, unique=True)),
-                ('created', models.DateTimeField(default=django.utils.timezone.now)),
-                ('brief', models.TextField(help_text='JSON, with copies of the rivals.')),
-                ('form_query', models.TextField(blank=True, help_text='Refills the form for another search.')),
-                ('status', models.CharField(choices=[('waiting', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed')], db_index=True, default='waiting', max_length=10)),
-                ('started', models.DateTimeField(blank=True, null=True)),
-                ('percent_done', models.PositiveSmallIntegerField(default=0)),
-                ('findings', models.TextField(blank=True, help_text='JSON.')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("token", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("brief", models.TextField(help_text="JSON, with copies of the rivals.")),
+                (
+                    "form_query",
+                    models.TextField(blank=True, help_text="Refills the form for another search."),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        db_index=True,
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("started", models.DateTimeField(blank=True, null=True)),
+                ("percent_done", models.PositiveSmallIntegerField(default=0)),
+                ("findings", models.TextField(blank=True, help_text="JSON.")),
             ],
         ),
     ]

@@ -1,3 +1,5 @@
+import secrets
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -30,3 +32,44 @@ class SavedMap(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("maps:map", args=[self.pk])
+
+
+class SavedScenario(models.Model):
+    """A whole set-up, kept for the club to fight again."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.PROTECT, related_name="scenarios")
+    name = models.CharField(max_length=120)
+    summary = models.TextField()
+    # As `combat.engine.codec.dump` writes a set-up.
+    setup = models.TextField()
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class Seat(models.Model):
+    """One role's way into a battle on a map. The referee's needs an account as well as the token."""
+
+    battle = models.ForeignKey(
+        "combat.Battle", on_delete=models.CASCADE, related_name="seats", db_index=False
+    )
+    role = models.CharField(max_length=10)
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    # A closed seat's link is revoked. For the referee's, the umpire's view is hidden.
+    open = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["battle", "role"], name="one_seat_per_role")]
+
+    def __str__(self) -> str:
+        return f"{self.role} in battle {self.battle_id}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("maps:play", args=[self.token])

@@ -75,6 +75,25 @@ export class Board {
     });
     const buttons = { in: () => this.zoom(1.5), out: () => this.zoom(1 / 1.5), fit: () => this.fit(), ruler: () => this.#toggleRuler() };
     for (const button of root.querySelectorAll("[data-board]")) button.addEventListener("click", buttons[button.dataset.board]);
+    document.addEventListener("click", ({ target }) => {
+      const id = target.closest("[data-pick-point]")?.dataset.pickPoint;
+      if (id) this.#pickFor(document.getElementById(id));
+    });
+  }
+
+  // <button data-pick-point="ID"> puts the next point tapped into the input with that id, as "x,y".
+  #pickFor(field) {
+    const tap = (point) => {
+      field.value = pointsText([point]);
+      field.dispatchEvent(new Event("input", { bubbles: true }));
+      this.giveBack();
+      this.layer("ruler").replaceChildren();
+      shape("circle", { r: 5 }, pin(point, this.layer("ruler")));
+      (field.form?.querySelector(`[data-pick-point="${field.id}"]`) ?? field).focus();
+    };
+    this.borrow({ tap }, "Tap the point on the map.");
+    this.svg.focus({ preventScroll: true });
+    this.root.scrollIntoView({ block: "nearest" });
   }
 
   get #active() {
@@ -151,6 +170,7 @@ export class Board {
     // Counters are about a centimetre and a half long, within what a finger can hit and an eye can read.
     this.svg.style.setProperty("--counter", clamp(0.07 / this.cmPerPx, 0.62, 1.3) * this.cmPerPx);
     this.svg.classList.toggle("is-far", this.cmPerPx > 0.2);
+    this.svg.classList.toggle("is-crowded", this.cmPerPx > 0.1);
     this.layer("cursor").setAttribute("transform", `translate(${this.cursor})`);
     const cm = [1, 2, 5, 10, 20, 40, 100, 200].find((length) => length / this.cmPerPx >= 56) ?? 400;
     const bar = this.root.querySelector(".map-scale");
