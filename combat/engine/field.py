@@ -78,7 +78,10 @@ def lines(state: State, observers: Sequence[str], targets: Sequence[str]) -> Ite
 
 
 def line(state: State, observer: str, target: str) -> Line:
-    return next(lines(state, [observer], [target]))[0]
+    if state.setup.map:
+        return next(_map_lines(state, [observer], [target]))[0]
+    in_smoke = _smoky(state.units[observer]) or _smoky(state.units[target])
+    return _table_line(table_range(state, observer, target), state.setup.side_of[observer] == "a", in_smoke)
 
 
 def _smoky(unit: UnitState) -> bool:
@@ -86,22 +89,39 @@ def _smoky(unit: UnitState) -> bool:
 
 
 def _table_lines(state: State, observers: Sequence[str], targets: Sequence[str]) -> Iterator[list[Line]]:
-    book, specs = state.ranges, state.setup.unit
-    ends = [(target, _smoky(state.units[target])) for target in targets]
-    # Units with no finer range of their own share their platoon's lines.
-    refined = {item for key in book.pairs for item in key.split()}
+    """A platoon's units share one row of lines, which is then mended for any finer ranges."""
+    book, specs, side_of = state.ranges, state.setup.unit, state.setup.side_of
+    column = {target: index for index, target in enumerate(targets)}
+    smoky = [_smoky(state.units[target]) for target in targets]
+    finer: dict[str, list[tuple[int, Range]]] = {}
+    for key, known in book.pairs.items():
+        a, b = key.split()
+        for observer, target in ((a, b), (b, a)):
+            if target in column:
+                finer.setdefault(observer, []).append((column[target], known))
     shared: dict[tuple[str, bool], list[Line]] = {}
     for observer in observers:
-        on_a, in_smoke = state.setup.side_of[observer] == "a", _smoky(state.units[observer])
-        standing = (observer if observer in refined else specs[observer].platoon, in_smoke)
-        if standing not in shared:
-            shared[standing] = row = []
-            for target, target_in_smoke in ends:
-                known = table_range(state, observer, target)
-                bearing = _TABLE_BEARINGS[known.a_aspect if on_a else known.b_aspect]
-                smoke = known.smoke or in_smoke or target_in_smoke
-                row.append(Line(known.metres, bearing, "the terrain" * known.blocked, smoke))
-        yield shared[standing]
+        platoon, in_smoke, on_a = (
+            specs[observer].platoon,
+            _smoky(state.units[observer]),
+            side_of[observer] == "a",
+        )
+        if (platoon, in_smoke) not in shared:
+            others = [specs[target].platoon for target in targets]
+            ranges = {other: book.of_platoons(*in_side_order(state, platoon, other)) for other in set(others)}
+            shared[platoon, in_smoke] = [
+                _table_line(ranges[other], on_a, in_smoke or smoke)
+                for other, smoke in zip(others, smoky, strict=True)
+            ]
+        row = list(shared[platoon, in_smoke])
+        for index, known in finer.get(observer, ()):
+            row[index] = _table_line(known, on_a, in_smoke or smoky[index])
+        yield row
+
+
+def _table_line(known: Range, from_a: bool, in_smoke: bool) -> Line:
+    bearing = _TABLE_BEARINGS[known.a_aspect if from_a else known.b_aspect]
+    return Line(known.metres, bearing, "the terrain" * known.blocked, known.smoke or in_smoke)
 
 
 def _map_lines(state: State, observers: Sequence[str], targets: Sequence[str]) -> Iterator[list[Line]]:

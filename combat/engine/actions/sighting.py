@@ -1,7 +1,7 @@
 """Sighting: the rolls of the first phase, the second look after movement, and contacts cut by terrain."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
@@ -21,19 +21,20 @@ from combat.engine.state import State
 from combat.rules import terrain
 
 _GLIMPSES_ALONG_A_PATH = 40
+_NOBODY: frozenset[str] = frozenset()
 
 
 def has_unsighted(state: State, side: Side) -> bool:
     """Whether this side has anything left to roll for."""
     enemies = state.in_field(ENEMY[side])
     return not state.conditions.everyone_sees and any(
-        not state.sees.get(observer, frozenset()).issuperset(enemies) for observer in state.in_field(side)
+        not state.sees.get(observer, _NOBODY).issuperset(enemies) for observer in state.in_field(side)
     )
 
 
 def sight_afresh(play: Play, side: Side, modifier: int = 0) -> None:
     """Each unit tries for every enemy that it does not see already."""
-    _roll(play, side, lambda observer, target, held: not held, modifier)
+    _roll(play, side, modifier=modifier)
 
 
 def sight_after_movement(play: Play, moved: Side) -> None:
@@ -41,19 +42,35 @@ def sight_after_movement(play: Play, moved: Side) -> None:
     stirred = play.state.stirred
     if stirred:
         _roll(
-            play,
-            ENEMY[moved],
-            lambda _, target, held: stirred.get(target, False) if held else target in stirred,
+            play, ENEMY[moved], targets=stirred, again=[unit for unit, changed in stirred.items() if changed]
         )
-        _roll(play, moved, lambda observer, _, held: not held and observer in stirred)
+        _roll(play, moved, observers=stirred)
 
 
-def _roll(play: Play, side: Side, due: Callable[[str, str, bool], bool], modifier: int = 0) -> None:
+def _roll(
+    play: Play,
+    side: Side,
+    *,
+    observers: Collection[str] | None = None,
+    targets: Collection[str] | None = None,
+    again: Collection[str] = (),
+    modifier: int = 0,
+) -> None:
+    """All of a side's units against all of the enemy's, unless told. `again` are rolled for even if seen."""
     state = play.state
     if state.conditions.everyone_sees:
         return
-    observers, targets = state.in_field(side), state.in_field(ENEMY[side])
-    search = spotting.Search(state, side, targets, modifier)
+    enemies, again = state.in_field(ENEMY[side]), frozenset(again)
+    targets = [unit for unit in enemies if targets is None or unit in targets]
+    observers = [
+        unit
+        for unit in state.in_field(side)
+        if (observers is None or unit in observers)
+        and (again or not state.sees.get(unit, _NOBODY).issuperset(targets))
+    ]
+    if not (observers and targets):
+        return
+    search = spotting.Search(state, side, enemies, modifier)
     typed, dice, prefix = play.uses_real_dice("sighting") or bool(play.answers), play.dice, play.key("")
     known: dict[spotting.Looks, dict[tuple[str, field.Line, bool], spotting.Chance | str]] = {}
     attempts, lost = [], []
@@ -63,7 +80,7 @@ def _roll(play: Play, side: Side, due: Callable[[str, str, bool], bool], modifie
         chances = known.setdefault(looks, {})
         for target, line in zip(targets, row, strict=True):
             held = target in contacts
-            if not due(observer, target, held):
+            if held and target not in again:
                 continue
             chance = chances.get(case := (target, line, held))
             if chance is None:
@@ -108,7 +125,7 @@ def _contacts_cut(state: State, units: Sequence[str], before: State | None) -> C
     others = [
         other
         for other in state.setup.forces[enemy]
-        if other in watched or not state.sees.get(other, frozenset()).isdisjoint(units)
+        if other in watched or not state.sees.get(other, _NOBODY).isdisjoint(units)
     ]
     pairs = []
     for unit, row in zip(units, field.lines(state, units, others), strict=True):
