@@ -3,6 +3,7 @@
 from fractions import Fraction
 from random import Random
 
+from afvdesign.rules.design import Design
 from afvdesign.rules.evaluation import evaluate
 from afvdesign.rules.starters import ROLES, starter
 from benchmarks.harness import Bench, medians
@@ -51,15 +52,12 @@ def _duels(bench: Bench, rng: Random) -> None:
 def _league(bench: Bench, rng: Random) -> None:
     """Icepool is timed on a sample of each league's ordered pairs. Our time includes reading the designs."""
     leagues = [([random_design(rng) for _ in range(LEAGUE)], rng.choice(RANGES_M)) for _ in range(6)]
-    samples = iter(
-        [
-            [
-                Duel(*[Fighter(profile_of(one)) for one in rng.sample(designs, 2)], range_m)
-                for _ in range(BATCH)
-            ]  # type: ignore[call-arg,arg-type]
-            for designs, range_m in leagues
-        ]
-    )
+
+    def pair(designs: list[Design], range_m: int) -> Duel:
+        first, second = rng.sample(designs, 2)
+        return Duel(Fighter(profile_of(first)), Fighter(profile_of(second)), range_m)
+
+    samples = iter([[pair(*entry) for _ in range(BATCH)] for entry in leagues])
     remaining = iter(leagues)
 
     def league() -> None:

@@ -104,7 +104,7 @@ class DuelForm(LabForm):
         cleaned = self.cleaned_data
         design = cleaned.get(f"{side}_design")
         if design:
-            self.fields[side].widget.empty_label = f"{design.name} (from a link)"  # type: ignore[attr-defined]
+            self.fields[side].widget.empty_label = f"{design.name} (from a link)"
             self.data = {**self.data, side: ""}
         elif cleaned.get(side):
             design = cleaned[side].design
@@ -121,7 +121,7 @@ class DuelForm(LabForm):
             label = f" ({str(self.fields[f'{side}_{name}'].label).lower()})" if name else ""
             self.add_error(None, f"{design.name}{label}: {problem}.")
         offered = {gun.key: gun.name for gun in fighter.profile.weapons}
-        self.fields[f"{side}_weapon"].widget.choices = [USUAL_WEAPON, *offered.items()]  # type: ignore[attr-defined]
+        self.fields[f"{side}_weapon"].widget.choices = [USUAL_WEAPON, *offered.items()]
         # A weapon chosen for the previous vehicle falls back to the main one, as the redrawn list shows.
         return fighter._replace(weapon=weapon if weapon in offered else None)
 

@@ -1,8 +1,8 @@
 """The league table."""
 
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from typing import NamedTuple
 from urllib.parse import urlencode
 
 from django import forms
@@ -37,7 +37,8 @@ class LeagueForm(LabForm):
     legal_only = forms.BooleanField(label="Legal designs only", required=False)
 
 
-class Standing(NamedTuple):
+@dataclass(frozen=True)
+class Standing:
     vehicle: Vehicle
     entrant: int
     wins: Fraction

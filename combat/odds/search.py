@@ -18,7 +18,7 @@ from combat.odds import plots, worker
 from combat.odds.forms import ASPECT_CHOICES, LabForm, choice_field, range_field
 from combat.odds.telling import draw
 from combat.rules.armory import profile_of, why_too_big
-from combat.rules.options import readings_in_force
+from combat.rules.options import DEFAULT_OPTIONS, readings_in_force
 from combat.rules.search.brief import MAX_RIVALS, Brief, Findings
 from hulldown.core.access import browsing
 from hulldown.core.forms import WholeNumberField
@@ -152,6 +152,12 @@ def _assumptions(brief: Brief) -> list[str]:
         "mine": "the design fires first",
         "theirs": "the rival fires first",
     }[brief.first_fire]
+    usual = readings_in_force(DEFAULT_OPTIONS)
+    changed = [
+        f"{point} ({reading})"
+        for point, reading in readings_in_force(brief.options)
+        if (point, reading) not in usual
+    ]
     needs = [
         brief.least_speed_kph
         and f"at least {brief.least_speed_kph} kph ({TERRAINS[brief.terrain].lower()}; NOE for grav)",
@@ -167,7 +173,5 @@ def _assumptions(brief: Brief) -> list[str]:
         f"Each design carries ammunition for {counted(brief.exchanges, 'full exchange')}, and has no "
         "radio, night sensor or secondary weapon: add those in the designer.",
         f"Needs: {', '.join(str(need) for need in needs if need) or 'none'}.",
-        "Rules options: "
-        + "; ".join(f"{point}: {reading}" for point, reading in readings_in_force(brief.options))
-        + ".",
+        f"The rules options are the defaults{', except: ' if changed else ''}{'; '.join(changed)}.",
     ]

@@ -46,7 +46,7 @@ def needs(throw: Throw) -> str:
 
 
 def shot_ratio(first: Volley, second: Volley) -> str:
-    return "; ".join(f"{mine} then {theirs}" for mine, theirs in gunnery.impulses(first.shots, second.shots))
+    return ", ".join(f"{mine}:{theirs}" for mine, theirs in gunnery.impulses(first.shots, second.shots))
 
 
 def tell_shot(shot: Shot, volley: Volley, target: Fighter) -> list[str]:

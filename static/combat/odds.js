@@ -1,3 +1,9 @@
+// Only the results are redrawn, so a field must drop its own mark once it is being mended.
+document.addEventListener("input", ({ target }) => {
+  target.classList.remove("is-invalid");
+  target.removeAttribute("aria-invalid");
+});
+
 // A side of a duel is a library vehicle or a pasted link, so choosing one clears the other.
 document.addEventListener("input", ({ target }) => {
   const side = target.closest("[data-duel-side]");

@@ -10,7 +10,7 @@ from afvdesign.rules.design import Design
 from afvdesign.rules.hull import Footprint, smallest_hull
 from combat.rules.judge import Judge
 from combat.rules.search.brief import EVERYTHING, Brief, Findings, Point, Space
-from combat.rules.search.parts import Choice, Workshop
+from combat.rules.search.parts import Choice, Workshop, combined
 
 Progress = Callable[[int], object]
 
@@ -80,11 +80,11 @@ def _affordable(
         if attack.size.fixed_cost > budget:
             continue
         fire_out = tuple(map(judge.number, attack.volleys))
-        armed = [(*map(sum, zip(attack.size, drive.size, strict=True)), drive) for drive in drives]
+        armed = [(combined(attack.size, drive.size), drive) for drive in drives]
         for defense, incoming in zip(defenses, fire_in, strict=True):
             more_percent, more_grams, more_per_ton, more_cost = defense.size
             cheapest = None
-            for percent, grams, per_ton, fixed_cost, drive in armed:
+            for (percent, grams, per_ton, fixed_cost), drive in armed:
                 size = Footprint(
                     percent + more_percent, grams + more_grams, per_ton + more_per_ton, fixed_cost + more_cost
                 )

@@ -92,7 +92,7 @@ class Workshop:
             size = self._added(design)
             for aid, profile in zip(aids.kept, aid_profiles, strict=True):
                 volleys = self._fire_from(replace(profile, weapons=weapons))
-                attacks.append(Choice({"main_weapon": main, **aid.fields}, _sum(size, aid.size), volleys))
+                attacks.append(Choice({"main_weapon": main, **aid.fields}, combined(size, aid.size), volleys))
         return Shortlist(self._best(attacks, more_is_better=True), armaments * aids.considered)
 
     def defenses(self) -> Shortlist:
@@ -120,7 +120,7 @@ class Workshop:
         for armor, extra in product(self._best(armors, more_is_better=False), extras):
             fields = armor.fields | extra.fields
             volleys = self._fire_at(armory.profile_of(self._with(fields)))
-            defenses.append(Choice(fields, _sum(armor.size, extra.size), volleys))
+            defenses.append(Choice(fields, combined(armor.size, extra.size), volleys))
         return Shortlist(self._best(defenses, more_is_better=False), considered * len(extras))
 
     def _aids(self) -> Shortlist:
@@ -132,7 +132,7 @@ class Workshop:
             for chosen, display in product(sets, ((), ("battle_display",)))
         )
         aids = [
-            Choice(computer.fields | fitting.fields, _sum(computer.size, fitting.size))
+            Choice(computer.fields | fitting.fields, combined(computer.size, fitting.size))
             for computer, fitting in product(computers, self._surest_aim(fittings))
         ]
         return Shortlist(self._surest_aim(aids), len(computers) * len(fittings))
@@ -217,5 +217,5 @@ def loaded_weapons(key: MainWeaponId, count: int, brief: Brief) -> Iterator[Main
     yield MainWeapon(type=key, count=count, rounds=rounds, missiles=missiles)
 
 
-def _sum(one: Footprint, other: Footprint) -> Footprint:
+def combined(one: Footprint, other: Footprint) -> Footprint:
     return Footprint(*map(add, one, other))
