@@ -79,7 +79,7 @@ def _load_survey(sources: Sources, games: Mapping[Hashable, int], publishers: Ma
         ],
     )
     rows = [_values(record, table=tables, game=games, company=publishers) for record in sources.rows]
-    _update(SurveyRow.objects.all(), ["table_id", "rank"], rows)
+    _update(SurveyRow.objects.all(), ["key"], rows)
     figures = [_values(record) | {"position": position} for position, record in enumerate(sources.readers, 1)]
     _update(ReaderFigure.objects.all(), ["position"], figures)
 
@@ -105,6 +105,7 @@ def _update(
 ) -> dict[Hashable, int]:
     """Save the wanted rows over those with the same identity. Returns ids by the first identity field."""
     unclaimed = {tuple(getattr(row, field) for field in identity): row for row in stored}
+    leftover = {row.pk for row in stored}
     ids: dict[Hashable, int] = {}
     for values in wanted:
         row = unclaimed.pop(tuple(values[field] for field in identity), None) or stored.model()
@@ -113,6 +114,7 @@ def _update(
                 setattr(row, field, value)
             row.save()
         ids[values[identity[0]]] = row.pk
-    if prune and unclaimed:
-        stored.filter(pk__in=[row.pk for row in unclaimed.values()]).delete()
+        leftover.discard(row.pk)
+    if prune and leftover:
+        stored.filter(pk__in=leftover).delete()
     return ids

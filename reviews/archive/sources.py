@@ -102,6 +102,7 @@ class TableRecord(Record):
 
 class RowRecord(Record):
     file_name = "survey_rows.csv"
+    key: Key
     table: Key
     rank: Annotated[int, Field(ge=1, le=999)]
     name: Name = ""
@@ -147,6 +148,7 @@ def read_sources(folder: Path = DATA) -> Sources:
         rows=_read(folder, RowRecord, unique=["table", "rank"]),
         readers=_read(folder, ReaderRecord, unique=["question", "answer"]),
     )
+    _check_unique(sources.rows, ["key"])
     publishers = {publisher.key for publisher in sources.publishers}
     _check_keys([*sources.guide, *sources.games], "publisher", publishers)
     _check_keys(sources.rows, "company", publishers)
@@ -156,19 +158,25 @@ def read_sources(folder: Path = DATA) -> Sources:
 
 
 def _read(folder: Path, kind: type[R], unique: list[str]) -> list[R]:
-    records: dict[tuple[object, ...], R] = {}
+    records = []
     for line, cells in _lines(folder / kind.file_name):
         try:
-            record = kind.model_validate({**cells, "line": line})
+            records.append(kind.model_validate({**cells, "line": line}))
         except ValidationError as error:
             first = error.errors()[0]
             raise FileRefused(f"{kind.file_name}, line {line}, {first['loc'][0]}: {first['msg']}.") from None
-        earlier = records.setdefault(tuple(getattr(record, column) for column in unique), record)
-        if earlier is not record:
-            raise record.refusal(f"line {earlier.line} has the same {' and '.join(unique)}.")
     if not records:
         raise FileRefused(f"{kind.file_name} has no rows.")
-    return list(records.values())
+    _check_unique(records, unique)
+    return records
+
+
+def _check_unique(records: Iterable[Record], columns: list[str]) -> None:
+    seen: dict[tuple[object, ...], Record] = {}
+    for record in records:
+        earlier = seen.setdefault(tuple(getattr(record, column) for column in columns), record)
+        if earlier is not record:
+            raise record.refusal(f"line {earlier.line} has the same {' and '.join(columns)}.")
 
 
 def _lines(path: Path) -> Iterable[tuple[int, dict[str, str]]]:

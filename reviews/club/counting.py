@@ -1,4 +1,4 @@
-"""Stores tallies as ranked results, so that a results page never has to count."""
+"""Turns tallies into the ranked results that are stored, so that a results page never has to count."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from reviews.club.tally import Tally, ranks
 from reviews.models.club import Result
 
 
-def store_results(counted: Iterable[tuple[Result, Tally]]) -> None:
+def ranked_results(counted: Iterable[tuple[Result, Tally]]) -> list[Result]:
     """Fills in each result from its tally and ranks it within its section. Red herrings go last, unranked."""
     sections: dict[str, list[tuple[Result, Tally]]] = {}
     herrings = []
@@ -30,4 +30,4 @@ def store_results(counted: Iterable[tuple[Result, Tally]]) -> None:
     ordered += herrings
     for position, result in enumerate(ordered):
         result.position = position
-    Result.objects.bulk_create(ordered)
+    return ordered

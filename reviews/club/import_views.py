@@ -16,9 +16,10 @@ from hulldown.core.access import member_of, members_only
 from hulldown.core.files import FileRefused
 from hulldown.core.models import Member
 from hulldown.core.text import fold
-from reviews.club import importing
+from reviews.club import imported, importing
 from reviews.club.catalogue import Catalogue, game_label
 from reviews.club.forms import PreviewForm, UploadForm
+from reviews.club.matching import match_titles
 from reviews.models.club import RatingsImport, RatingsUpload
 from reviews.ratings.values import PROBLEMS_SHOWN, Reading, quoted
 
@@ -76,6 +77,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("club_reviews:imports")
     if "discard" in request.POST:
         upload.delete()
+        importing.forget_upload()
         return redirect("club_reviews:imports")
     try:
         reading = _read(upload, member)
@@ -85,7 +87,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
 
     catalogue = Catalogue()
     problems = _note_matches(upload, request.POST, catalogue)
-    matches = importing.match_titles(reading, catalogue, upload.matches)
+    matches = match_titles(reading, catalogue, upload.matches)
     form = PreviewForm(request.POST if request.method == "POST" else {"scale": str(reading.likely_scale())})
     if not (member.is_admin and reading.is_one_persons):
         del form.fields["owner"]
@@ -97,11 +99,15 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
         )
         problems += plan.problems
     if plan and "import" in request.POST and not problems:
-        if importing.carry_out(upload, plan):
-            messages.success(
-                request,
-                f"Imported: {plan.new:,} new, {plan.changed:,} changed, {plan.unchanged:,} already counted.",
-            )
+        importing.forget_upload()
+        if not plan.new and not plan.changed:
+            upload.delete()
+        elif not imported.store(upload, plan.scale, plan.titles):
+            return redirect("club_reviews:imported")
+        messages.success(
+            request,
+            f"Imported: {plan.new:,} new, {plan.changed:,} changed, {plan.unchanged:,} already counted.",
+        )
         return redirect("club_reviews:imported")
     context = {
         "upload": upload,
@@ -153,6 +159,6 @@ def _note_matches(upload: RatingsUpload, posted: QueryDict, catalogue: Catalogue
 @require_POST
 def undo(request: HttpRequest, pk: int) -> HttpResponse:
     batch = get_object_or_404(_imports_of(member_of(request)), pk=pk)
-    importing.undo_import(batch)
+    imported.undo(batch)
     messages.success(request, f"The ratings from {batch.file_name} no longer count.")
     return redirect("club_reviews:imports")

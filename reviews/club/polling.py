@@ -13,7 +13,7 @@ from django.utils import timezone
 from hulldown.core.models import Member
 from reviews.archive.names import match_key
 from reviews.archive.survey import survey_lines
-from reviews.club.counting import store_results
+from reviews.club.counting import ranked_results
 from reviews.club.tally import Tally
 from reviews.models.archive import Game
 from reviews.models.club import Answer, Ballot, BallotLine, ClubSurvey, Result
@@ -162,9 +162,8 @@ def close_survey(survey: ClubSurvey) -> None:
                 tallies[line_id].never_heard = times
             else:
                 tallies[line_id].ratings[int(choice)] = times
-        store_results(
-            (_result_for(line), tallies[line.pk]) for lines in sections_of(survey).values() for line in lines
-        )
+        lines = [line for section in sections_of(survey).values() for line in section]
+        Result.objects.bulk_create(ranked_results((_result_for(line), tallies[line.pk]) for line in lines))
         fooled = answers.filter(line__red_herring=True).exclude(
             choice__in=[Answer.NOT_PLAYED, Answer.NEVER_HEARD]
         )

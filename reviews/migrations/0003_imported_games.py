@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('reviews', '0002_club'),
+        ("reviews", "0002_club"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='ratingsimport',
-            name='added_games',
-            field=models.ManyToManyField(related_name='+', to='reviews.game'),
+            model_name="ratingsimport",
+            name="added_games",
+            field=models.ManyToManyField(related_name="+", to="reviews.game"),
         ),
     ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
@@ -26,10 +26,23 @@ class Entry(models.Model):
         abstract = True
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.slug = self.slug or self._free_slug()
+        if not self.slug:
+            alike = type(self)._default_manager.filter(slug__startswith=self._slug_stem)
+            self._take_slug(set(alike.values_list("slug", flat=True)))
+        self.fill_in_keys()
+        super().save(*args, **kwargs)
+
+    @classmethod
+    def create_all(cls, entries: list[Self]) -> None:
+        """Saves new entries in bulk. Their keys must be filled in already."""
+        taken = set(cls._default_manager.values_list("slug", flat=True))
+        for entry in entries:
+            entry._take_slug(taken)
+        cls._default_manager.bulk_create(entries)
+
+    def fill_in_keys(self) -> None:
         self.match_key = match_key(str(self))
         self.search_text = " | ".join(search_key(text) for text in self.searchable() if text)
-        super().save(*args, **kwargs)
 
     @property
     def from_archive(self) -> bool:
@@ -43,14 +56,17 @@ class Entry(models.Model):
     def searchable(self) -> list[str]:
         return self.spellings
 
-    def _free_slug(self) -> str:
-        stem = (self.archive_key or slugify(str(self)))[:70].strip("-") or str(self._meta.model_name)
-        taken = set(type(self)._default_manager.filter(slug__startswith=stem).values_list("slug", flat=True))
-        slug, number = stem, 1
-        while slug in taken:
+    @property
+    def _slug_stem(self) -> str:
+        return (self.archive_key or slugify(str(self)))[:70].strip("-") or str(self._meta.model_name)
+
+    def _take_slug(self, taken: set[str]) -> None:
+        stem = self._slug_stem
+        self.slug, number = stem, 1
+        while self.slug in taken:
             number += 1
-            slug = f"{stem}-{number}"
-        return slug
+            self.slug = f"{stem}-{number}"
+        taken.add(self.slug)
 
 
 class Publisher(Entry):
@@ -206,6 +222,8 @@ class SurveyRow(models.Model):
     """A line of a table as the scan has it. What was lost is blank, and stays blank here."""
 
     table = models.ForeignKey(SurveyTable, models.CASCADE, related_name="rows")
+    # Supplied cells and ballots follow this, so that a corrected rank cannot hand them to another line.
+    key = models.CharField(max_length=80, unique=True, null=True)  # noqa: DJ001
     rank = models.PositiveSmallIntegerField()
     name = models.CharField(max_length=200, blank=True)
     game = models.ForeignKey(Game, models.SET_NULL, null=True, related_name="survey_rows")
@@ -220,7 +238,6 @@ class SurveyRow(models.Model):
 
     class Meta:
         ordering = ["table__position", "rank"]
-        constraints = [models.UniqueConstraint(fields=["table", "rank"], name="one_survey_row_per_rank")]
 
     def __str__(self) -> str:
         return self.name or f"No. {self.rank} (name lost)"

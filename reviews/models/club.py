@@ -200,7 +200,6 @@ class RatingsImport(models.Model):
     file_name = models.CharField(max_length=255)
     scale = models.CharField(max_length=10)
     size = models.PositiveIntegerField()
-    added_games = models.ManyToManyField(Game, related_name="+")
     imported_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -210,14 +209,14 @@ class RatingsImport(models.Model):
         return self.file_name
 
 
-class ImportedRating(models.Model):
-    """Only a respondent's latest rating of a game counts. Earlier ones stay, so an import can be undone."""
+class ImportedTitle(models.Model):
+    """One file's ratings of one title. Those that a later file replaces stay, so that it can be undone."""
 
-    batch = models.ForeignKey(RatingsImport, models.CASCADE, related_name="ratings")
-    respondent = models.CharField(max_length=32, help_text="A digest; the name is not kept.")
-    title_key = models.CharField(max_length=32, help_text="A digest of the title as the file had it.")
+    batch = models.ForeignKey(RatingsImport, models.CASCADE, related_name="titles")
+    key = models.CharField(max_length=32, help_text="A digest of the title as the file had it.")
     game = models.ForeignKey(Game, models.PROTECT, related_name="+")
-    value = models.FloatField(null=True, help_text="On 1-9. None is never heard of it.")
+    added_game = models.BooleanField(default=False, help_text="The game came with this file.")
+    ratings = models.JSONField(help_text="On 1-9, by a digest of the respondent. None is never heard of it.")
 
     def __str__(self) -> str:
-        return f"{self.game}: {self.value or 'X'}"
+        return f"{self.game} in {self.batch}"

@@ -74,12 +74,22 @@ def test_a_supplied_cell_survives_loading_until_the_file_has_the_figure(archive,
     assert traveller() == (Decimal("6.2"), ())
 
 
+def test_a_supplied_cell_follows_its_row_when_ranks_are_corrected(archive, folder):
+    SuppliedCell.objects.create(row=SurveyRow.objects.get(name="Starfire"), column="rating", value="6.9")
+    correct(folder / "survey_rows.csv", "2,Starfire", "3,Starfire")
+    correct(folder / "survey_rows.csv", "3,Starfleet Battles", "2,Starfleet Battles")
+    load(folder)
+    lines = {line.name: (line.rank, line.rating) for line in survey_lines()}
+    assert (lines["Starfleet Battles"], lines["Starfire"]) == ((2, None), (3, Decimal("6.9")))
+
+
 @pytest.mark.parametrize(
     ("name", "old", "new", "message"),
     [
         ("survey_rows.csv", "general,,,7.7", "general,,,77", "survey_rows.csv, line 2, rating"),
-        ("survey_rows.csv", "general,,,7.7", "general,,,7,7", "line 2: 12 cells under 11 headings"),
+        ("survey_rows.csv", "general,,,7.7", "general,,,7,7", "line 2: 13 cells under 12 headings"),
         ("survey_rows.csv", "game-types,2,", "game-types,1,", "line 3: line 2 has the same table and rank"),
+        ("survey_rows.csv", "\ngev,", "\nogre,", "has the same key"),
         ("reviews.csv", "28,demons", "28,daemons", 'line 2: there is no game with the key "daemons"'),
         ("games.csv", "key,title", "key,name", "games.csv, line 2, title"),
     ],

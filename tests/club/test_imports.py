@@ -1,10 +1,12 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from reviews.club import importing, joins
+from reviews.club import imported, importing, joins
 from reviews.models.archive import Game
-from reviews.models.club import ImportedRating, RatingsImport, RatingsUpload
+from reviews.models.club import ImportedTitle, RatingsImport, RatingsUpload
 
 GRID = "Name,OGRE,Deluxe Ogre\nAnn,9,X\nBob,6,4\n"
 COLLECTION = "objectname,objectid,rating,originalname\nOgro,1,10,Ogre\nOgre,1,5.5,Ogre\n"
@@ -38,7 +40,7 @@ def test_the_preview_stores_nothing_and_only_offers_lookalikes(boss, ogre):
         ("OGRE", str(ogre.pk), [ogre]),
     ]
     assert 'value="1-9"' in preview.text and "does not state its scale" in preview.text
-    assert (Game.objects.count(), ImportedRating.objects.count()) == (1, 0)
+    assert (Game.objects.count(), ImportedTitle.objects.count()) == (1, 0)
     assert "4 new" in confirm(boss, preview).text
     assert joins.club_ratings() == {ogre.pk: (7.5, 2), Game.objects.get(title="Deluxe Ogre").pk: (4, 1)}
     assert not RatingsUpload.objects.exists()
@@ -72,7 +74,7 @@ def test_a_match_is_remembered_and_correcting_it_moves_the_rating(bring_in, ogre
     bring_in(file, matches={"Big Tank": melee.pk})
     bring_in(file)
     assert joins.club_ratings() == {melee.pk: (8, 1)}
-    key = RatingsImport.objects.get().ratings.get().title_key
+    key = RatingsImport.objects.get().titles.get().key
     assert "exactly one game" in bring_in(file, matches={"Big Tank": "other"}, **{f"title-{key}": "Og"}).text
     bring_in(file, matches={"Big Tank": "other"}, **{f"title-{key}": "Ogre (Metagaming)"})
     bring_in(file)
@@ -89,16 +91,16 @@ def test_one_value_off_the_scale_stops_everything(bring_in, ogre):
     file = "Name,Ogre,Rivets\nAnn,3,2\nBob,5,6\n"
     assert "Row 3: 6 for “Rivets” is off the 1-5 scale" in bring_in(file, scale="1-5").text
     assert "lowest rating first" in bring_in(file, scale="5-1").text
-    assert (Game.objects.count(), ImportedRating.objects.count()) == (1, 0)
+    assert (Game.objects.count(), ImportedTitle.objects.count()) == (1, 0)
     bring_in(file, scale="1-5", matches={"Rivets": "out"})
     assert joins.club_ratings() == {ogre.pk: (7, 2)}  # 3 and 5 of 5 are 5 and 9 of 9
 
 
 def test_a_failure_half_way_leaves_nothing(bring_in, monkeypatch):
-    monkeypatch.setattr(importing, "store_results", lambda counted: 1 / 0)
+    monkeypatch.setattr(imported, "_replace_results", lambda results: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         bring_in(GRID)
-    assert (Game.objects.count(), ImportedRating.objects.count(), RatingsUpload.objects.count()) == (0, 0, 1)
+    assert (Game.objects.count(), ImportedTitle.objects.count(), RatingsUpload.objects.count()) == (0, 0, 1)
 
 
 def test_a_member_imports_only_their_own_ratings(client_of, member, other_member, bring_in, ogre):
@@ -135,3 +137,36 @@ def test_new_games_can_be_declined_and_go_when_their_import_is_undone(boss, brin
     Game.objects.get(title="Rivets").club_reviews.create(author=admin)
     boss.post(reverse("club_reviews:undo_import", args=[RatingsImport.objects.first().pk]))
     assert [game.title for game in Game.objects.all()] == ["Ogre", "Rivets"]
+
+
+def test_a_large_import_and_its_undoing_take_few_statements(boss, ogre):
+    """Each is made under SQLite's only write lock."""
+    rows = (f"Player {person},Game {game},{game % 9 + 1}" for person in range(50) for game in range(100))
+    preview = upload(boss, "\n".join(["respondent,game,rating", *rows]))
+    with CaptureQueriesContext(connection) as queries:
+        confirm(boss, preview)
+        assert joins.club_ratings()[Game.objects.get(slug="game-12").pk] == (4, 50)
+        boss.post(reverse("club_reviews:undo_import", args=[RatingsImport.objects.get().pk]))
+    assert list(Game.objects.all()) == [ogre]
+    assert sum(not query["sql"].startswith("SELECT") for query in queries) < 30
+
+
+def test_an_import_that_is_overtaken_counts_again(boss, client_of, member, ogre, monkeypatch):
+    count = imported._results
+
+    def overtaken(*arguments):
+        results = count(*arguments)
+        monkeypatch.undo()
+        other = client_of(member)
+        confirm(other, upload(other, "game,rating\nOgre,3\n"))
+        return results
+
+    monkeypatch.setattr(imported, "_results", overtaken)
+    confirm(boss, upload(boss, "Name,Ogre\nAnn,9\n"))
+    assert joins.club_ratings() == {ogre.pk: (6, 2)}
+
+
+def test_a_preview_reads_its_file_once(boss, ogre, monkeypatch):
+    preview = upload(boss, GRID)
+    monkeypatch.setattr(importing, "read_unchecked", lambda *arguments, **options: 1 / 0)
+    assert "4 new" in boss.post(preview.request["PATH_INFO"], {"scale": "1-10"}).text
