@@ -5,12 +5,10 @@ from django.http import Http404, HttpRequest
 from combat.models.battles import Battle
 from hulldown.core.access import member_of
 
-_LARGEST_KEY = 2**63 - 1
-
 
 def battle_to_referee(request: HttpRequest, pk: int) -> Battle:
     """The battle, if this member is its referee. To anyone else it does not exist."""
-    battle = Battle.objects.filter(pk=pk).first() if pk <= _LARGEST_KEY else None
+    battle = next(iter(Battle.objects.filter(pk=pk)), None)
     if battle is None or battle.referee_id != member_of(request).pk:
         raise Http404("You are not the referee of such a battle. It may have been handed over.")
     return battle

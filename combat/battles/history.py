@@ -1,6 +1,6 @@
 """Reading a battle's log from the database: its entries, its sentences, and the state after any entry."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 from zlib import crc32
@@ -88,8 +88,11 @@ def passages(battle: Battle, role: Role, *, before: int | None = None, page: int
 class StoredHistory:
     """The engine's `History`, for one request."""
 
-    def __init__(self, battle: Battle, setup: Setup | None = None) -> None:
-        self.battle = battle
+    def __init__(
+        self, battle: Battle, setup: Setup | None = None, known: Mapping[int, State] | None = None
+    ) -> None:
+        """`known` holds states that need no rebuilding, by entry number."""
+        self.battle, self._known = battle, known or {}
         self.setup = setup or drafts.setup_of(battle)
         self._unread: dict[int, str] = {}
         self._entries: dict[int, Entry] = {}
@@ -115,6 +118,8 @@ class StoredHistory:
         return list(rows.values_list("number", flat=True))
 
     def _snapshot(self, number: int) -> State | None:
+        if number in self._known:
+            return self._known[number]
         if number == 0:
             return core.initial_state(self.setup)
         if number % SNAPSHOT_EVERY == 0:

@@ -46,7 +46,12 @@ def command_from(form: QueryDict) -> Command:
 
 def version_in(form: Mapping[str, Any]) -> int:
     """The version that the page was showing; -1, which is always stale, if it does not say."""
-    text = str(form.get("version", ""))
+    return count_in(form, "version")
+
+
+def count_in(form: Mapping[str, Any], name: str) -> int:
+    """A number that the page itself wrote, or -1."""
+    text = str(form.get(name, ""))
     return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else -1
 
 

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 from django.http import QueryDict
 from django.utils.safestring import SafeString
 
-from combat.battles import previews
+from combat.battles import orders, previews
 from combat.battles.history import Passage
 from combat.battles.screen import Desk, draw
 from combat.engine.basics import ROLL_KINDS, SIDES, Refused
 from combat.engine.commands import DeclareFire, Fire, Move
+from combat.engine.preview import FirePreview
 from combat.engine.sheets import sensor_name
 from combat.engine.view import FormationView, RangeView, UnitView, View
 from combat.rules import damage, gunnery
@@ -141,10 +142,8 @@ def fire_panel(desk: Desk, order: Fire) -> Panel:
     return Panel("fire", "Resolve", context)
 
 
-def _adjustable(
-    order: Fire, shot: previews.FirePreview | None
-) -> list[tuple[str, bool, str, int, int | None]]:
-    """Each modifier on either side: its key, whether it is the reply's, its reason, its value, any override."""
+def _adjustable(order: Fire, shot: FirePreview | None) -> list[tuple[str, bool, str, int, int | None]]:
+    """For each modifier: its key, whether it is the reply's, its reason, its value and any override."""
     given = {(each.key, each.reply): each.value for each in order.adjustments}
     throws = [(False, shot.throw), *([(True, shot.reply.throw)] if shot.reply else [])] if shot else []
     rows = [
@@ -219,10 +218,8 @@ def _override(desk: Desk, selection: Selection) -> Panel:
     return Panel("override", "Override", context)
 
 
-def _correction(desk: Desk, step: str) -> Panel:
-    if not (step.isascii() and step.isdigit() and len(step) < 10):
-        raise Refused("The log has no such step.")
-    then, entry = previews.desk_before(desk, int(step))
+def _correction(desk: Desk, step: int) -> Panel:
+    then, entry = previews.desk_before(desk, step)
     facts = None
     if entry.start and isinstance(entry.command, Fire):
         facts = fire_panel(then, entry.command)
@@ -266,7 +263,7 @@ _TOOLS = {
 def _tool(desk: Desk, selection: Selection, query: QueryDict) -> Panel | None:
     name = query.get("tool", "")
     if name == "correct":
-        return _correction(desk, query.get("step", ""))
+        return _correction(desk, orders.count_in(query, "step"))
     tool = _TOOLS.get("units" if name == "more" and selection.ids else name)
     if tool is None or (tool.needs_units and not selection.ids):
         return None

@@ -12,7 +12,8 @@ from combat.battles import history, orders, panels, previews, screen, store
 from combat.battles.access import battle_to_referee, started_battle
 from combat.battles.screen import Desk
 from combat.engine.basics import Refused
-from combat.engine.commands import Correct, Redo
+from combat.engine.commands import Command, Redo, Undo
+from combat.engine.words import counted
 from combat.models.battles import Battle
 from hulldown.core.access import members_only
 from hulldown.core.fragments import url
@@ -69,26 +70,31 @@ def command(request: HttpRequest, pk: int) -> HttpResponse:
         return HttpResponse(_whole(started_battle(request, pk), notice=_MOVED_ON), status=409)
     except Refused as refusal:
         return HttpResponse(screen.draw("refusal", text=str(refusal)), status=422)
+    return HttpResponse(_update(battle, order, played))
+
+
+def _update(battle: Battle, order: Command, played: store.Played) -> SafeString:
     desk, step, passages = _desk(battle, played.after), played.step, played.passages("referee")
-    notice, log = "", screen.log(passages, referee=True)
-    rewound = bool(step.dropped or step.revived)
-    if rewound:
-        log = screen.log_page(
-            history.passages(battle, "referee", page=screen.LOG_PAGE + 1), url("battles:log", pk)
-        )
-        count = len(step.revived if isinstance(order, Redo) else step.dropped)
-        if not isinstance(order, Correct):
-            notice = f"{'Redid' if isinstance(order, Redo) else 'Undid'} {count:,} step{'s' * (count > 1)}."
-    update = screen.draw(
+    notice = ""
+    if isinstance(order, Undo | Redo):
+        notice = f"Undid {counted(len(step.dropped), 'step')}." if step.dropped else "Redone."
+    # After an undo the page drops the later entries itself.
+    whole_log = bool(step.dropped or step.revived) and not isinstance(order, Undo)
+    return screen.draw(
         "update",
         version=battle.version_referee,
+        step=desk.view.step,
         bar=screen.phase_bar(desk.view),
         cards=screen.changed_cards(played.before.view(), desk.view),
         dock=panels.dock(desk, latest=passages[-2:], notice=notice),
-        log=log,
-        rewound=rewound,
+        log=_log_page(battle) if whole_log else screen.log(passages, referee=True),
+        whole_log=whole_log,
     )
-    return HttpResponse(update)
+
+
+def _log_page(battle: Battle, before: int | None = None) -> SafeString:
+    passages = history.passages(battle, "referee", before=before, page=screen.LOG_PAGE + 1)
+    return screen.log_page(passages, url("battles:log", battle.pk))
 
 
 @members_only
@@ -109,6 +115,4 @@ def panel(request: HttpRequest, pk: int) -> HttpResponse:
 @require_GET
 def earlier_log(request: HttpRequest, pk: int) -> HttpResponse:
     battle = started_battle(request, pk)
-    before = orders.version_in({"version": request.GET.get("before")})
-    passages = history.passages(battle, "referee", before=before, page=screen.LOG_PAGE + 1)
-    return HttpResponse(screen.log_page(passages, request.path))
+    return HttpResponse(_log_page(battle, before=orders.count_in(request.GET, "before")))

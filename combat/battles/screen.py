@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
@@ -20,7 +21,7 @@ LOG_PAGE = 25
 
 @dataclass(frozen=True)
 class Desk:
-    """What a panel is drawn from. `state` is for the engine's previews and never reaches a player's template."""
+    """What a panel is drawn from. `state` is for previews: no player's template may read it."""
 
     view: View
     state: State
@@ -38,9 +39,49 @@ def phase_bar(view: View) -> SafeString:
     return draw("phase_bar", view=view)
 
 
-@lru_cache(maxsize=4096)
+class _Face(NamedTuple):
+    """All that a card shows. Most changes to a unit leave it as it was, or bring back an earlier one."""
+
+    id: str
+    label: str
+    side: str
+    kind: str
+    status: str
+    activity: str
+    damage: tuple[str, ...]
+    posture: tuple[str, ...]
+    # The name, what is left and the full load: of the first store, and of any other that has been used.
+    stores: tuple[tuple[str, int, int], ...]
+
+
+def _face(unit: UnitView) -> _Face:
+    status = unit.state.status
+    fighting = status == "active"
+    stores = [(store.name, left, store.load) for store, left in unit.stores if store.load and fighting]
+    return _Face(
+        unit.id,
+        unit.label,
+        unit.side,
+        unit.sheet.name if unit.sheet else f"{unit.size}, {unit.suspension}".replace("_", " ").capitalize(),
+        status,
+        "may fire"
+        if unit.may_fire
+        else "may move"
+        if unit.may_move
+        else "fired" * bool(unit.state.attacked_with),
+        tuple(unit.damage) if fighting or status == "knocked_out" else (),
+        tuple(unit.posture) if fighting else (),
+        (*stores[:1], *[store for store in stores[1:] if store[1] < store[2]]),
+    )
+
+
+@lru_cache(maxsize=8192)
+def _drawn(face: _Face) -> SafeString:
+    return draw("card", unit=face)
+
+
 def card(unit: UnitView) -> SafeString:
-    return draw("card", unit=unit)
+    return _drawn(_face(unit))
 
 
 @lru_cache(maxsize=1024)

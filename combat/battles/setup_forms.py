@@ -11,7 +11,7 @@ from afvdesign.library.picker import VehicleField, offer_vehicles
 from afvdesign.rules import charts
 from afvdesign.rules.weapons import MAIN_WEAPONS
 from combat.battles import drafting
-from combat.battles.choices import STANDING_ORDERS
+from combat.battles.choices import DEFILADES, STANDING_ORDERS
 from combat.engine import forces
 from combat.engine.basics import MAX_RANGE_M, MAX_UNITS, ROLL_KINDS, SIDES, Side
 from combat.engine.checks import MAX_OBJECTIVES
@@ -157,7 +157,7 @@ class UnitsForm(forms.Form):
     def __init__(self, setup: Setup, member: Member, data: Any = None, **options: Any) -> None:
         super().__init__(data, **options)
         offer_vehicles(self, member)
-        destinations = [(side, f"A new platoon of {setup.side_name(side)}") for side in SIDES]
+        destinations: list[tuple[str, str]] = [(side, f"A new platoon of {setup.side_name(side)}") for side in SIDES]
         destinations += [(f.id, f"More for {f.name}") for f in setup.formations if f.echelon == "platoon"]
         self.fields["platoon"].choices = destinations  # type: ignore[attr-defined]
 
@@ -296,6 +296,14 @@ class FormationForm(forms.Form):
                 "Fights on past its preservation level", "Otherwise it withdraws at 40% losses."
             )
         self.own_names = list(self.fields)
+        if self.units and not setup.map:
+            first = self.units[0]
+            self.fields["cover"] = switch("Starts in cover")
+            self.fields["defilade"] = forms.TypedChoiceField(
+                label="Starts", choices=DEFILADES.items(), required=False, empty_value=first.defilade
+            )
+            self.initial |= {"cover": first.cover, "defilade": first.defilade}
+        self.shown_first = list(self.fields)
         for unit in self.units:
             # Not required: a unit added in another tab is missing from this form.
             self.fields[f"label_{unit.id}"] = text_field(
@@ -311,7 +319,7 @@ class FormationForm(forms.Form):
             )
 
     def own_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.own_names]
+        return [self[name] for name in self.shown_first]
 
     def unit_fields(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
         return [(self[f"label_{unit.id}"], self[f"remove_{unit.id}"]) for unit in self.units]
@@ -322,7 +330,8 @@ class FormationForm(forms.Form):
     def applied_to(self, setup: Setup) -> Setup:
         values = self.cleaned_data
         own = {name: values[name] for name in self.own_names} | {"parent": values["parent"] or None}
-        orders = {
+        starts = {name: values[name] for name in ("cover", "defilade") if name in self.changed_data}
+        orders: dict[str, Any] = {
             order.key: order.value_of(values[order.key])
             for order in STANDING_ORDERS
             if values.get(order.key) and order.key in self.changed_data
@@ -330,7 +339,8 @@ class FormationForm(forms.Form):
         changes = {
             unit.id: {
                 "label": values[f"label_{unit.id}"] or unit.label,
-                "orders": Orders(**asdict(unit.orders) | orders),
+                "orders": replace(unit.orders, **orders),
+                **starts,
             }
             for unit in self.units
         }

@@ -24,6 +24,7 @@ from combat.models.battles import Battle, LogEntry, Snapshot, new_secret
 from hulldown.core.models import Member
 
 _BATTLES_REMEMBERED = 32
+_STATES_REMEMBERED = 12
 _IDS_IN_A_QUERY = 900
 
 
@@ -37,6 +38,8 @@ class Position:
 
     stamp: str
     state: State
+    # The last few states before it, by entry number, which make an undo quick.
+    earlier: dict[int, State] = field(default_factory=dict)
     _views: dict[Role, View] = field(default_factory=dict)
 
     def view(self, role: Role = "referee") -> View:
@@ -84,7 +87,7 @@ def start(battle: Battle) -> None:
         if found := problems(setup):
             raise Refused(" ".join(found[:10]))
         battle.refresh_from_db()
-        _save(battle, _decide(battle, core.initial_state(setup), Begin(), "referee"))
+        _save(battle, _decide(battle, core.initial_state(setup), Begin(), "referee", {}))
 
 
 @transaction.atomic
@@ -103,11 +106,11 @@ def play(battle: Battle, command: Command, *, by: Role, version: int) -> Played:
         if battle.stage == Battle.Stage.DRAFT:
             raise Refused("The battle has not started.")
         before = position_of(battle)
-        step = _decide(battle, before.state, command, by)
+        step = _decide(battle, before.state, command, by, before.earlier)
         with transaction.atomic():
             saved = _save(battle, step)
         if saved:
-            return Played(before, _remember(battle, step.state), step)
+            return Played(before, _remember(battle, step.state, before), step)
         # Another command got in first. If this role could not see it, this one still stands.
         battle.refresh_from_db()
 
@@ -125,11 +128,11 @@ def summary_of(state: State) -> dict[str, Any]:
     return {"stage": Battle.Stage.PLAYING, "standing": standing}
 
 
-def _decide(battle: Battle, state: State, command: Command, by: Role) -> Step:
+def _decide(battle: Battle, state: State, command: Command, by: Role, earlier: dict[int, State]) -> Step:
     # Undone events are kept too, so they count towards the limit.
     if battle.events_logged >= MAX_EVENTS and not isinstance(command, Undo | EndBattle | Concede):
         raise Refused(f"The battle has reached the limit of {MAX_EVENTS:,} events. It can only be ended.")
-    dice, past = SeededDice(battle.seed), StoredHistory(battle, state.setup)
+    dice, past = SeededDice(battle.seed), StoredHistory(battle, state.setup, earlier)
     step = log.submit(state, command, by=by, dice=dice, history=past)
     # The giver's version moves even if they see no change, so that a repeat is stale.
     return step._replace(changed=step.changed | {by})
@@ -175,8 +178,9 @@ def _keep_snapshot(battle: Battle, state: State) -> None:
         Snapshot.objects.filter(battle_id=battle.pk, number=ageing).delete()
 
 
-def _remember(battle: Battle, state: State) -> Position:
-    position = Position(battle.stamp, state)
+def _remember(battle: Battle, state: State, before: Position | None = None) -> Position:
+    earlier = [*before.earlier.items(), (before.state.entries, before.state)] if before else []
+    position = Position(battle.stamp, state, dict(earlier[-_STATES_REMEMBERED:]))
     with _positions_lock:
         _positions[battle.pk] = position
         _positions.move_to_end(battle.pk)

@@ -30,8 +30,10 @@ def import_battle(referee: Member, data: bytes) -> Battle:
             versions[role] += role == "referee" or role not in entry.unseen_by
     with transaction.atomic():
         battle = drafts.create(referee, file.setup)
-        for row in (*rows, *snapshots):
-            row.battle_id = battle.pk
+        for row in rows:
+            row.battle = battle
+        for snapshot in snapshots:
+            snapshot.battle = battle
         LogEntry.objects.bulk_create(rows, batch_size=2000)
         Snapshot.objects.bulk_create(snapshots, batch_size=20)
         Battle.objects.filter(pk=battle.pk).update(

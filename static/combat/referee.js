@@ -55,7 +55,8 @@
 
   function isDoubleTap(event, button) {
     const near = Math.hypot(event.clientX - lastTap.x, event.clientY - lastTap.y) < 30;
-    return event.detail > 0 && near && event.timeStamp - lastTap.time < DOUBLE_TAP_MS && !("repeatable" in button.dataset);
+    const soon = event.detail === 2 || event.timeStamp - lastTap.time < DOUBLE_TAP_MS;
+    return event.detail > 0 && near && soon && !("repeatable" in button.dataset);
   }
 
   // In the capture phase, since the second tap of a double tap lands on whatever replaced the first button.
@@ -112,6 +113,15 @@
     });
   });
 
+  // The dock that is still showing stays usable, with the selection that it was drawn for.
+  for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
+    battle.addEventListener(failure, () => {
+      find("#main-button")?.removeAttribute("disabled");
+      selected = words(find("#dock").dataset.selected);
+      markSelection();
+    });
+  }
+
   function refresh() {
     const dock = find("#dock");
     if (dock === shownDock) return;
@@ -119,6 +129,7 @@
     shownDock = dock;
     selected = words(dock.dataset.selected);
     markSelection();
+    dropUndoneLog();
     dockSize.disconnect();
     dockSize.observe(dock);
     if (wasShown) find("#announcer").textContent = all("#phase-bar p, [data-announce]").map((part) => part.innerText).join(" ");
@@ -126,6 +137,12 @@
     if (usingKeys) nextFocus(dock)?.focus();
     else if (matchMedia("(pointer: fine)").matches) dock.querySelector("input[data-first]")?.focus();
     if (document.activeElement.matches("input[data-first]")) document.activeElement.select();
+  }
+
+  function dropUndoneLog() {
+    const step = Number(find("#version").dataset.step ?? Infinity);
+    for (const item of all("#log > [data-number]")) if (Number(item.dataset.number) > step) item.remove();
+    if (all("#log > li").length < 5) find("#log [hx-get]")?.click();
   }
 
   function nextFocus(dock) {

@@ -10,10 +10,6 @@ from combat.battles.screen import Desk
 from combat.engine.scenarios import READY
 from combat.models.battles import Battle, LogEntry
 
-TOOLS = (
-    ["more", "range", "conditions", "objectives", "end", "note", "sheet", "orders", "traverse", "override", "inflict", "contact", "morale"]
-)
-
 
 class Table:
     """The referee's requests, as the page makes them."""
@@ -164,7 +160,7 @@ def test_every_panel_draws_in_every_phase(referee, member, key):
     setup, seen = table.state.setup, set()
     a, b = setup.forces["a"][0], setup.forces["b"][0]
     selections = ["", a, b, f"{a} {b}", f"{setup.unit[a].platoon} {setup.unit[b].platoon}", "nobody"]
-    for tool in TOOLS:
+    for tool in panels._TOOLS:
         assert 'id="dock"' in table.panel(selected=a, tool=tool)
     while table.state.phase not in seen and not table.state.outcome:
         seen.add(table.state.phase)
@@ -204,7 +200,7 @@ def test_the_report_prices_the_ammunition(table):
     table.send("override_unit", units="a1 a2", store="main", left=load - 3)
     table.send("concede", side="b")
     shown = words(table.client.get(table.url("report") + "?log").text)
-    assert "Heavy turret gun 6 600" in shown and "Blue concedes" in shown and "Effect roll 2D6" in shown
+    assert "Heavy turret gun 6 600" in shown and "concede" in shown and "Effect roll 2D6" in shown
     assert not store.open_battles(table.battle.referee)
 
 

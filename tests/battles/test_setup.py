@@ -12,16 +12,20 @@ from combat.rules.profile import Faces
 PLATOON = {"count": "4", "platoon": "a", "rating": "7"}
 STAT_LINE = {
     **PLATOON,
-
-        "kind": "Old tank",
-        "tech_level": "7",
-        "tons": "45",
-        "suspension": "tracks",
-        "front": "30",
-        "rear": "9"
-    ,
-    "weapon": "heavy_turret_gun", "rounds": "1,000", "missiles": "0", "computer": "0", "crew": "4",
-    "mine_strips": "0", "discharger": "smoke", "discharger_rounds": "3",
+    "kind": "Old tank",
+    "tech_level": "7",
+    "tons": "45",
+    "suspension": "tracks",
+    "front": "30",
+    "rear": "9",
+    "weapon": "heavy_turret_gun",
+    "rounds": "1,000",
+    "missiles": "0",
+    "computer": "0",
+    "crew": "4",
+    "mine_strips": "0",
+    "discharger": "smoke",
+    "discharger_rounds": "3",
 }
 
 
@@ -114,13 +118,14 @@ def test_a_company_with_headquarters_reinforcements_and_orders(draft):
     draft.post("add_formation", {"side": "a", "echelon": "company"})
     own = {"name": "HQ", "parent": "f4", "headquarters": "on", "rating": "9", "arrives_turn": "3"}
     draft.post(
-        "edit_formation", own | {"label_u5": "Boss", "mine_strips": "ask", "return_fire": "false"}, "f2"
+        "edit_formation", own | {"label_u5": "Boss", "defilade": "hull", "mine_strips": "ask", "return_fire": "false"}, "f2"
     )
     setup = draft.setup
     assert [part.id for part in setup.parts["f4"]] == ["f1", "f2"]
     assert (setup.formation["f2"].headquarters, setup.formation["f2"].arrives_turn) == (True, 3)
     boss = setup.unit["u5"]
     assert (boss.label, boss.orders.mine_strips, boss.orders.return_fire) == ("Boss", "ask", False)
+    assert (boss.defilade, boss.cover) == ("hull", False)
     assert "Boss" in draft.client.get(reverse("battles:edit_formation", args=[draft.battle.pk, "f2"])).text
     draft.post("edit_formation", {"remove": "1"}, "f4")
     assert [(each.parent, each.headquarters) for each in draft.setup.formations] == [(None, False)] * 3
