@@ -1,4 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from afvdesign.procurement import views
 
 app_name = "procurement"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", views.index, name="index"),
+    path("sector/", views.sector, name="sector"),
+]

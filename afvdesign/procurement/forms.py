@@ -1,0 +1,93 @@
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from afvdesign.library.picker import VehicleField, offer_vehicles
+from afvdesign.models import Viewer
+from afvdesign.rules.dates import ImperialDate, parse_date
+from afvdesign.rules.design import Design
+from afvdesign.rules.link import from_token
+from afvdesign.rules.sector_file import MAX_SECTOR_BYTES, SectorFile, read_sector
+from afvdesign.rules.worlds import CLIENTS, Uwp, parse_uwp
+from hulldown.core.files import FileRefused
+from hulldown.core.forms import WholeNumberField
+from hulldown.core.live_forms import DecimalNumberField, LiveForm
+
+
+class BuyerForm(LiveForm):
+    """A design, from the library or in a designer's link, and who wants it."""
+
+    vehicle = VehicleField(label="Vehicle", required=False)
+    d = forms.CharField(required=False, widget=forms.HiddenInput)
+    client = forms.ChoiceField(
+        label="Buyer", choices=[(key, client.name) for key, client in CLIENTS.items()], initial="planet"
+    )
+
+    def __init__(self, query: QueryDict, files: Any = None, *, viewer: Viewer) -> None:
+        super().__init__(query, files)
+        offer_vehicles(self, viewer)
+
+    def clean(self) -> None:
+        vehicle, token = self.cleaned_data.get("vehicle"), self.cleaned_data.get("d")
+        self.design: Design | None = vehicle.design if vehicle else None
+        if not token:
+            return
+        try:
+            linked = from_token(token)
+        except FileRefused as refusal:
+            if not vehicle:
+                self.add_error("vehicle", f"{refusal} Choose a vehicle instead.")
+        else:
+            self.fields["vehicle"].widget.empty_label = f"From the designer: {linked.name}"
+            self.design = self.design or linked
+
+
+class OrderForm(BuyerForm):
+    uwp = forms.CharField(
+        label="The world's UWP",
+        required=False,
+        widget=forms.TextInput(
+            {"placeholder": "A788899-C", "autocapitalize": "characters", "spellcheck": "false"}
+        ),
+    )
+    way_station = forms.BooleanField(label="It is a way station, or the like", required=False)
+    best_in_subsector = forms.BooleanField(label="No world in its subsector has a higher TL", required=False)
+    count = WholeNumberField(label="How many", initial=1, min_value=1, max_value=1000)
+    ordered = forms.CharField(label="Ordered on", initial="001-1105", required=False)
+    months = WholeNumberField(label="Monthly instalments", initial=12, min_value=1, max_value=480)
+    interest = DecimalNumberField(
+        label="Interest, % a year", initial=0, min_value=0, max_value=100, decimal_places=3
+    )
+    mission_pay = WholeNumberField(
+        label="Pay for a mission, Cr", required=False, min_value=1, max_value=10**12
+    )
+    share = WholeNumberField(label="Maker's share, %", initial=25, min_value=1, max_value=100)
+
+    def clean_uwp(self) -> Uwp | None:
+        try:
+            return parse_uwp(text) if (text := self.cleaned_data["uwp"]) else None
+        except ValueError as fault:
+            raise forms.ValidationError(str(fault)) from None
+
+    def clean_ordered(self) -> ImperialDate | date | None:
+        try:
+            return parse_date(text) if (text := self.cleaned_data["ordered"]) else None
+        except ValueError as fault:
+            raise forms.ValidationError(str(fault)) from None
+
+
+class SectorForm(BuyerForm):
+    file = forms.FileField(
+        label="Sector file",
+        required=False,
+        help_text="Traveller Map’s T5 tab-delimited, T5 columns or legacy SEC, up to 5 MB. Not kept.",
+    )
+
+    def clean_file(self) -> SectorFile | None:
+        upload = self.cleaned_data["file"]
+        try:
+            return read_sector(upload.read(MAX_SECTOR_BYTES + 1)) if upload else None
+        except FileRefused as refusal:
+            raise forms.ValidationError(str(refusal)) from None
