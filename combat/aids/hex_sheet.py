@@ -1,0 +1,71 @@
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from combat.rules.aids.hex_sheet import CORNER_RADIUS, LARGEST_HALF, MOST_COLUMNS, Block, HexSheet, most_rows
+from hulldown.core.access import browsing
+from hulldown.core.forms import WholeNumberField
+from hulldown.core.live_forms import LiveForm, live_response
+
+UNITS_ACROSS_A_HEX = 100
+SMALLEST_LEGIBLE_MM = 6
+_HALF_SIDE = round(CORNER_RADIUS * UNITS_ACROSS_A_HEX / 2, 2)
+_OUTLINE = (
+    f"m-{_HALF_SIDE}-50h{2 * _HALF_SIDE}l{_HALF_SIDE} 50l-{_HALF_SIDE} 50h-{2 * _HALF_SIDE}l-{_HALF_SIDE}-50z"
+)
+
+
+class HexSheetForm(LiveForm):
+    columns = WholeNumberField(label="Columns", initial=15, min_value=1, max_value=MOST_COLUMNS)
+    rows = WholeNumberField(label="Rows", initial=22, min_value=1, max_value=LARGEST_HALF)
+    hex_mm = WholeNumberField(
+        label="Hex size, mm across the flats",
+        required=False,
+        min_value=SMALLEST_LEGIBLE_MM,
+        max_value=50,
+        widget=forms.TextInput({"placeholder": "Fit one page"}),
+        help_text="16 suits half-inch counters. A sheet too big for one page is cut into several.",
+    )
+
+    def clean(self) -> None:
+        if not self.errors:
+            try:
+                self.sheet = HexSheet(self.cleaned_data["columns"], self.cleaned_data["rows"])
+            except ValueError as fault:
+                self.add_error("rows", str(fault))
+
+
+@browsing
+@require_safe
+def hex_sheet(request: HttpRequest) -> HttpResponse:
+    form = HexSheetForm(request.GET)
+    return live_response(request, form, "combat/aids/hex_sheet", lambda: _pages(form))
+
+
+def _pages(form: HexSheetForm) -> dict[str, Any]:
+    sheet, hex_mm = form.sheet, form.cleaned_data["hex_mm"]
+    blocks = sheet.pages(hex_mm) if hex_mm else [sheet.whole]
+    size = hex_mm or sheet.fitting_mm
+    return {
+        "sheet": sheet,
+        "hex_mm": size,
+        "too_small": size < SMALLEST_LEGIBLE_MM,
+        "most_rows": most_rows(sheet.columns),
+        "pages": [(block, _hexes(sheet, block)) for block in blocks],
+        "outline": _OUTLINE,
+        "scale": UNITS_ACROSS_A_HEX,
+    }
+
+
+def _hexes(sheet: HexSheet, block: Block) -> list[tuple[float, int, str]]:
+    centers = [
+        (block.center(column, row), sheet.number(column, row))
+        for column in block.columns
+        for row in block.rows
+    ]
+    return [
+        (round(x * UNITS_ACROSS_A_HEX, 1), round(y * UNITS_ACROSS_A_HEX), number)
+        for (x, y), number in centers
+    ]

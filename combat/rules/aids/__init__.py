@@ -1,0 +1,1 @@
+"""The magazines' smaller referee aids."""
