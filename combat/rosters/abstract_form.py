@@ -1,0 +1,89 @@
+"""One side of an abstract battle, as a form."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django import forms
+
+from afvdesign.rules import charts
+from combat.battles.setup_forms import number_field, switch, text_field
+from combat.rosters.forms import MAX_SKILL
+from combat.rosters.unit import Unit
+from combat.rules.abstract import PERSONAL_ARMOR, SIZE_NAMES, Armored, Infantry, force_of
+from combat.rules.abstract_rounds import Combatant, Posture
+from combat.rules.morale import PRESERVATION_PERCENT
+
+SITUATIONS: dict[str, tuple[str, Posture, Posture]] = {
+    "firefight": ("Firefight", "firing", "firing"),
+    "a_attacks": ("Side A attacks", "attacking", "firing"),
+    "b_attacks": ("Side B attacks", "firing", "attacking"),
+    "a_surprised": ("Side A is surprised", "surprised", "firing"),
+    "b_surprised": ("Side B is surprised", "firing", "surprised"),
+}
+_SHARED = ("strength", "tech_level", "tactics", "armament")
+_ONLY = {
+    "armor": ("category", "computer", "mines", "anti_laser"),
+    "infantry": ("personal_armor", "anti_tank_percent"),
+}
+_USUAL = {
+    "kind": "armor",
+    "strength": 12,
+    "tech_level": 9,
+    "tactics": 1,
+    "armament": "projectile",
+    "category": "light_medium",
+    "computer": 2,
+    "personal_armor": "cloth",
+    "anti_tank_percent": 10,
+    "preservation": PRESERVATION_PERCENT,
+}
+OPENING = {
+    "a": _USUAL | {"name": "Blue"},
+    "b": _USUAL | {"name": "Red", "kind": "infantry", "strength": 452, "anti_tank_percent": 20},
+}
+
+
+class SideForm(forms.Form):
+    name = text_field("Name", 60, required=False)
+    kind = forms.ChoiceField(label="Arm", choices=[("armor", "Armor"), ("infantry", "Infantry")])
+    strength = number_field("Vehicles or men", 1, 100_000)
+    size = forms.ChoiceField(choices=[("", "By its strength"), *SIZE_NAMES.items()], required=False)
+    tech_level = number_field("Tech level", 0, 20)
+    tactics = number_field("Leader's Tactics", 0, MAX_SKILL, required=False)
+    armament = forms.ChoiceField(
+        label="Main weapons",
+        choices=[("projectile", "Guns or missiles"), ("laser", "Lasers"), ("energy", "Plasma or fusion")],
+    )
+    category = forms.ChoiceField(
+        label="Vehicle size", choices=[(key, each.name) for key, each in charts.CATEGORIES.items()]
+    )
+    computer = number_field("Computer", 0, max(charts.COMPUTERS), required=False)
+    mines = switch("Directional mines")
+    anti_laser = switch("Ablative armor, aerosol or paint")
+    personal_armor = forms.ChoiceField(choices=[(key, each.name) for key, each in PERSONAL_ARMOR.items()])
+    anti_tank_percent = number_field("Anti-tank weapons (% of men)", 0, 100, required=False)
+    preservation = number_field("Preservation level (%)", 1, 100)
+    referee_dm = number_field("Referee's DM", -30, 30, required=False)
+
+    def clean(self) -> None:
+        """The other arm's fields are out of sight, so they cannot be wrong."""
+        for name in _ONLY["armor" if self.cleaned_data.get("kind") == "infantry" else "infantry"]:
+            self.errors.pop(name, None)
+
+    def combatant(self, posture: Posture) -> Combatant:
+        given = self.cleaned_data
+        figures = {name: 0 if given[name] is None else given[name] for name in _SHARED + _ONLY[given["kind"]]}
+        arm: Any = Armored if given["kind"] == "armor" else Infantry
+        return Combatant(
+            given["name"] or f"Side {str(self.prefix).upper()}",
+            arm(size=given["size"] or None, **figures),
+            posture,
+            given["preservation"],
+            given["referee_dm"] or 0,
+        )
+
+
+def figures_of(unit: Unit) -> dict[str, Any]:
+    """For a unit that has vehicles fit to fight."""
+    force = force_of([unit.design_of(vehicle) for vehicle in unit.fit], unit.staff.tactics)
+    return asdict(force) | {"name": unit.name, "kind": "armor"}

@@ -1,0 +1,70 @@
+"""Time passing for a unit: deliveries, finished repairs, instalments and breakdown rolls."""
+
+from msgspec.structs import replace
+
+from afvdesign.rules.quotes import DAYS_IN_MONTH, DAYS_IN_WEEK
+from afvdesign.rules.units import format_credits
+from combat.engine.dice import Dice
+from combat.engine.words import counted, rolled_against
+from combat.rosters import workshop
+from combat.rosters.unit import Change, Unit, Vehicle
+from combat.rules import upkeep
+
+_SPANS = {DAYS_IN_WEEK: "A week", DAYS_IN_MONTH: "A month"}
+
+
+def days_to_wait(unit: Unit) -> int:
+    """Until the next delivery or finished repair, or 0 if none is due."""
+    due = [vehicle.ready_day for vehicle in unit.vehicles if vehicle.state in ("on_order", "in_workshop")]
+    return min(due, default=unit.day) - unit.day
+
+
+def advance(unit: Unit, days: int, dice: Dice, *, active_service: bool) -> Change:
+    """Each roll comes from its day and vehicle, so undoing a week and taking it again rolls the same."""
+    working, paid, rolls, breakdowns = list[str](), 0, 0, 0
+    vehicles, wear = list(unit.vehicles), unit.wear
+    due = {instalment.day: instalment.credits for instalment in unit.instalments}
+    for day in range(unit.day + 1, unit.day + days + 1):
+        rolling, wear = divmod(wear + upkeep.daily_wear(active_service=active_service), upkeep.WEAR_PER_ROLL)
+        for place, vehicle in enumerate(vehicles):
+            news = ""
+            if vehicle.state == "on_order" and vehicle.ready_day <= day:
+                vehicles[place], news = replace(vehicle, state="in_service", ready_day=0), "is delivered"
+            elif vehicle.state == "in_workshop" and vehicle.ready_day <= day:
+                vehicles[place], news = workshop.mended(unit, vehicle), "leaves the workshop"
+            elif rolling and vehicle.at_hand and not vehicle.deadlined:
+                vehicles[place], news = _roll(unit, vehicle, day, dice)
+                rolls += 1
+                breakdowns += vehicles[place] != vehicle
+            if news:
+                working.append(f"Day {day:,}: {vehicle.label} {news}.")
+        if day in due:
+            paid += due[day]
+            working.append(f"Day {day:,}: paid an instalment of {format_credits(due[day])}.")
+    today = unit.day + days
+    after = replace(
+        unit,
+        vehicles=tuple(vehicles),
+        day=today,
+        wear=wear,
+        active_service=active_service,
+        instalments=tuple(instalment for instalment in unit.instalments if instalment.day > today),
+    )
+    span = f"{_SPANS.get(days) or counted(days, 'day')} {'on active service' if active_service else 'in garrison'}"
+    outcome = (
+        f"{counted(breakdowns, 'breakdown')} in {counted(rolls, 'roll')}" if rolls else "no rolls were due"
+    )
+    return Change(after, f"{span}: {outcome}.", tuple(working), -paid)
+
+
+def _roll(unit: Unit, vehicle: Vehicle, day: int, dice: Dice) -> tuple[Vehicle, str]:
+    sheet = unit.sheet_of(vehicle)
+    throw, roll = upkeep.breakdown_throw(sheet.profile.tech_level), dice(f"{day}/{vehicle.id}/breakdown", 2)
+    if throw.succeeds(roll):
+        return vehicle, rolled_against(throw, roll)
+    die = dice(f"{day}/{vehicle.id}/part", 1)
+    part = upkeep.BROKEN_PART[die]
+    harm = workshop.broken(sheet, vehicle.harm, part)
+    result = "breaks down" if harm != vehicle.harm else "has nothing there to break"
+    news = f"{rolled_against(throw, roll)}, then {die} ({upkeep.PART_NAMES[part]}), and {result}"
+    return replace(vehicle, harm=harm), news

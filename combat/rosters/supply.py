@@ -1,0 +1,170 @@
+"""Buying, selling and supplying a unit's vehicles. Each function returns a `Change` or raises `Refused`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import count
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from afvdesign.rules.design import Design
+from afvdesign.rules.quotes import DAYS_IN_MONTH, DOWN_PAYMENT_PERCENT, Quote
+from afvdesign.rules.units import format_credits, format_weight, round_half_up
+from combat.engine.basics import MAX_UNITS, Refused
+from combat.engine.sheets import spent_of
+from combat.engine.words import counted
+from combat.rosters.unit import Change, Instalment, Unit, Vehicle
+from combat.rules import upkeep
+from combat.rules.armory import why_too_big
+
+MAX_DESIGNS = 100
+# Keeps every sum within what a database column holds.
+MAX_CREDITS = 10**14
+
+
+class Shortage(NamedTuple):
+    name: str
+    rounds: int
+    cost_tenths: int
+
+    @property
+    def cost(self) -> int:
+        return round_half_up(self.rounds * self.cost_tenths, 10)
+
+    @property
+    def price(self) -> str:
+        credits, tenths = divmod(self.cost_tenths, 10)
+        return format_credits(credits) + (f".{tenths}" if tenths else "")
+
+
+def buy(
+    unit: Unit,
+    design: Design,
+    order: Quote,
+    platoon: str,
+    labels: Sequence[str] = (),
+    *,
+    from_factory: bool = False,
+    on_credit: bool = False,
+) -> Change:
+    """Vehicles without a label take the next free numbers."""
+    if len(unit.vehicles) + order.count > MAX_UNITS:
+        raise Refused(f"A unit holds at most {MAX_UNITS} vehicles, and this one has {len(unit.vehicles)}.")
+    if reason := why_too_big(design):
+        raise Refused(f"{design.name} cannot go into battle: {reason}.")
+    if order.price > MAX_CREDITS:
+        raise Refused(f"An order can cost at most {format_credits(MAX_CREDITS)}.")
+    design_file = design.but(notes="").model_dump_json(exclude_defaults=True)
+    designs = tuple(dict.fromkeys((*unit.designs, design_file)))
+    if len(designs) > MAX_DESIGNS:
+        raise Refused(f"A unit can buy at most {MAX_DESIGNS} different designs.")
+    bought = [
+        Vehicle(unit.vehicles_bought + number, label, platoon, designs.index(design_file), order.unit_price)
+        for number, label in enumerate(_labels(unit, labels, order.count), start=1)
+    ]
+    working = [f"{order.count:,} × {format_credits(order.unit_price)} = {format_credits(order.price)}."]
+    if from_factory:
+        days = [unit.day + day for day in order.delivery_days]
+        bought = [
+            replace(new, state="on_order", ready_day=day) for new, day in zip(bought, days, strict=True)
+        ]
+        working.append(f"Due on day {days[0]:,}" + f", the last on day {days[-1]:,}" * (len(days) > 1) + ".")
+    schedule = order.instalments() if on_credit else ()
+    if schedule:
+        working.append(
+            f"{DOWN_PAYMENT_PERCENT}% down is {format_credits(order.down_payment)}. Then "
+            f"{counted(len(schedule), 'monthly instalment')}, starting at {format_credits(schedule[0].payment)}."
+        )
+    owed = Counter({instalment.day: instalment.credits for instalment in unit.instalments})
+    owed.update({unit.day + each.month * DAYS_IN_MONTH: each.payment for each in schedule})
+    after = replace(
+        unit,
+        designs=designs,
+        vehicles=(*unit.vehicles, *bought),
+        vehicles_bought=unit.vehicles_bought + order.count,
+        instalments=tuple(Instalment(*due) for due in sorted(owed.items())),
+    )
+    text = f"{'Ordered' if from_factory else 'Bought'} {order.count:,} × {design.name} for {platoon}."
+    return Change(after, text, tuple(working), -(order.down_payment if on_credit else order.price))
+
+
+def _labels(unit: Unit, typed: Sequence[str], how_many: int) -> list[str]:
+    taken = {vehicle.label.casefold() for vehicle in unit.vehicles}
+    labels = [label for label in typed if label]
+    for label in labels:
+        if label.casefold() in taken:
+            raise Refused(f"Two vehicles would be labelled {label}.")
+        taken.add(label.casefold())
+    stem = unit.name.split()[0][:20]
+    spare = (label for n in count(1) if (label := f"{stem} {n}").casefold() not in taken)
+    return labels + [next(spare) for _ in range(how_many - len(labels))]
+
+
+def at_home(unit: Unit, number: int) -> Vehicle:
+    vehicle = unit.vehicle(number)
+    if vehicle.sortie:
+        raise Refused(f"{vehicle.label} is in a battle. Bring it back first.")
+    return vehicle
+
+
+def reassign(unit: Unit, number: int, label: str, platoon: str) -> Change:
+    vehicle = unit.vehicle(number)
+    _labels(unit.with_vehicles(without=[vehicle]), [label], 1)
+    after = unit.with_vehicles([replace(vehicle, label=label, platoon=platoon)])
+    return Change(after, f"{vehicle.label} of {vehicle.platoon} is now {label} of {platoon}.")
+
+
+def dispose_of(unit: Unit, number: int, price: int) -> Change:
+    vehicle = at_home(unit, number)
+    text = f"{'Sold' if price else 'Struck off'} {vehicle.label} ({unit.design_of(vehicle).name})."
+    return Change(unit.with_vehicles(without=[vehicle]), text, credits=price)
+
+
+def _suppliable(unit: Unit) -> list[Vehicle]:
+    return [vehicle for vehicle in unit.held if not vehicle.sortie]
+
+
+def shortages(unit: Unit) -> list[Shortage]:
+    """What it takes to fill every magazine, at the prices that the designs were charged."""
+    totals = Counter[tuple[str, int]]()
+    for vehicle in _suppliable(unit):
+        for store in unit.sheet_of(vehicle).stores:
+            totals[store.name, store.cost_tenths] += spent_of(vehicle.spent, store.key)
+    return [Shortage(name, rounds, tenths) for (name, tenths), rounds in totals.items() if rounds]
+
+
+def resupply(unit: Unit) -> Change:
+    bill = shortages(unit)
+    if not bill:
+        raise Refused("Every magazine is full.")
+    filled = [replace(vehicle, spent=()) for vehicle in _suppliable(unit) if vehicle.spent]
+    return Change(
+        unit.with_vehicles(filled),
+        f"Resupplied {counted(len(filled), 'vehicle')}.",
+        tuple(f"{line.name}: {line.rounds:,} × {line.price} = {format_credits(line.cost)}." for line in bill),
+        -sum(line.cost for line in bill),
+    )
+
+
+def crew_wanted(unit: Unit) -> int:
+    return sum(vehicle.harm.crew_killed for vehicle in _suppliable(unit))
+
+
+def replace_crews(unit: Unit) -> Change:
+    if not (wanted := crew_wanted(unit)):
+        raise Refused("Every crew is at full strength.")
+    crewed = [replace(vehicle, harm=replace(vehicle.harm, crew_killed=0)) for vehicle in _suppliable(unit)]
+    return Change(unit.with_vehicles(crewed), f"Took on {counted(wanted, 'crewman', 'crewmen')}.")
+
+
+def march_of(unit: Unit, km: int) -> upkeep.March:
+    return upkeep.march([unit.design_of(vehicle).tech_level for vehicle in unit.held], km)
+
+
+def buy_fuel(unit: Unit, km: int) -> Change:
+    march = march_of(unit, km)
+    if not march.fuel_kg:
+        raise Refused("The unit needs no fuel for that.")
+    fuel = format_weight(march.fuel_kg * 1000)
+    text = f"Bought {fuel} of fuel, to take {counted(march.burners, 'vehicle')} {km:,} km."
+    return Change(unit, text, credits=-march.fuel_cost)

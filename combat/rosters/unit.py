@@ -1,0 +1,165 @@
+"""A standing unit as a plain value. Each ledger entry stores one, so its field names are a file format."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from typing import Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from afvdesign.rules.design import Design
+from combat.engine.basics import Refused, Value
+from combat.engine.forces import sheet_from_design
+from combat.engine.sheets import UNHARMED, Harm, Sheet, Spent
+
+FORMAT: Literal["hulldown-unit/1"] = "hulldown-unit/1"
+
+
+class Vehicle(Value, frozen=True):
+    id: int
+    label: str
+    platoon: str
+    # A place in `Unit.designs`.
+    design: int
+    price: int
+    state: Literal["on_order", "in_service", "in_workshop", "wreck"] = "in_service"
+    # The day of its delivery or of the end of its repairs, and the team that makes those.
+    ready_day: int = 0
+    team: int = 0
+    harm: Harm = UNHARMED
+    spent: Spent = ()
+    # Its hull needs work before it can fight again, whatever else is wrong with it.
+    knocked_out: bool = False
+    # The sortie that it is away on. Results come back only to a vehicle that is still on theirs.
+    sortie: str = ""
+
+    @property
+    def held(self) -> bool:
+        """Delivered, and not a wreck."""
+        return self.state in ("in_service", "in_workshop")
+
+    @property
+    def at_hand(self) -> bool:
+        return self.state == "in_service" and not self.sortie
+
+    @property
+    def deadlined(self) -> bool:
+        harm = self.harm
+        return self.knocked_out or harm.immobilised or harm.power_lost or harm.turret_destroyed
+
+
+class Staff(Value, frozen=True):
+    """The unit's people. Every team of two mechanics has the same skills."""
+
+    rating: int = 7
+    tactics: int = 0
+    mechanics: int = 2
+    mechanical: tuple[int, int] = (1, 1)
+    electronic: tuple[int, int] = (1, 1)
+    # Everybody who is neither crew nor mechanic.
+    others: int = 0
+
+
+class Instalment(Value, frozen=True):
+    day: int
+    credits: int
+
+
+class Unit(Value, frozen=True):
+    format: Literal["hulldown-unit/1"]
+    name: str
+    staff: Staff = Staff()
+    # Design files, copied when bought. Later edits in the library do not reach them.
+    designs: tuple[str, ...] = ()
+    vehicles: tuple[Vehicle, ...] = ()
+    vehicles_bought: int = 0
+    day: int = 0
+    active_service: bool = True
+    wear: int = 0
+    funds: int = 0
+    instalments: tuple[Instalment, ...] = ()
+
+    def design_of(self, vehicle: Vehicle) -> Design:
+        return _built(self.designs[vehicle.design])[0]
+
+    def sheet_of(self, vehicle: Vehicle) -> Sheet:
+        return _built(self.designs[vehicle.design])[1]
+
+    def vehicle(self, number: int) -> Vehicle:
+        found = next((vehicle for vehicle in self.vehicles if vehicle.id == number), None)
+        if found is None:
+            raise Refused("That vehicle is no longer in the unit.")
+        return found
+
+    def is_fit(self, vehicle: Vehicle) -> bool:
+        """Whether it can go into a battle, with whatever lesser damage it has."""
+        crewed = vehicle.harm.crew_killed < self.sheet_of(vehicle).crew
+        return vehicle.at_hand and not vehicle.deadlined and crewed
+
+    @property
+    def fit(self) -> list[Vehicle]:
+        return [vehicle for vehicle in self.vehicles if self.is_fit(vehicle)]
+
+    @property
+    def held(self) -> list[Vehicle]:
+        return [vehicle for vehicle in self.vehicles if vehicle.held]
+
+    @property
+    def value(self) -> int:
+        return sum(vehicle.price for vehicle in self.held)
+
+    @property
+    def value_on_order(self) -> int:
+        return sum(vehicle.price for vehicle in self.vehicles if vehicle.state == "on_order")
+
+    @property
+    def owed(self) -> int:
+        return sum(instalment.credits for instalment in self.instalments)
+
+    @property
+    def strength(self) -> int:
+        """In people, with a full crew for every vehicle that has been delivered."""
+        crews = sum(self.sheet_of(vehicle).crew for vehicle in self.vehicles if vehicle.state != "on_order")
+        return crews + self.staff.mechanics + self.staff.others
+
+    @property
+    def mechanics_percent(self) -> Fraction:
+        return Fraction(100 * self.staff.mechanics, self.strength or 1)
+
+    def with_vehicles(self, changed: Iterable[Vehicle] = (), *, without: Iterable[Vehicle] = ()) -> "Unit":
+        new, gone = {vehicle.id: vehicle for vehicle in changed}, {vehicle.id for vehicle in without}
+        kept = tuple(new.get(vehicle.id, vehicle) for vehicle in self.vehicles if vehicle.id not in gone)
+        return replace(self, vehicles=kept)
+
+
+@dataclass(frozen=True)
+class Change:
+    """A line for the ledger, and the unit after it. The ledger adds `credits` to the unit's funds."""
+
+    unit: Unit
+    text: str
+    working: tuple[str, ...] = ()
+    credits: int = 0
+
+
+def by_platoon(vehicles: Iterable[Vehicle]) -> dict[str, list[Vehicle]]:
+    platoons: dict[str, list[Vehicle]] = {}
+    for vehicle in vehicles:
+        platoons.setdefault(vehicle.platoon, []).append(vehicle)
+    return platoons
+
+
+def dump(unit: Unit) -> str:
+    return msgspec.json.encode(unit).decode()
+
+
+def load(text: str) -> Unit:
+    return msgspec.json.decode(text, type=Unit)
+
+
+@lru_cache(maxsize=256)
+def _built(design_file: str) -> tuple[Design, Sheet]:
+    design = Design.model_validate_json(design_file)
+    return design, sheet_from_design(design)

@@ -1,0 +1,224 @@
+"""Armored units in the Abstract Battle System: sizes, the firing matrix and the article's DMs."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeVar, get_args
+
+from afvdesign.rules.charts import CATEGORIES, category_of
+from afvdesign.rules.design import Design
+from afvdesign.rules.ids import CategoryId
+from combat.rules.armory import profile_of
+from combat.rules.dice import Modifier
+
+T = TypeVar("T")
+
+Size = Literal[
+    "individual", "team", "squad", "section", "platoon", "company", "battalion", "reinforced", "brigade"
+]
+SIZES: tuple[Size, ...] = get_args(Size)
+SIZE_NAMES: dict[Size, str] = {size: size.title() for size in SIZES} | {"reinforced": "Reinforced battalion"}
+MEN: dict[Size, int] = dict(zip(SIZES, (1, 4, 9, 19, 41, 127, 452, 635, 1500), strict=True))
+
+
+class ArmoredSize(NamedTuple):
+    unit_numbers: str
+    fewest: int
+    most: int
+
+
+ARMORED_SIZES: dict[Size, ArmoredSize] = {
+    "platoon": ArmoredSize("0–2", 3, 5),
+    "company": ArmoredSize("3–5", 10, 17),
+    "battalion": ArmoredSize("6–8", 31, 60),
+    "brigade": ArmoredSize("9", 100, 185),
+}
+LEVELS_GAINED_AGAINST_INFANTRY = 2
+PREVALENT_PERCENT = 60
+
+# From Mercenary. The row fires at the column.
+FIRING_MATRIX: dict[Size, tuple[int, ...]] = {
+    "individual": (0, -1, -2, -4, -6, -7, -7, -7, -8),
+    "team": (4, 0, -1, -2, -4, -5, -6, -7, -8),
+    "squad": (5, 1, 0, -1, -2, -4, -5, -6, -7),
+    "section": (6, 2, 1, 0, -1, -2, -4, -5, -6),
+    "platoon": (7, 3, 2, 1, 0, -1, -2, -4, -6),
+    "company": (8, 5, 4, 2, 2, 0, -1, -2, -4),
+    "battalion": (9, 8, 6, 4, 3, 2, 0, -1, -2),
+    "reinforced": (10, 10, 8, 6, 5, 3, 1, 0, -1),
+    "brigade": (11, 11, 10, 8, 7, 5, 3, 2, 0),
+}
+ATTACKING_DM = -2
+
+Armament = Literal["projectile", "laser", "energy"]
+Protection = Literal["light", "medium", "heavy"]
+
+
+class PersonalArmor(NamedTuple):
+    name: str
+    usually: Protection
+    against_lasers: Protection
+
+
+PERSONAL_ARMOR = {
+    "none": PersonalArmor("No armor", "light", "light"),
+    "jack": PersonalArmor("Jack", "light", "light"),
+    "mesh": PersonalArmor("Mesh", "light", "light"),
+    "ablat": PersonalArmor("Ablat", "light", "medium"),
+    "reflec": PersonalArmor("Reflec", "light", "heavy"),
+    "flak_jacket": PersonalArmor("Flak jacket", "medium", "medium"),
+    "cloth": PersonalArmor("Cloth", "medium", "medium"),
+    "cloth_reflec": PersonalArmor("Cloth and reflec", "medium", "heavy"),
+    "combat_armor": PersonalArmor("Combat armor", "heavy", "heavy"),
+    "battle_dress": PersonalArmor("Battle dress", "heavy", "heavy"),
+}
+_INFANTRY_FIRING_AT: dict[Protection, int] = {"light": 2, "medium": 0, "heavy": -2}
+_VEHICLES_FIRING_AT: dict[Protection, int] = {"light": 2, "medium": 1, "heavy": 0}
+# The least whole percentage of men with anti-tank weapons that earns each further point.
+_ANTI_TANK_STEPS = (10, 15, 20, 25, 50, 51)
+_HULL_AGAINST_ARMOR: dict[CategoryId, int] = dict(zip(CATEGORIES, (0, 2, 4, 6, 8, 10), strict=True))
+_HULL_AGAINST_INFANTRY: dict[CategoryId, int] = dict(zip(CATEGORIES, (2, 4, 6, 8, 10, 12), strict=True))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Infantry:
+    strength: int
+    tech_level: int
+    tactics: int = 0
+    # None goes by the strength.
+    size: Size | None = None
+    armament: Armament = "projectile"
+    personal_armor: str = "none"
+    anti_tank_percent: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Armored:
+    strength: int
+    tech_level: int
+    tactics: int = 0
+    size: Size | None = None
+    armament: Armament = "projectile"
+    category: CategoryId = "light"
+    computer: int = 0
+    mines: bool = False
+    # Ablative armor, aerosol or reflective paint.
+    anti_laser: bool = False
+
+
+Force = Infantry | Armored
+
+
+def armored_size(vehicles: int) -> Size:
+    """The nearest row of the table; halfway between two, the smaller."""
+    rows = ARMORED_SIZES
+    return min(rows, key=lambda size: max(rows[size].fewest - vehicles, vehicles - rows[size].most))
+
+
+def true_size(force: Force) -> Size:
+    if force.size:
+        return force.size
+    if isinstance(force, Armored):
+        return armored_size(force.strength)
+    return min(SIZES, key=lambda size: abs(MEN[size] - force.strength))
+
+
+def matrix_size(force: Force, enemy: Force) -> Size:
+    level = SIZES.index(true_size(force))
+    if isinstance(force, Armored) and isinstance(enemy, Infantry):
+        level += LEVELS_GAINED_AGAINST_INFANTRY
+    return SIZES[min(level, len(SIZES) - 1)]
+
+
+def fire_modifiers(firer: Force, target: Force, *, attacking: bool = False) -> tuple[Modifier, ...]:
+    """Every DM to the firer's die. The matrix comes first, and any other that is 0 is left out."""
+    row, column = matrix_size(firer, target), matrix_size(target, firer)
+    reason = f"{SIZE_NAMES[row]} firing at {SIZE_NAMES[column].lower()}"
+    others = (
+        Modifier("attacking", ATTACKING_DM * attacking, "Attacking"),
+        *_equipment(firer, target),
+        Modifier("tactics", firer.tactics - target.tactics, f"Tactics {firer.tactics} to {target.tactics}"),
+        Modifier(
+            "tech_level",
+            firer.tech_level - target.tech_level,
+            f"TL{firer.tech_level} to TL{target.tech_level}",
+        ),
+    )
+    matrix = Modifier("matrix", FIRING_MATRIX[row][SIZES.index(column)], reason)
+    return (matrix, *(modifier for modifier in others if modifier.value))
+
+
+def _equipment(firer: Force, target: Force) -> Iterator[Modifier]:
+    if isinstance(target, Infantry):
+        yield _personal_armor(firer, target)
+        if isinstance(firer, Armored):
+            yield Modifier("own_hull", _HULL_AGAINST_INFANTRY[firer.category], _hulls("Own", firer))
+            yield Modifier("own_energy", 2 * (firer.armament == "energy"), "Own plasma or fusion guns")
+            yield _anti_tank("enemy", target, -1)
+        return
+    if isinstance(firer, Infantry):
+        yield _anti_tank("own", firer, +1)
+        yield Modifier("enemy_hull", -_HULL_AGAINST_INFANTRY[target.category], _hulls("Enemy", target))
+    else:
+        yield from _armor_against_armor(firer, target)
+    if firer.armament == "laser" and target.anti_laser:
+        yield Modifier("anti_laser", -8, "Lasers against ablative armor, aerosol or paint")
+
+
+def _armor_against_armor(firer: Armored, target: Armored) -> Iterator[Modifier]:
+    yield Modifier("own_hull", _HULL_AGAINST_ARMOR[firer.category], _hulls("Own", firer))
+    yield Modifier("enemy_hull", -_HULL_AGAINST_ARMOR[target.category], _hulls("Enemy", target))
+    yield Modifier("own_energy", 2 * (firer.armament == "energy"), "Own plasma or fusion guns")
+    yield Modifier("enemy_energy", -2 * (target.armament == "energy"), "Enemy plasma or fusion guns")
+    yield Modifier("mines", -6 * (target.mines and firer.armament == "projectile"), "Enemy directional mines")
+    yield Modifier(
+        "computer", firer.computer - target.computer, f"Computer {firer.computer} to {target.computer}"
+    )
+
+
+def _personal_armor(firer: Force, target: Infantry) -> Modifier:
+    worn = PERSONAL_ARMOR[target.personal_armor]
+    protection = worn.against_lasers if firer.armament == "laser" else worn.usually
+    table = _VEHICLES_FIRING_AT if isinstance(firer, Armored) else _INFANTRY_FIRING_AT
+    reason = f"Enemy in {worn.name.lower()}" + ", against lasers" * (protection != worn.usually)
+    return Modifier("personal_armor", table[protection], reason)
+
+
+def _anti_tank(whose: str, infantry: Infantry, sign: int) -> Modifier:
+    points = sum(infantry.anti_tank_percent >= step for step in _ANTI_TANK_STEPS)
+    reason = f"{whose.title()} anti-tank weapons ({infantry.anti_tank_percent}% of the men)"
+    return Modifier(f"{whose}_anti_tank", sign * points, reason)
+
+
+def _hulls(whose: str, force: Armored) -> str:
+    return f"{whose} vehicles {CATEGORIES[force.category].name}"
+
+
+def force_of(designs: Sequence[Design], tactics: int = 0) -> Armored:
+    """What prevails among these vehicles, of which there is at least one."""
+    profiles = {design: profile_of(design) for design in set(designs)}
+    fleet = [profiles[design] for design in designs]
+
+    def prevails(holders: Sequence[object]) -> bool:
+        return sum(map(bool, holders)) * 100 >= len(fleet) * PREVALENT_PERCENT
+
+    def armed_with(kind: str) -> bool:
+        return prevails([any(gun.main and gun.kind == kind for gun in each.weapons) for each in fleet])
+
+    return Armored(
+        strength=len(fleet),
+        tech_level=_commonest(sorted(each.tech_level for each in fleet)),
+        tactics=tactics,
+        armament="energy" if armed_with("energy") else "laser" if armed_with("laser") else "projectile",
+        category=_commonest([category_of(tons) for tons in sorted(design.tons for design in designs)]),
+        computer=_commonest(sorted(each.computer for each in fleet)),
+        mines=prevails([each.mine_strips for each in fleet]),
+        anti_laser=prevails(
+            [each.painted or each.aerosol != "none" or each.armor.ablative_layers for each in fleet]
+        ),
+    )
+
+
+def _commonest(values: Sequence[T]) -> T:
+    """A tie goes to the first."""
+    return Counter(values).most_common(1)[0][0]
