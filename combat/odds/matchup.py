@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils.cache import patch_vary_headers
 from django.views.decorators.http import require_safe
 
 from combat.odds import plots
@@ -32,7 +33,17 @@ def index(request: HttpRequest) -> HttpResponse:
             swap_url=f"{here}?{urlencode(form.swapped_query())}",
             quick_url=f"{reverse('odds:quick')}?{urlencode(form.query)}",
         )
-    return render(request, "combat/odds/matchup.html", {"form": form, "results": results, "tab": "index"})
+    return duel_page(request, "matchup", form, results)
+
+
+def duel_page(request: HttpRequest, page: str, form: DuelForm, results: str) -> HttpResponse:
+    """A live update gets only the results and the weapon lists, since the form is slow to draw."""
+    template = "duel_update" if request.headers.get("HX-Request") else page
+    response = render(
+        request, f"combat/odds/{template}.html", {"form": form, "results": results, "tab": page}
+    )
+    patch_vary_headers(response, ["HX-Request"])
+    return response
 
 
 def example_pair(request: HttpRequest) -> dict[str, str]:

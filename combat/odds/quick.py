@@ -5,12 +5,11 @@ from random import Random
 from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from combat.odds.duel_form import DuelForm
-from combat.odds.matchup import example_pair
+from combat.odds.matchup import duel_page, example_pair
 from combat.odds.telling import draw, shot_ratio, tell_shot
 from combat.rules import odds
 from combat.rules.duel import Duel, Roll, resolve, volleys
@@ -48,7 +47,7 @@ class Cup:
 def quick(request: HttpRequest) -> HttpResponse:
     form = DuelForm(request, request.GET or example_pair(request))
     results = _exchange(request, form.duel, form.query) if form.is_valid() and form.duel else ""
-    return render(request, "combat/odds/quick.html", {"form": form, "results": results, "tab": "quick"})
+    return duel_page(request, "quick", form, results)
 
 
 def _exchange(request: HttpRequest, duel: Duel, set_up: dict[str, str]) -> str:

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.vary import vary_on_headers
 
 from afvdesign.library.picker import VehicleField
 from afvdesign.rules import charts
@@ -101,6 +102,7 @@ def new_search(request: HttpRequest) -> HttpResponseBase:
 
 @browsing
 @require_safe
+@vary_on_headers("HX-Request")
 def search_result(request: HttpRequest, token: UUID) -> HttpResponse:
     """The address cannot be guessed, and the page shows no more of the rivals than their names."""
     search = get_object_or_404(DesignSearch, token=token)
