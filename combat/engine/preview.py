@@ -85,7 +85,7 @@ def preview_fire(state: State, by: Role, order: Fire) -> FirePreview:
     armored = all(state.setup.sheet_of[unit].kind == "vehicle" for unit in (order.firer, order.target))
     result = odds.exchange_odds(first, second, options) if armored else None
     if result and not firer_first:
-        result = result._replace(first_ways=result.second_ways, second_ways=result.first_ways)
+        result = result.turned()
     return FirePreview(
         *facts,
         volley.throw_in(1),

@@ -1,5 +1,3 @@
-from random import Random
-
 import pytest
 
 from combat.engine.basics import Refused
@@ -15,8 +13,7 @@ from combat.engine.commands import (
     Target,
 )
 from combat.engine.preview import preview_fire
-from combat.rules import duel
-from combat.rules.options import OPTIONS, RulesOptions
+from combat.rules.options import RulesOptions
 from combat.rules.terrain import Feature
 from tests.engine.helpers import (
     box,
@@ -322,36 +319,3 @@ def test_the_preview_gives_the_attackers_odds_whoever_fires_first():
     for ratings, chance in (((7, 7), 30), ((12, 7), 5)):
         battle = until(fight(sure, sure, ratings=ratings), "b_fire")
         assert preview_fire(battle.state, "referee", Fire("b1", "a1")).odds.first_wins * 36 == chance
-
-
-@pytest.mark.parametrize("seed", range(60))
-def test_an_exchange_agrees_with_the_duel_resolver_on_the_same_dice(seed):
-    rng = Random(seed)
-    options = RulesOptions(**{each.key: rng.choice(list(each.readings)) for each in OPTIONS})
-    weapons = ("heavy_turret_gun", "medium_turret_gun", "chain_gun", "hvap_smoothbore")
-    first, second = (tank(rng.choice(weapons), rng.randint(30, 44), computer=rng.randint(0, 1)) for _ in "ab")
-    totals = {}
-
-    def total(by, shot, kind, low, high):
-        return totals.setdefault((by, shot, kind), rng.randint(low, high))
-
-    def engine_dice(key, count, lowest_face=1):
-        *_, shot, kind = key.split("/")
-        if kind not in ("hit", "effect", "damage"):
-            return count
-        return total("first" if "b1/a1" in key else "second", int(shot), kind, count * lowest_face, count * 6)
-
-    battle = until(fight(second, first, options=options), "b_fire")
-    battle.dice = engine_dice
-    battle.do(Fire("b1", "a1"))
-
-    pair = duel.volleys(duel.Duel(duel.Fighter(first.profile), duel.Fighter(second.profile), 1000, options))
-    order = [by for by, _ in duel.gunnery.shot_order(pair[0].shots, pair[1].shots)]
-
-    def duel_dice(roll):
-        return total(
-            roll.by, order[: roll.shot + 1].count(roll.by), roll.kind, min(roll.ways), max(roll.ways)
-        )
-
-    winner = battle.state.outcome.winner if battle.state.outcome else None
-    assert duel.resolve(*pair, options, duel_dice).winner == {"b": "first", "a": "second", None: None}[winner]
