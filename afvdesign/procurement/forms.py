@@ -56,13 +56,11 @@ class OrderForm(BuyerForm):
     best_in_subsector = forms.BooleanField(label="No world in its subsector has a higher TL", required=False)
     count = WholeNumberField(label="How many", initial=1, min_value=1, max_value=1000)
     ordered = forms.CharField(label="Ordered on", initial="001-1105", required=False)
-    months = WholeNumberField(label="Monthly instalments", initial=12, min_value=1, max_value=480)
+    months = WholeNumberField(label="Months to pay", initial=12, min_value=1, max_value=480)
     interest = DecimalNumberField(
         label="Interest, % a year", initial=0, min_value=0, max_value=100, decimal_places=3
     )
-    mission_pay = WholeNumberField(
-        label="Pay for a mission, Cr", required=False, min_value=1, max_value=10**12
-    )
+    mission_pay = WholeNumberField(label="Mission pay, Cr", required=False, min_value=1, max_value=10**12)
     share = WholeNumberField(label="Maker's share, %", initial=25, min_value=1, max_value=100)
 
     def clean_uwp(self) -> Uwp | None:

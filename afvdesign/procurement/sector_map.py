@@ -7,6 +7,7 @@ from afvdesign.rules.sectors import COLUMNS, ROWS, SUBSECTOR_COLUMNS, SUBSECTOR_
 
 # Whole numbers that are within one per cent of a regular hexagon.
 RADIUS, COLUMN_STEP, ROW_STEP = 16, 24, 28
+HALF_LETTER, HALF_LINE, LONGEST_NAME = 3, 5, 14
 
 
 class Marker(NamedTuple):
@@ -15,10 +16,23 @@ class Marker(NamedTuple):
     judged: JudgedWorld
 
 
+class Box(NamedTuple):
+    x: int
+    y: int
+    half_width: int
+    half_height: int
+    text: str = ""
+
+    def overlaps(self, other: "Box") -> bool:
+        across = abs(self.x - other.x) < self.half_width + other.half_width
+        return across and abs(self.y - other.y) < self.half_height + other.half_height
+
+
 class SectorMap(NamedTuple):
     width: int
     height: int
     markers: list[Marker]
+    names: list[Box]
     columns: list[tuple[int, int]]
     rows: list[tuple[int, int]]
     borders: str
@@ -45,9 +59,24 @@ def sector_map(judged: Iterable[JudgedWorld]) -> SectorMap:
     return SectorMap(
         width,
         height,
-        # Builders go on top, so that nothing covers their names.
-        sorted(markers.values(), key=lambda marker: marker.judged.verdict.can_build is True),
+        list(markers.values()),
+        _names([marker for marker in markers.values() if marker.judged.verdict.can_build]),
         [(column, center(column, 1)[0]) for column in range(1, COLUMNS + 1)],
         [(row, center(1, row)[1]) for row in range(1, ROWS + 1)],
         "".join(down + across),
     )
+
+
+def _names(builders: list[Marker]) -> list[Box]:
+    """Each name goes below, above or beside its hex, wherever it is clear, or else is left to the list."""
+    taken = [Box(x, y, RADIUS - 2, ROW_STEP // 2) for x, y, _ in builders]
+    for x, y, judged in builders:
+        text = judged.world.name[:LONGEST_NAME]
+        half = len(text) * HALF_LETTER
+        down, aside = ROW_STEP // 2 + HALF_LINE, RADIUS + half
+        for dx, dy in [(0, down), (0, -down), (aside, 0), (-aside, 0), (half, down), (-half, down)]:
+            name = Box(x + dx, y + dy, half, HALF_LINE, text)
+            if not any(name.overlaps(box) for box in taken):
+                taken.append(name)
+                break
+    return taken[len(builders) :]

@@ -26,10 +26,10 @@ class OvermanForm(LiveForm):
     dx = _attribute("DX")
     iq = _attribute("IQ")
     armor = forms.CharField(label="Armor worn", required=False, max_length=40)
-    stops = WholeNumberField(label="Hits it stops", initial=0, min_value=0, max_value=20)
-    dx_penalty = WholeNumberField(label="DX it costs", initial=0, min_value=0, max_value=10)
+    stops = WholeNumberField(label="Stops", initial=0, min_value=0, max_value=20)
+    dx_penalty = WholeNumberField(label="DX cost", initial=0, min_value=0, max_value=10)
     human_ma = WholeNumberField(
-        label="Human's MA", initial=rules.UNARMORED_HUMAN_MOVEMENT, min_value=0, max_value=10
+        label="Human MA", initial=rules.UNARMORED_HUMAN_MOVEMENT, min_value=0, max_value=10
     )
     gear = forms.CharField(
         label="Weapons, talents and spells",

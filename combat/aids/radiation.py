@@ -46,7 +46,7 @@ def _line_fields(line: int) -> dict[str, forms.Field]:
 class RadiationForm(LiveForm):
     constitution = WholeNumberField(label="Constitution", required=False, min_value=1, max_value=100)
     size = DecimalNumberField(
-        label="Size (a human is 1)", initial=1, min_value=1, max_value=100, decimal_places=2
+        label="Size, in humans", initial=1, min_value=1, max_value=100, decimal_places=2
     )
 
     def lines(self) -> list[dict[str, Any]]:
