@@ -192,14 +192,13 @@ def _result_for(line: BallotLine) -> Result:
 
 
 def _destroy_ballots(survey: ClubSurvey) -> None:
-    if connection.vendor == "sqlite":
-        # SQLite would otherwise leave the deleted rows readable in its free pages and its log.
-        _pragma("secure_delete = ON")
-        transaction.on_commit(lambda: _pragma("wal_checkpoint(TRUNCATE)"), robust=True)
     Answer.objects.filter(line__survey=survey).delete()
-    survey.ballots.all().delete()
+    if survey.ballots.all().delete()[0] and connection.vendor == "sqlite":
+        transaction.on_commit(_rewrite_file, robust=True)
 
 
-def _pragma(setting: str) -> None:
+def _rewrite_file() -> None:
+    """Even with secure_delete, copies of rows that were moved between pages stay readable in the file."""
     with connection.cursor() as cursor:
-        cursor.execute(f"PRAGMA {setting}")
+        cursor.execute("VACUUM")
+        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

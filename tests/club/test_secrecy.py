@@ -12,7 +12,7 @@ from reviews.models.archive import Game
 from reviews.models.club import Answer, Ballot, ClubSurvey
 
 # Ids whose bytes can be told from anything else in the file. A ballot's is in every one of its answers.
-CLOSING_BALLOTS, OTHER_BALLOTS, VOTERS = 0x7A7B7C00, 0x6A6B6C00, 40
+CLOSING_BALLOTS, OTHER_BALLOTS, VOTERS = 0x6A6B6C00, 0x7A7B7C00, 40
 
 
 def traces_of(first_id):
@@ -25,7 +25,7 @@ def traces_of(first_id):
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL's files are its own affair")
 def test_no_trace_of_a_ballot_is_left_in_the_file(transactional_db):
     with connection.cursor() as cursor:
-        cursor.execute("PRAGMA secure_delete = OFF")  # As SQLite comes on Windows and macOS.
+        cursor.execute("PRAGMA secure_delete = OFF")  # SQLite's default, which Debian changes.
     games = [Game.objects.create(title=f"Game {number}") for number in range(25)]
     voters = Member.objects.bulk_create(Member(username=f"v{n}", name_key=f"v{n}") for n in range(VOTERS))
     surveys, answers = [], []
