@@ -39,7 +39,7 @@ def abstract_battle(request: HttpRequest) -> HttpResponse:
     forms = [SideForm(given, prefix=side) for side in SIDES]
     context: dict[str, Any] = {"forms": forms, "situation": situation, "faces": _FACES, "notices": notices}
     dice = _read_dice(given.get("dice", ""))
-    if all([form.is_valid() for form in forms]):
+    if all(form.is_valid() for form in forms):
         postures = SITUATIONS[situation][1:]
         first, second = (form.combatant(posture) for form, posture in zip(forms, postures, strict=True))
         dice = _after_order(given, fight(first, second, dice), dice)

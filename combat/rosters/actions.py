@@ -74,7 +74,7 @@ def _sortie(request: HttpRequest) -> str:
 
 
 def _battle(request: HttpRequest, roster: Roster, sortie: str) -> Battle:
-    """The battle that the vehicles were sent to, whoever has it now, or one of the owner's: an imported copy."""
+    """The battle that the vehicles were sent to, whoever has it now, or the owner's copy of it."""
     battle = Battle.objects.filter(pk=number_in(request, "battle")).first()
     sent_there = ledger.entries_of(roster).filter(sortie=sortie, battle=battle)
     if battle is None or not (battle.referee_id == roster.owner_id or sent_there.exists()):

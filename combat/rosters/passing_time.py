@@ -50,11 +50,12 @@ def advance(unit: Unit, days: int, dice: Dice, *, active_service: bool) -> Chang
         active_service=active_service,
         instalments=tuple(instalment for instalment in unit.instalments if instalment.day > today),
     )
-    span = f"{_SPANS.get(days) or counted(days, 'day')} {'on active service' if active_service else 'in garrison'}"
+    span = _SPANS.get(days) or counted(days, "day")
+    service = "on active service" if active_service else "in garrison"
     outcome = (
         f"{counted(breakdowns, 'breakdown')} in {counted(rolls, 'roll')}" if rolls else "no rolls were due"
     )
-    return Change(after, f"{span}: {outcome}.", tuple(working), -paid)
+    return Change(after, f"{span} {service}: {outcome}.", tuple(working), -paid)
 
 
 def _roll(unit: Unit, vehicle: Vehicle, day: int, dice: Dice) -> tuple[Vehicle, str]:

@@ -73,7 +73,7 @@ def buy(
     if schedule:
         working.append(
             f"{DOWN_PAYMENT_PERCENT}% down is {format_credits(order.down_payment)}. Then "
-            f"{counted(len(schedule), 'monthly instalment')}, starting at {format_credits(schedule[0].payment)}."
+            f"{counted(len(schedule), 'monthly instalment')} from {format_credits(schedule[0].payment)}."
         )
     owed = Counter({instalment.day: instalment.credits for instalment in unit.instalments})
     owed.update({unit.day + each.month * DAYS_IN_MONTH: each.payment for each in schedule})

@@ -183,9 +183,10 @@ def salvage(unit: Unit) -> Change:
         wrecks = [vehicle for vehicle, _ in heap.wrecks]
         rebuilt += [_hulk(unit, vehicle) for vehicle in wrecks[: heap.recovered]]
         stripped += wrecks[heap.recovered :]
+    used = len(rebuilt) + len(stripped)
     return Change(
         unit.with_vehicles(rebuilt, without=stripped),
-        f"Recovered {counted(len(rebuilt), 'vehicle')} from {counted(len(rebuilt) + len(stripped), 'wreck')}.",
+        f"Recovered {counted(len(rebuilt), 'vehicle')} from {counted(used, 'wreck')}.",
         tuple(line for heap in useful for line in heap.working),
     )
 

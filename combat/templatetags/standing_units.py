@@ -18,7 +18,7 @@ register = template.Library()
 class Homecoming(NamedTuple):
     roster: Roster
     sortie: str
-    # "away", "back", "back_early" (the battle has changed since) or "recalled".
+    # "away", "back", "back_early" (the battle has changed since), "back_from_copy" or "recalled".
     stage: str
 
 
@@ -56,4 +56,6 @@ def _stage(entry: LedgerEntry, battle: Battle) -> str:
         return "recalled"
     if not entry.battle_stamp:
         return "away"
+    if entry.battle_id != battle.pk:
+        return "back_from_copy"
     return "back_early" if changed_since(entry, battle) else "back"
