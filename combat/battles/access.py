@@ -1,5 +1,6 @@
 """Fetching a battle for the member who asks."""
 
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 
 from combat.models.battles import Battle
@@ -15,7 +16,13 @@ def battle_to_referee(request: HttpRequest, pk: int) -> Battle:
 
 
 def started_battle(request: HttpRequest, pk: int) -> Battle:
+    """For whatever shows the whole of a battle, which a referee who is also playing has chosen not to see."""
     battle = battle_to_referee(request, pk)
+    in_play_on_a_map = battle.on_map and battle.stage == Battle.Stage.PLAYING
+    if in_play_on_a_map and battle.seats.filter(role="referee", open=False).exists():
+        raise PermissionDenied(
+            "You have hidden the umpire's view. Show it again from the battle's links page."
+        )
     if battle.stage == Battle.Stage.DRAFT:
         raise Http404("That battle has not started.")
     return battle

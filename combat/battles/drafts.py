@@ -15,7 +15,7 @@ from hulldown.core.models import Member
 @transaction.atomic
 def create(referee: Member, setup: Setup) -> Battle:
     """A draft. It need not be fit to start."""
-    battle = Battle.objects.create(referee=referee, name=setup.name, on_map=bool(setup.map))
+    battle = Battle.objects.create(referee=referee, **_listing(setup))
     BattleSetup.objects.create(battle=battle, data=_readable(setup))
     return battle
 
@@ -35,7 +35,7 @@ def edit(battle: Battle, change: Callable[[Setup], Setup], *, once: str = "") ->
     setup = change(setup)
     stored.data, stored.last_edit = _readable(setup), once or stored.last_edit
     stored.save()
-    Battle.objects.filter(pk=battle.pk).update(name=setup.name, on_map=bool(setup.map))
+    Battle.objects.filter(pk=battle.pk).update(**_listing(setup))
     return setup
 
 
@@ -44,6 +44,10 @@ def hold(battle: Battle) -> None:
     draft = Battle.objects.filter(pk=battle.pk, stage=Battle.Stage.DRAFT)
     if not draft.update(updated=timezone.now(), handed_by=None):
         raise Refused("The battle has started, so its set-up can no longer change.")
+
+
+def _listing(setup: Setup) -> dict[str, object]:
+    return {"name": setup.name.strip() or "Unnamed battle", "on_map": bool(setup.map)}
 
 
 def _readable(setup: Setup) -> str:

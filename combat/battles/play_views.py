@@ -48,8 +48,10 @@ def battle_page(request: HttpRequest, pk: int) -> HttpResponse:
     battle = battle_to_referee(request, pk)
     if battle.stage == Battle.Stage.DRAFT:
         return redirect("battles:setup", pk)
-    if battle.on_map and "table" not in request.GET:
-        return redirect("maps:umpire", pk)
+    if battle.on_map:
+        if "table" not in request.GET:
+            return redirect("maps:umpire", pk)
+        battle = started_battle(request, pk)
     context = {
         "battle": battle,
         "table": _whole(battle),

@@ -47,6 +47,7 @@ class _Face(NamedTuple):
     side: str
     kind: str
     status: str
+    age: int | None
     activity: str
     damage: tuple[str, ...]
     posture: tuple[str, ...]
@@ -64,6 +65,7 @@ def _face(unit: UnitView) -> _Face:
         unit.side,
         unit.sheet.name if unit.sheet else f"{unit.size}, {unit.suspension}".replace("_", " ").capitalize(),
         status,
+        unit.age,
         "may fire"
         if unit.may_fire
         else "may move"

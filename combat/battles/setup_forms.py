@@ -15,7 +15,7 @@ from combat.battles.choices import DEFILADES, STANDING_ORDERS
 from combat.engine import forces
 from combat.engine.basics import MAX_RANGE_M, MAX_UNITS, ROLL_KINDS, SIDES, Side
 from combat.engine.checks import MAX_OBJECTIVES
-from combat.engine.setup import SITUATIONS, FormationSpec, Objective, Orders, Setup
+from combat.engine.setup import SITUATIONS, FormationSpec, Objective, Setup
 from combat.engine.sheets import DISCHARGER, DISCHARGER_ROUND_CR, Screen, Sheet, Store
 from combat.maps.choices import MapField
 from combat.rules.armory import stat_line
@@ -157,7 +157,9 @@ class UnitsForm(forms.Form):
     def __init__(self, setup: Setup, member: Member, data: Any = None, **options: Any) -> None:
         super().__init__(data, **options)
         offer_vehicles(self, member)
-        destinations: list[tuple[str, str]] = [(side, f"A new platoon of {setup.side_name(side)}") for side in SIDES]
+        destinations: list[tuple[str, str]] = [
+            (side, f"A new platoon of {setup.side_name(side)}") for side in SIDES
+        ]
         destinations += [(f.id, f"More for {f.name}") for f in setup.formations if f.echelon == "platoon"]
         self.fields["platoon"].choices = destinations  # type: ignore[attr-defined]
 

@@ -2,6 +2,7 @@ import pytest
 
 from combat.battles import store
 from combat.engine.scenarios import READY
+from tests.battles.table import Table
 
 
 @pytest.fixture
@@ -17,3 +18,16 @@ def battle(member):
 def referee(client, member):
     client.force_login(member)
     return client
+
+
+@pytest.fixture
+def table(referee, battle):
+    return Table(referee, battle)
+
+
+@pytest.fixture
+def firing(table):
+    """Side B's fire phase, with nobody having moved."""
+    table.send("end_phase")
+    assert table.state.phase == "b_fire"
+    return table

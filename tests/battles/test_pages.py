@@ -1,5 +1,4 @@
 import re
-from html import unescape
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -9,52 +8,7 @@ from combat.battles import panels, store
 from combat.battles.screen import Desk
 from combat.engine.scenarios import READY
 from combat.models.battles import Battle, LogEntry
-
-
-class Table:
-    """The referee's requests, as the page makes them."""
-
-    def __init__(self, client, battle):
-        self.client, self.battle = client, battle
-
-    def url(self, name):
-        return reverse(f"battles:{name}", args=[self.battle.pk])
-
-    @property
-    def version(self):
-        return Battle.objects.get(pk=self.battle.pk).version_referee
-
-    @property
-    def state(self):
-        return store.position_of(Battle.objects.get(pk=self.battle.pk)).state
-
-    def send(self, kind, status=200, **fields):
-        data = {name.replace("__", "."): value for name, value in fields.items()}
-        reply = self.client.post(self.url("command"), {"kind": kind, "version": self.version, **data})
-        assert reply.status_code == status, reply.text
-        return reply.text
-
-    def panel(self, **query):
-        reply = self.client.get(self.url("panel"), {"version": self.version, **query})
-        assert reply.status_code == 200
-        return reply.text
-
-
-def words(html):
-    return " ".join(unescape(re.sub("<[^>]+>", " ", html)).split())
-
-
-@pytest.fixture
-def table(referee, battle):
-    return Table(referee, battle)
-
-
-@pytest.fixture
-def firing(table):
-    """Side B's fire phase, with nobody having moved."""
-    table.send("end_phase")
-    assert table.state.phase == "b_fire"
-    return table
+from tests.battles.table import Table, words
 
 
 @pytest.mark.parametrize("key", READY)
@@ -105,7 +59,7 @@ def test_a_stale_or_repeated_command_changes_nothing_and_redraws_the_page(table)
 def test_a_bad_order_gets_its_reason(firing, fields, reason):
     before = firing.version
     assert reason in words(
-        firing.send(status=422, **{"kind": "fire", "firer": "b1", "target": "a1"} | fields)
+        firing.send(expected=422, **{"kind": "fire", "firer": "b1", "target": "a1"} | fields)
     )
     assert firing.version == before
 
@@ -183,6 +137,14 @@ def test_a_players_dock_offers_no_referees_tools_or_unseen_enemies(member, rf):
     assert "Only the referee" in dock(tool="correct", step="1")
 
 
+def test_a_referee_who_hides_the_umpires_view_is_shown_no_secrets(referee, member):
+    table = Table(referee, store.start_battle(member, READY["crossroads"].setup(on_map=True)))
+    pages = [table.url("battle") + "?table", *map(table.url, ("panel", "log", "report", "export"))]
+    assert {referee.get(page).status_code for page in pages} == {200}
+    table.battle.seats.update_or_create(role="referee", defaults={"open": False})
+    assert {referee.get(page).status_code for page in pages} == {403}
+
+
 def test_a_note_stays_text_and_the_log_is_paged(table):
     for number in range(30):
         reply = table.send("note", text=f"<b>note {number}</b>")
@@ -200,7 +162,7 @@ def test_the_report_prices_the_ammunition(table):
     table.send("override_unit", units="a1 a2", store="main", left=load - 3)
     table.send("concede", side="b")
     shown = words(table.client.get(table.url("report") + "?log").text)
-    assert "Heavy turret gun 6 600" in shown and "concede" in shown and "Effect roll 2D6" in shown
+    assert "Heavy turret gun 6 600" in shown and "Conceded by Blue" in shown and "Effect roll 2D6" in shown
     assert not store.open_battles(table.battle.referee)
 
 

@@ -118,7 +118,9 @@ def test_a_company_with_headquarters_reinforcements_and_orders(draft):
     draft.post("add_formation", {"side": "a", "echelon": "company"})
     own = {"name": "HQ", "parent": "f4", "headquarters": "on", "rating": "9", "arrives_turn": "3"}
     draft.post(
-        "edit_formation", own | {"label_u5": "Boss", "defilade": "hull", "mine_strips": "ask", "return_fire": "false"}, "f2"
+        "edit_formation",
+        own | {"label_u5": "Boss", "defilade": "hull", "mine_strips": "ask", "return_fire": "false"},
+        "f2",
     )
     setup = draft.setup
     assert [part.id for part in setup.parts["f4"]] == ["f1", "f2"]
