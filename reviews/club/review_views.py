@@ -21,6 +21,7 @@ from reviews.models.archive import Game, Publisher
 from reviews.models.club import ClubReview, ClubReviewQuerySet
 
 PAGE_SIZE = 20
+JUST_SAVED = "review just saved"
 
 
 def _readable(request: HttpRequest) -> ClubReviewQuerySet:
@@ -45,9 +46,9 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @browsing
 def review(request: HttpRequest, pk: int) -> HttpResponse:
-    return render(
-        request, "reviews/club/review.html", {"review": get_object_or_404(_readable(request), pk=pk)}
-    )
+    found = get_object_or_404(_readable(request), pk=pk)
+    context = {"review": found, "just_saved": request.session.pop(JUST_SAVED, "")}
+    return render(request, "reviews/club/review.html", context)
 
 
 @browsing
@@ -85,17 +86,21 @@ def _known_facts(game: Game) -> str:
 
 
 def _edit(request: HttpRequest, review: ClubReview) -> HttpResponse:
-    if request.method != "POST":
-        return render(request, "reviews/club/write.html", {"form": ReviewForm(instance=review)})
-    form = ReviewForm(request.POST, instance=review, publishing="publish" in request.POST)
-    with transaction.atomic():
-        if not form.is_valid():
-            return render(request, "reviews/club/write.html", {"form": form}, status=422)
-        form.save()
-    if form.publishing:
-        return redirect(review)
-    messages.success(request, "Draft saved. Only you can see it.")
-    return redirect("club_reviews:edit", review.pk)
+    # The name under which the browser keeps the typing until it is saved.
+    kept_as = f"hulldown.review.{review.author_id}.{review.pk or 'new'}"
+    posted = request.POST if request.method == "POST" else None
+    form = ReviewForm(posted, instance=review, publishing="publish" in request.POST)
+    if form.is_bound:
+        with transaction.atomic():
+            if form.is_valid():
+                form.save()
+                request.session[JUST_SAVED] = kept_as
+                if form.publishing:
+                    return redirect(review)
+                messages.success(request, "Draft saved. Only you can see it.")
+                return redirect("club_reviews:edit", review.pk)
+    context = {"form": form, "kept_as": kept_as, "just_saved": request.session.pop(JUST_SAVED, "")}
+    return render(request, "reviews/club/write.html", context, status=422 if form.is_bound else 200)
 
 
 @members_only

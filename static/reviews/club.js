@@ -1,19 +1,15 @@
 // Small aids for the club's pages. Every count and rule stays on the server.
 
-const unsavedReview = () => document.querySelector('[data-guard-typing="unsaved"]');
-
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.dataset.ask && !confirm(form.dataset.ask)) event.preventDefault();
-  if (form === unsavedReview()) form.dataset.guardTyping = "";
 });
 
 window.addEventListener("beforeunload", (event) => {
-  if (unsavedReview() || document.querySelector(".ballot-line.unsaved, .ballot-line.htmx-request")) event.preventDefault();
+  if (document.querySelector(".ballot-line.unsaved, .ballot-line.htmx-request")) event.preventDefault();
 });
 
 document.addEventListener("input", ({ target }) => {
-  target.closest("[data-guard-typing]")?.setAttribute("data-guard-typing", "unsaved");
   if (!target.dataset.narrows) return;
   const plain = (text) => text.normalize("NFKD").toLowerCase().replace(/[\p{M}'’.]/gu, "");
   const words = plain(target.value).match(/[\p{L}\p{N}]+/gu) ?? [];
