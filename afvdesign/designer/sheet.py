@@ -1,32 +1,43 @@
 """The record sheet: one printed page for each vehicle. A page that shows sheets links afvdesign/sheet.css."""
 
 from collections import Counter
+from collections.abc import Iterable
 from itertools import count
 from math import ceil
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
+from afvdesign.designer.sheet_fitting import Contents, type_size
 from afvdesign.rules import summary, units
 from afvdesign.rules.design import Design
 from afvdesign.rules.drawing import draw
 from afvdesign.rules.duties import duties
 from afvdesign.rules.evaluation import Evaluation, evaluate
 from afvdesign.rules.ranges import BAND_THROWS
-from afvdesign.rules.worksheet import crew_stations
+from afvdesign.rules.worksheet import GROUPS, Line, crew_stations
 from hulldown.core.fragments import render_fragment
 
-MAX_BOXES = 80
 MAX_PROBLEMS_SHOWN = 4
-MAX_NOTES_SHOWN = 700
-MAX_LABEL_LENGTH = 60
+READABLE_PT = 7.5
 
-# A fuller sheet is set in smaller type. These measures follow sheet.css.
-TYPE_SIZES_PT = [quarters / 4 for quarters in range(36, 11, -1)]
-WIDTH_PT, HEIGHT_PT = 524, 714
-LINE_HEIGHT, RULE_PT = 1.25, 0.75
-FIXED_LINES = 35
-CHARACTER_EM, BLANKS_EM, PARTS_COLUMN_EM, TRACK_LABEL_EM, FIVE_BOXES_EM = 0.6, 18, 28, 16, 5.25
+
+class Detail(NamedTuple):
+    """How much a sheet says. A compact one runs each group's parts together, under the group's totals."""
+
+    compact: bool
+    boxes: int
+    notes: int
+    label: int
+    extras: int | None = None
+
+
+# A sheet gives up detail before its type gets too small to read.
+DETAILS = (
+    Detail(compact=False, boxes=80, notes=700, label=60),
+    Detail(compact=True, boxes=80, notes=700, label=60),
+    Detail(compact=True, boxes=40, notes=200, label=50, extras=2),
+)
 
 
 class Track(NamedTuple):
@@ -56,42 +67,32 @@ class Part(NamedTuple):
 
 def record_sheet(design: Design) -> SafeString:
     evaluation = evaluate(design)
-    parts, weapons = _parts(evaluation), summary.weapon_rows(design)
-    tracks = [track_for(magazine) for magazine in summary.magazines(design)]
-    notes = _shortened(" ".join(design.notes.split()), MAX_NOTES_SHOWN)
-    problems = evaluation.problems[:MAX_PROBLEMS_SHOWN]
-    warning = " ".join(problem.message for problem in problems)
-
-    def height_in_lines(width: float) -> float:
-        """A generous estimate, for a page that is `width` em wide."""
-
-        def wrapped(text: str, room: float) -> int:
-            return ceil(len(text) * CHARACTER_EM / room)
-
-        columns = max(int(width // PARTS_COLUMN_EM), 1)
-        boxes_in_row = (width - TRACK_LABEL_EM) // FIVE_BOXES_EM * 5
-        return (
-            FIXED_LINES
-            + 1.6 * ceil(len(design.name) * 2.1 / (width - BLANKS_EM))
-            + sum(1.2 * wrapped(row.name + row.note, width - 32) for row in weapons)
-            + sum(
-                1.15 * max(ceil(track.boxes / boxes_in_row), wrapped(track.label, TRACK_LABEL_EM))
-                for track in tracks
+    weapons, problems = summary.weapon_rows(design), evaluation.problems[:MAX_PROBLEMS_SHOWN]
+    for detail in DETAILS:
+        parts = _groups(evaluation, detail) if detail.compact else _parts(evaluation.lines, detail)
+        labels = [part.label for part in parts]
+        tracks = [track_for(magazine, detail.boxes) for magazine in summary.magazines(design)]
+        notes = _shortened(" ".join(design.notes.split()), detail.notes)
+        warning = " ".join(problem.message for problem in problems)
+        size = type_size(
+            Contents(
+                compact=detail.compact,
+                name=design.name,
+                weapons=[row.name + row.note for row in weapons],
+                tracks=[(track.label, track.boxes) for track in tracks],
+                parts=[] if detail.compact else labels,
+                grouped_parts=labels if detail.compact else [],
+                paragraphs=[notes, warning],
             )
-            + sum(1.1 * wrapped(part.label, width / columns - 14) for part in parts) / columns
-            + 1.3 * wrapped(notes + warning, width)
         )
-
-    fitting = (
-        size
-        for size in TYPE_SIZES_PT
-        if height_in_lines(WIDTH_PT / size) * (LINE_HEIGHT * size + RULE_PT) <= HEIGHT_PT
-    )
+        if size >= READABLE_PT:
+            break
     return render_fragment(
         "afvdesign/designer/sheet.jinja",
         design=design,
         evaluation=evaluation,
-        type_size=next(fitting, TYPE_SIZES_PT[-1]),
+        type_size=size,
+        compact=detail.compact,
         headline=summary.headline(evaluation),
         drawing=SafeString(draw(design)),
         speeds=summary.speed_rows(evaluation),
@@ -107,23 +108,36 @@ def record_sheet(design: Design) -> SafeString:
     )
 
 
-def track_for(magazine: summary.Magazine) -> Track:
+def track_for(magazine: summary.Magazine, most_boxes: int = DETAILS[0].boxes) -> Track:
     """A box for each round or burst, or for a round number of them where there are too many to draw."""
     sizes = (magazine.burst * step * 10**power for power in count() for step in (1, 2, 5))
-    per_box = next(size for size in sizes if magazine.rounds <= size * MAX_BOXES)
+    per_box = next(size for size in sizes if magazine.rounds <= size * most_boxes)
     boxes = ceil(magazine.rounds / per_box)
     return Track(magazine.name, magazine.rounds, boxes, per_box, magazine.rounds - (boxes - 1) * per_box)
 
 
-def _parts(evaluation: Evaluation) -> list[Part]:
+def _parts(lines: Iterable[Line], detail: Detail) -> list[Part]:
     """The worksheet, with identical lines taken together."""
-    alike = Counter(
-        Part(_shortened(line.label, MAX_LABEL_LENGTH), line.grams, line.cost) for line in evaluation.lines
-    )
+    alike = Counter(Part(_shortened(line.label, detail.label), line.grams, line.cost) for line in lines)
     return [
         Part(part.label if times == 1 else f"{times} × {part.label}", times * part.grams, times * part.cost)
         for part, times in alike.items()
     ]
+
+
+def _groups(evaluation: Evaluation, detail: Detail) -> list[Part]:
+    # Extras are the worksheet's last lines.
+    unnamed = 0 if detail.extras is None else len(evaluation.design.extras[detail.extras :])
+    named = evaluation.lines[: len(evaluation.lines) - unnamed]
+    groups = []
+    for group in GROUPS:
+        labels = [part.label for part in _parts((line for line in named if line.group == group), detail)]
+        if unnamed and group == "crew":
+            labels.append(units.counted(unnamed, "more extra"))
+        if lines := [line for line in evaluation.lines if line.group == group]:
+            grams, cost = sum(line.grams for line in lines), sum(line.cost for line in lines)
+            groups.append(Part("; ".join(labels), grams, cost))
+    return groups
 
 
 def _shortened(text: str, length: int) -> str:

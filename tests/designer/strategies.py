@@ -110,3 +110,35 @@ def fullest_design():
         passengers=20,
         extras=[{"name": f"{n:02}" + "W" * 118, "kg": 999_999.999, "cost": 10**12} for n in range(20)],
     )
+
+
+def fullest_legal_design():
+    sensors = get_args(ids.SensorId)
+    return fullest_design().but(
+        name="The Grand Imperial Heavy Assault and Command Vehicle of the Spinward Marches, " + "Mk XIV " * 6,
+        notes="Built for the frontier, and never paid for. " * 90,
+        tech_level=15,
+        suspension="anti_gravity",
+        configuration="non_turreted",
+        open_topped=False,
+        double_power=True,
+        armor={"layers": 4, "ablative_layers": 2, "sloping": "very_advanced"},
+        discharger={"type": "prismatic", "rounds": 79},
+        mine_strips=9,
+        main_weapon={"type": "gun_missile_launcher", "rounds": 80, "missiles": 80},
+        secondary_weapons=[
+            {"type": "light_machinegun", "internal": True, "rounds": 7_999},
+            {"type": "ram_grenade_launcher", "internal": True, "rounds": 319},
+            {"type": "autocannon", "rounds": 799},
+            {"type": "vrf_gauss_gun", "rounds": 79_999},
+        ],
+        fixed_missiles=0,
+        sensors=sensors,
+        pod_sensors=[sensor for sensor in sensors if sensor != "doppler_radar"],
+        communications=get_args(ids.CommunicationId),
+        modifications=get_args(ids.ModificationId),
+        firing_ports=20,
+        extras=[
+            {"name": f"Crate {n} of " + "assorted stores, " * 6, "kg": 12.5, "cost": 1_500} for n in range(20)
+        ],
+    )

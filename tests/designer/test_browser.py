@@ -5,9 +5,10 @@ from playwright.sync_api import expect
 
 from afvdesign.designer.sheet import record_sheet
 from afvdesign.rules.design_file import write_design
+from afvdesign.rules.evaluation import evaluate
 from afvdesign.rules.examples import example
 from afvdesign.rules.link import from_token, to_token
-from tests.designer.strategies import fullest_design, random_designs
+from tests.designer.strategies import fullest_design, fullest_legal_design, random_designs
 
 M1 = example("m1-abrams")
 LETTER_HEIGHT_PX = (279.4 - 2 * 12) / 25.4 * 96
@@ -133,7 +134,10 @@ def test_the_fullest_design_survives_the_page_and_prints_on_one_sheet(page):
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
 
     page.emulate_media(media="print")
-    sheets = "".join(map(record_sheet, [M1, *random_designs(25)]))
+    sheets = "".join(map(record_sheet, [fullest_legal_design(), M1, *random_designs(25)]))
     page.evaluate("html => document.querySelector('.record-sheet').outerHTML = html", sheets)
     heights = page.locator(".record-sheet").evaluate_all("sheets => sheets.map(sheet => sheet.offsetHeight)")
     assert max(heights) <= LETTER_HEIGHT_PX
+    assert evaluate(fullest_legal_design()).legal
+    size_px = page.locator(".record-sheet").first.evaluate("sheet => getComputedStyle(sheet).fontSize")
+    assert float(size_px.removesuffix("px")) * 72 / 96 >= 7
