@@ -99,7 +99,7 @@ class CounterBattery(Order, frozen=True):
     modifier: Bonus = 0
 
 
-class SetDefence(Order, frozen=True):
+class SetDefense(Order, frozen=True):
     """A side's standing orders against shells and missiles."""
 
     side: Side
@@ -205,7 +205,7 @@ ArtilleryCommand = (
     | AbortMission
     | ReportFall
     | CounterBattery
-    | SetDefence
+    | SetDefense
     | SweepLaser
     | FireMeson
     | OrbitalFire

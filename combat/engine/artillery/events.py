@@ -1,1 +1,0 @@
-"""What artillery and infantry add to the log."""
