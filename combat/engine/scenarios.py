@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from afvdesign.rules.design import new_design
 from afvdesign.rules.examples import example
 from afvdesign.rules.hull import fit_hull
+from combat.engine.artillery import scenario as combined_arms
 from combat.engine.forces import Forces, sheet_from_design
 from combat.engine.setup import Objective, Setup
 from combat.engine.sheets import Sheet
@@ -172,6 +173,15 @@ READY = {
             "Grav tanks with fusion guns meet by night between two mountains.",
             "pass",
             _pass,
+        ),
+        Scenario(
+            "combined",
+            "Guns on the Heron",
+            8,
+            "Tanks, riflemen and self-propelled guns attack a bridge that is covered by missile teams, "
+            "mortars and a fortress battery.",
+            "river",
+            combined_arms.build,
         ),
     )
 }

@@ -198,7 +198,7 @@ def test_a_one_can_be_harmless():
 
 def test_any_hit_destroys_a_soft_skinned_vehicle_and_its_riders():
     forces = Forces()
-    forces.platoon("a", "Trucks", tank(None, 0, sheet={"kind": "soft_skinned"}), 2, "Truck")
+    forces.platoon("a", "Trucks", tank(None, 0, sheet={"kind": "soft_skinned", "passengers": 9}), 2, "Truck")
     rifles = forces.formation("a", "Rifles")
     forces.unit(rifles, tank(None, 0, sheet={"kind": "infantry", "crew": 9}), "Squad", carrier="a1")
     forces.platoon("b", "Blues", tank(), 1, "Blue")

@@ -70,7 +70,7 @@ def resolve_hit(
         return
     if kind != "vehicle" and not strike.fixed:
         strike = Strike(strike.penetration, 0, "destroyed", "it has no armor")
-    roller = play.setup.side_of[hit.by] if hit.by else None
+    roller = play.setup.side_of[hit.by or hit.unit]
     effect, roll = damage.certain_effect(strike, options), None
     if effect is None:
         roll = play.roll(
@@ -101,7 +101,7 @@ def _damage(play: Play, hit: Hit, effect: Effect, die: int | None) -> None:
         "damage",
         f"{hit.purpose}/damage",
         f"{damage.EFFECT_LABELS[effect]} on {play.name(unit)}: roll on its table",
-        side=play.setup.side_of[hit.by] if hit.by else None,
+        side=play.setup.side_of[hit.by or hit.unit],
         dice=1,
         lowest_face=lowest,
         needs="roll a 1 again" if lowest > 1 else "",
