@@ -85,7 +85,7 @@ def _viewpoints(sitting: Sitting) -> tuple[Role, ...]:
 
 @lru_cache(maxsize=8)
 def _frames(battle_pk: int, stamp: str, entries: int) -> dict[Role, list[int]]:
-    """For each role, the entries that it could tell were made. `stamp` tells one state of the log from another."""
+    """For each role, the entries that it could tell were made. `stamp` only keys the cache."""
     rows = LogEntry.objects.filter(battle_id=battle_pk, in_effect=True, number__lte=entries).order_by(
         "number"
     )
@@ -112,7 +112,7 @@ def replay(request: HttpRequest, sitting: Sitting) -> HttpResponse:
 
 @seated
 def frame(request: HttpRequest, sitting: Sitting) -> HttpResponse:
-    """Step `step` as the role `as` saw it. With `from`, the step is that role's and the same moment is found."""
+    """Step `step` as the role `as` saw it. With `from`, the step is counted as that role counts."""
     battle, allowed = sitting.battle, _viewpoints(sitting)
     role, counted_by = (
         next((each for each in allowed if each == request.GET.get(name, request.GET.get("as"))), None)

@@ -14,6 +14,8 @@ from combat.rules.sighting import SEARCH_ARC_DEGREES
 from combat.rules.terrain import METRES_PER_CM, BattleMap, Point, ahead
 from hulldown.core.fragments import render_fragment
 
+# Dead ahead is where the enemy usually is.
+_LABELS_OFF_AXIS = 28
 _WRECKED = ("knocked_out", "destroyed", "surrendered")
 
 
@@ -23,6 +25,8 @@ class Counter(NamedTuple):
     classes: str
     # A word under the label, so that no state is told by colour alone.
     note: str
+    # In place of both, when the map is small.
+    short: str
     turreted: bool
 
 
@@ -48,7 +52,8 @@ def _counter(unit: UnitView, position: Point) -> Counter:
         "is-aloft": own.altitude != "grounded" or own.pop_up != "none",
     }
     classes = " ".join(name for name, given in flags.items() if given)
-    return Counter(unit, position, classes, note, unit.sheet is None or unit.sheet.profile.turreted)
+    short = unit.label.rpartition(" ")[2][:3] if unit.age is None else f"{unit.age}t ago"
+    return Counter(unit, position, classes, note, short, unit.sheet is None or unit.sheet.profile.turreted)
 
 
 def draw_pieces(view: View) -> SafeString:
@@ -98,7 +103,7 @@ def draw_reach(view: View, unit: UnitView | None, table: BattleMap) -> SafeStrin
         weapon = next((w for w in sheet.profile.weapons if w.key not in own.harm.weapons_lost), None)
         for band in weapon.bands if weapon else ():
             cm = band.max_m / METRES_PER_CM
-            bands.append((band, cm, ahead(here, heading, cm)))
+            bands.append((band, cm, ahead(here, heading + _LABELS_OFF_AXIS, cm)))
     targets = (view.units[key].state for key in sorted(unit.targets) if key in view.units)
     return _draw(
         "reach",

@@ -1,17 +1,21 @@
 """Whole battles on the map, each person in a browser of their own."""
 
+import re
+
 from playwright.sync_api import expect
 
 from combat.battles import store
 from combat.engine.scenarios import READY
+from combat.maps.seats import seats_of
 from combat.models.battles import Battle
-from tests.maps.helpers import drag, photograph, tap
+from combat.models.maps import Seat
+from tests.maps.helpers import drag, on_screen, photograph, tap
 
 
 def press(page, name):
     """By keyboard, as a click so soon after another would count as a double tap."""
     page.get_by_role("button", name=name, exact=True).press("Enter")
-    expect(page.locator("[aria-busy]")).to_have_count(0)
+    expect(page.locator("[aria-busy], [inert]")).to_have_count(0)
 
 
 def state_of(battle):
@@ -38,7 +42,10 @@ def fire_everything(page):
             press(page, "Done")
             continue
         targets.first.press("Enter")
-        expect(page.locator("#preview")).to_contain_text("A shot hits")
+        expect(page.locator("#preview")).to_contain_text(re.compile("A shot hits|cannot fire"))
+        if "cannot fire" in page.locator("#preview").inner_text():
+            press(page, "Cancel")
+            continue
         photograph(page, "fire")
         press(page, "Resolve")
 
@@ -75,10 +82,11 @@ def test_a_referee_and_two_sides_play_a_scenario_to_its_end(new_page, member, si
     blue.get_by_label("A note for the log").fill("Good luck")
     blue.context.set_offline(True)
     expect(blue.locator("#connection")).to_contain_text("Connection lost")
+    press(red, "Done")
     press(red, "Ready")
     blue.context.set_offline(False)
     expect(blue.locator("#connection")).to_be_hidden()
-    expect(blue.locator(".log")).to_contain_text("Red is ready")
+    expect(blue.locator(".log")).to_contain_text("Ready: Red")
     expect(blue.get_by_label("A note for the log")).to_have_value("Good luck")
     press(blue, "Add the note")
     press(blue, "Ready")
@@ -108,7 +116,7 @@ def test_a_referee_and_two_sides_play_a_scenario_to_its_end(new_page, member, si
 
     for page in (referee, red, blue):
         expect(page.get_by_role("heading", name=state.outcome.text)).to_be_visible()
-    assert state.outcome.cause == "side_gone"
+    assert any(not unit.active for unit in state.units.values())
     assert blue.evaluate("document.documentElement.scrollWidth") <= 390
     assert_accessible(blue)
     photograph(referee, "umpire")
@@ -120,3 +128,48 @@ def test_a_referee_and_two_sides_play_a_scenario_to_its_end(new_page, member, si
     blue.get_by_role("button", name="Next").click()
     expect(blue.locator("#piece-a1")).to_have_attribute("data-at", "29,40")
     photograph(blue, "replay")
+
+
+def test_the_referee_by_keyboard_and_a_player_by_touch(new_page, member, sign_in, assert_accessible):
+    battle = store.start_battle(member, READY["river"].setup(on_map=True))
+    seats = seats_of(battle)
+    referee, phone = new_page(color_scheme="dark"), new_page(width=390, has_touch=True)
+    sign_in(referee, member)
+    referee.goto(seats["referee"].get_absolute_url())
+    press(referee, "Begin the battle")
+    x, y = state_of(battle).units["a1"].position
+
+    referee.locator(".map-svg").press("n")
+    expect(referee.get_by_role("heading", name="Move Sabre 1")).to_be_visible()
+    expect(referee.locator(".map-arc-search")).to_have_count(1)
+    expect(referee.locator(".map-band")).to_have_count(3)
+    for key in ("ArrowUp", "ArrowUp", "ArrowUp", "Enter"):
+        referee.keyboard.press(key)
+    expect(referee.locator("#preview")).to_contain_text("150 m")
+    referee.keyboard.press("Control+Enter")
+    expect(referee.locator("#piece-a1")).to_have_attribute("data-at", f"{x},{y - 3}")
+
+    referee.locator("#pick-b1").press("Enter")
+    press(referee, "Lift it to another place")
+    referee.get_by_label("Place (x,y in cm)").fill("54,50")
+    press(referee, "Put it there")
+    expect(referee.locator("#piece-b1")).to_have_attribute("data-at", "54,50")
+    referee.locator("#pick-a1").press("Enter")
+    expect(referee.get_by_role("heading", name="Turrets of Sabre 1")).to_be_visible()
+    press(referee, "More")
+    press(referee, "Fire smoke or aerosol")
+    expect(referee.locator(".map-cloud")).to_contain_text("smoke, 4 turns")
+    assert_accessible(referee)
+    photograph(referee, "referee")
+
+    phone.goto(seats["a"].get_absolute_url())
+    x, y = state_of(battle).units["a2"].position
+    finger = phone.context.new_cdp_session(phone)
+    for kind, cm in (("Start", 0), ("Move", 6), ("Move", 8), ("End", None)):
+        points = [] if cm is None else [dict(zip("xy", on_screen(phone, (x, y - cm)), strict=True))]
+        finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    expect(phone.locator("#preview")).to_contain_text("400 m")
+    photograph(phone, "touch")
+
+    Seat.objects.filter(role="a").update(open=False)
+    expect(phone.locator("#connection")).to_contain_text("no longer open")

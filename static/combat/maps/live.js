@@ -7,10 +7,11 @@ const ORDER_PATIENCE_MS = 30000;
 const LOST = "Connection lost. Trying again; what you have entered is kept.";
 const UNSURE = "That order may not have arrived. Check the log, then give it again if need be.";
 
-class Gone extends Error {}
+// The server has said why it will not answer.
+class TurnedAway extends Error {}
 
 const nameOf = (field) =>
-  [field.form?.querySelector("[name=kind]")?.value, field.name, field.matches(":checked, [type=checkbox], [type=radio]") && field.value].join("/");
+  [field.form?.querySelector("[name=kind]")?.value, field.name, field.matches("[type=checkbox], [type=radio]") && field.value].join("/");
 
 // Redraws an element, keeping the focus, what is unfolded and whatever has been entered.
 function morph(element, html) {
@@ -33,6 +34,7 @@ export class Live extends EventTarget {
   #sending = false;
   #behind = false;
   #gone = false;
+  #turnedAway = "";
   #requests = 0;
 
   constructor(root, shown) {
@@ -89,7 +91,7 @@ export class Live extends EventTarget {
     if (answer && asked !== this.asking) return this.#refresh();
     if (answer && !answer.refusal) this.asking = { selected: answer.selected.join(" ") };
     if (answer) this.#adopt(answer, !answer.refusal);
-    document.getElementById("refusal").textContent = answer ? (answer.refusal ?? "") : UNSURE;
+    document.getElementById("refusal").textContent = answer ? (answer.refusal ?? "") : this.#turnedAway || UNSURE;
   }
 
   #adopt(answer, ordered = false) {
@@ -114,7 +116,8 @@ export class Live extends EventTarget {
   async #ask(path, body, patience = PATIENCE_MS) {
     const options = { method: body ? "POST" : "GET", body, headers: csrfHeaders(), cache: "no-store" };
     const reply = await fetch(this.root.dataset.address + path, { ...options, signal: AbortSignal.timeout?.(patience) });
-    if ([401, 403, 404].includes(reply.status)) throw new Gone(await reply.text());
+    this.#gone ||= reply.status === 404;
+    if ([401, 403, 404].includes(reply.status)) throw new TurnedAway((await reply.text()).slice(0, 300));
     if (reply.status >= 500) throw new Error(`error ${reply.status}`);
     return reply;
   }
@@ -126,8 +129,8 @@ export class Live extends EventTarget {
       notice.hidden = !this.#gone;
       return result;
     } catch (error) {
-      if (!this.#gone) notice.textContent = error instanceof Gone ? error.message.slice(0, 300) : LOST;
-      this.#gone ||= error instanceof Gone;
+      this.#turnedAway = error instanceof TurnedAway ? error.message : "";
+      notice.textContent = this.#turnedAway || LOST;
       notice.hidden = false;
       return null;
     }

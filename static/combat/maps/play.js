@@ -50,7 +50,10 @@ function choose(id, adding = false) {
 
 function mark() {
   const { chosen, activity, title } = live.shown;
-  for (const piece of all("[data-unit]")) piece.classList.toggle("is-chosen", chosen.includes(piece.dataset.unit));
+  for (const piece of all("[data-unit]")) {
+    piece.classList.toggle("is-chosen", chosen.includes(piece.dataset.unit));
+    piece.classList.toggle("is-named", live.shown.selected.includes(piece.dataset.unit));
+  }
   for (const card of all("[data-pick]")) {
     card.ariaPressed = live.shown.selected.includes(card.dataset.pick);
     card.classList.toggle("included", chosen.includes(card.dataset.pick));

@@ -1,0 +1,76 @@
+"""Online play: the poll that finds nothing new, and a whole sighting phase on a map."""
+
+import random
+import statistics
+import time
+
+from afvdesign.rules.examples import example
+from benchmarks.harness import Bench
+from combat.battles import store
+from combat.engine.forces import Forces, sheet_from_design
+from combat.engine.setup import Setup
+from combat.maps.seats import seats_of
+from combat.rules.terrain import BattleMap, generate_map
+
+ROUNDS = 25
+FIELD_CM = (120, 90)
+
+
+def _thirty_against_thirty(battle_map: BattleMap, seed: int) -> Setup:
+    """Scattered about the middle of the table, facing each other, and near enough to be sighted."""
+    dice, forces, tank = random.Random(seed), Forces(), sheet_from_design(example("m1-abrams"))
+    x, y = battle_map.width / 2, battle_map.height / 2
+    for side, towards_home in (("a", 1), ("b", -1)):
+        for number in range(30):
+            if number % 5 == 0:
+                platoon = forces.formation(side, f"Platoon {number // 5 + 1}")  # type: ignore[arg-type]
+            place = (round(x + dice.uniform(-20, 20), 2), round(y + towards_home * dice.uniform(5, 25), 2))
+            forces.unit(platoon, tank, f"{side.upper()} {number + 1}", position=place)
+    return forces.setup("Benchmark", map=battle_map.to_json(), hidden=True)
+
+
+def run(bench: Bench) -> None:
+    member = bench.member()
+    referee, player = bench.browser(member), bench.browser()
+
+    def sighting_phase(battle_map: BattleMap, seed: int) -> float:
+        """The order that ends deployment: both sides' sighting is rolled and saved, and the page redrawn."""
+        battle = store.start_battle(member, _thirty_against_thirty(battle_map, seed))
+        address = seats_of(battle)["referee"].get_absolute_url()
+        referee.get(address)
+        start = time.perf_counter()
+        referee.post(f"{address}order/", {"kind": "end_phase", "version": battle.version_referee})
+        taken = time.perf_counter() - start
+        battle.refresh_from_db()
+        assert store.position_of(battle).state.turn == 1
+        return taken
+
+    def ping() -> float:
+        player.get("/ping")
+        start = time.perf_counter()
+        player.get("/ping")
+        return time.perf_counter() - start
+
+    battle = store.start_battle(member, _thirty_against_thirty(generate_map(0), 0))
+    poll = f"{seats_of(battle)['a'].get_absolute_url()}poll/?v={battle.version_a}"
+    bench.against_ping(
+        "Unchanged poll", lambda: player.get(poll, htmx=True, expect=204), at_most=2, rounds=400
+    )
+
+    # A crowded table blocks more lines and so needs fewer rolls. A larger one, as dense, needs as many.
+    width, height = FIELD_CM
+    tables = (
+        (width, height, 100),
+        (width, height, 1000),
+        (round(width * 10**0.5), round(height * 10**0.5), 1000),
+    )
+    rounds = []
+    for seed in range(ROUNDS):
+        maps = [generate_map(seed, *size, features=count) for *size, count in tables]  # type: ignore[arg-type]
+        rounds.append(
+            [*(sighting_phase(each, seed) for each in maps), statistics.median(ping() for _ in range(9))]
+        )
+    usual, crowded, larger, floor = map(statistics.median, zip(*rounds, strict=True))
+    bench.report("Sighting phase, 30 against 30 among 100 features ÷ /ping", usual, floor, at_most=100)
+    bench.report("Sighting phase, 1,000 features on the same table ÷ 100", crowded, usual, at_most=3)
+    bench.report("Sighting phase, 1,000 features on ten times the area ÷ 100", larger, usual, at_most=3)
