@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from combat.engine.artillery.checks import pruned, swapped
 from combat.engine.basics import ENEMY, MAX_UNITS, Refused, Side
 from combat.engine.setup import FormationSpec, Setup, UnitSpec
 from combat.engine.sheets import UNHARMED, Harm, Sheet, Spent
@@ -114,7 +115,8 @@ def remove_units(setup: Setup, unit_ids: Collection[str]) -> Setup:
         if unit.id not in unit_ids
     )
     used = {unit.sheet for unit in units}
-    return replace(setup, units=units, sheets={key: s for key, s in setup.sheets.items() if key in used})
+    sheets = {key: sheet for key, sheet in setup.sheets.items() if key in used}
+    return pruned(replace(setup, units=units, sheets=sheets))
 
 
 def remove_formation(setup: Setup, formation_id: str) -> Setup:
@@ -163,13 +165,15 @@ def swap_sides(setup: Setup) -> Setup:
         situation = "a_surprised" if setup.ambusher == "a" else "b_surprised"
     units = tuple(replace(unit, position=None, facing=None) for unit in setup.units)
     formations = tuple(replace(formation, side=ENEMY[formation.side]) for formation in setup.formations)
-    return replace(
-        setup,
-        a_name=setup.b_name,
-        b_name=setup.a_name,
-        formations=formations,
-        units=units,
-        situation=situation,
+    return swapped(
+        replace(
+            setup,
+            a_name=setup.b_name,
+            b_name=setup.a_name,
+            formations=formations,
+            units=units,
+            situation=situation,
+        )
     )
 
 
