@@ -1,6 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from combat.battles.store import open_battles
 from hulldown.core.access import public
 from hulldown.members.links import club_has_admin
 from hulldown.rulings import sections
@@ -13,7 +14,8 @@ def ping(request: HttpRequest) -> HttpResponse:
 
 @public
 def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "hulldown/home.html", {"has_admin": club_has_admin})
+    battles = open_battles(request.user)[:6] if request.user.is_authenticated else []
+    return render(request, "hulldown/home.html", {"has_admin": club_has_admin, "battles": battles})
 
 
 @public
