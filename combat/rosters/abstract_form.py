@@ -47,12 +47,12 @@ class SideForm(forms.Form):
     name = text_field("Name", 60, required=False)
     kind = forms.ChoiceField(label="Arm", choices=[("armor", "Armor"), ("infantry", "Infantry")])
     strength = number_field("Vehicles or men", 1, 100_000)
-    size = forms.ChoiceField(choices=[("", "By its strength"), *SIZE_NAMES.items()], required=False)
+    size = forms.ChoiceField(choices=[("", "By strength"), *SIZE_NAMES.items()], required=False)
     tech_level = number_field("Tech level", 0, 20)
     tactics = number_field("Leader's Tactics", 0, MAX_SKILL, required=False)
     armament = forms.ChoiceField(
         label="Main weapons",
-        choices=[("projectile", "Guns or missiles"), ("laser", "Lasers"), ("energy", "Plasma or fusion")],
+        choices=[("projectile", "Projectiles"), ("laser", "Lasers"), ("energy", "Plasma, fusion")],
     )
     category = forms.ChoiceField(
         label="Vehicle size", choices=[(key, each.name) for key, each in charts.CATEGORIES.items()]
@@ -61,8 +61,8 @@ class SideForm(forms.Form):
     mines = switch("Directional mines")
     anti_laser = switch("Ablative armor, aerosol or paint")
     personal_armor = forms.ChoiceField(choices=[(key, each.name) for key, each in PERSONAL_ARMOR.items()])
-    anti_tank_percent = number_field("Anti-tank weapons (% of men)", 0, 100, required=False)
-    preservation = number_field("Preservation level (%)", 1, 100)
+    anti_tank_percent = number_field("Anti-tank men (%)", 0, 100, required=False)
+    preservation = number_field("Preservation (%)", 1, 100)
     referee_dm = number_field("Referee's DM", -30, 30, required=False)
 
     def clean(self) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.views.decorators.vary import vary_on_headers
 
 from afvdesign.library.access import row_number
 from combat.engine.basics import SIDES
@@ -21,6 +22,7 @@ _FACES = tuple(ONE_DIE)
 _ORDERS = ("do", "a_die", "b_die", "a_unit", "b_unit")
 
 
+@vary_on_headers("HX-Request")
 @browsing
 def abstract_battle(request: HttpRequest) -> HttpResponse:
     rosters = Roster.objects.filter(owner_id=request.user.pk or 0, disbanded=False, vehicles__gt=0)
@@ -35,7 +37,7 @@ def abstract_battle(request: HttpRequest) -> HttpResponse:
                 given["dice"] = ""
             else:
                 notices.append(f"{unit.name} has no vehicle that is free and fit to fight.")
-    situation = given["situation"] if given.get("situation") in SITUATIONS else "firefight"
+    situation = str(given["situation"]) if given.get("situation") in SITUATIONS else "firefight"
     forms = [SideForm(given, prefix=side) for side in SIDES]
     context: dict[str, Any] = {"forms": forms, "situation": situation, "faces": _FACES, "notices": notices}
     dice = _read_dice(given.get("dice", ""))
@@ -101,6 +103,7 @@ def _fight_context(battle: Fight) -> dict[str, Any]:
             "firing": firing,
             "size": abstract.SIZE_NAMES[abstract.true_size(firing.firer.force)],
             "noun": "vehicles" if isinstance(firing.firer.force, abstract.Armored) else "men",
+            "counts_as": abstract.SIZE_NAMES[abstract.matrix_size(firing.firer.force, firing.target.force)],
             "lost": battle.losses_inflicted(1 - place),
         }
         for place, firing in enumerate(battle.firings)

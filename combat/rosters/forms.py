@@ -15,6 +15,7 @@ from combat.rosters import supply, workshop
 from combat.rosters.supply import MAX_CREDITS
 from combat.rosters.unit import Change, Staff, Unit, Vehicle
 from combat.rules.upkeep import PART_NAMES
+from hulldown.core.live_forms import DecimalNumberField
 from hulldown.core.models import Member
 
 MAX_SKILL = 15
@@ -96,14 +97,13 @@ class PurchaseForm(ChangeForm):
         widget=forms.RadioSelect,
     )
     months = number_field("Monthly instalments", 1, 480, initial=12, required=False)
-    interest = forms.DecimalField(
+    interest = DecimalNumberField(
         label="Interest (% a year)",
         min_value=0,
         max_value=100,
         decimal_places=2,
         initial=0,
         required=False,
-        widget=forms.TextInput({"inputmode": "decimal"}),
     )
 
     def __init__(self, *args: Any, viewer: Member, **options: Any) -> None:

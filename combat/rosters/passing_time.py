@@ -55,6 +55,8 @@ def advance(unit: Unit, days: int, dice: Dice, *, active_service: bool) -> Chang
     outcome = (
         f"{counted(breakdowns, 'breakdown')} in {counted(rolls, 'roll')}" if rolls else "no rolls were due"
     )
+    if arrivals := sum(old.state != new.state for old, new in zip(unit.vehicles, vehicles, strict=True)):
+        outcome += f", and {counted(arrivals, 'vehicle')} came into service"
     return Change(after, f"{span} {service}: {outcome}.", tuple(working), -paid)
 
 

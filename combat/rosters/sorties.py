@@ -13,9 +13,10 @@ from combat.engine.state import State
 from combat.engine.words import counted, listed
 from combat.rosters.unit import Change, Unit, Vehicle, by_platoon
 from combat.rules.abstract import armored_size
-from combat.rules.morale import ECHELONS
+from combat.rules.morale import Echelon
 
 _HEADQUARTERS = ("hq", "headquarters")
+_ABOVE_COMPANY: dict[str, Echelon] = {"battalion": "battalion", "brigade": "brigade"}
 
 
 def sorties_in(setup: Setup) -> set[str]:
@@ -29,7 +30,7 @@ def joined(setup: Setup, unit: Unit, side: Side, sortie: str) -> Setup:
     if not setup.forces[side] and unit.name != setup.side_name(ENEMY[side]):
         setup = drafting.rename_side(setup, side, unit.name)
     if len(platoons) > 1:
-        echelon = next((each for each in ECHELONS[1:] if each == armored_size(len(fit))), "company")
+        echelon = _ABOVE_COMPANY.get(armored_size(len(fit)), "company")
         setup, parent = drafting.add_formation(setup, side, echelon, unit.name)
     taken = {spec.label.casefold() for spec in setup.units}
     for name, vehicles in platoons.items():

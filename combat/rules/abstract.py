@@ -137,11 +137,13 @@ def fire_modifiers(firer: Force, target: Force, *, attacking: bool = False) -> t
     others = (
         Modifier("attacking", ATTACKING_DM * attacking, "Attacking"),
         *_equipment(firer, target),
-        Modifier("tactics", firer.tactics - target.tactics, f"Tactics {firer.tactics} to {target.tactics}"),
+        Modifier(
+            "tactics", firer.tactics - target.tactics, f"Tactics {firer.tactics} against {target.tactics}"
+        ),
         Modifier(
             "tech_level",
             firer.tech_level - target.tech_level,
-            f"TL{firer.tech_level} to TL{target.tech_level}",
+            f"TL{firer.tech_level} against TL{target.tech_level}",
         ),
     )
     matrix = Modifier("matrix", FIRING_MATRIX[row][SIZES.index(column)], reason)
@@ -172,7 +174,7 @@ def _armor_against_armor(firer: Armored, target: Armored) -> Iterator[Modifier]:
     yield Modifier("enemy_energy", -2 * (target.armament == "energy"), "Enemy plasma or fusion guns")
     yield Modifier("mines", -6 * (target.mines and firer.armament == "projectile"), "Enemy directional mines")
     yield Modifier(
-        "computer", firer.computer - target.computer, f"Computer {firer.computer} to {target.computer}"
+        "computer", firer.computer - target.computer, f"Computer {firer.computer} against {target.computer}"
     )
 
 
@@ -186,7 +188,7 @@ def _personal_armor(firer: Force, target: Infantry) -> Modifier:
 
 def _anti_tank(whose: str, infantry: Infantry, sign: int) -> Modifier:
     points = sum(infantry.anti_tank_percent >= step for step in _ANTI_TANK_STEPS)
-    reason = f"{whose.title()} anti-tank weapons ({infantry.anti_tank_percent}% of the men)"
+    reason = f"{whose.title()} anti-tank weapons ({infantry.anti_tank_percent}%)"
     return Modifier(f"{whose}_anti_tank", sign * points, reason)
 
 
