@@ -304,7 +304,7 @@ class FormationForm(forms.Form):
             self.fields["defilade"] = forms.TypedChoiceField(
                 label="Starts", choices=DEFILADES.items(), required=False, empty_value=first.defilade
             )
-            self.initial |= {"cover": first.cover, "defilade": first.defilade}
+            self.initial.update(cover=first.cover, defilade=first.defilade)
         self.shown_first = list(self.fields)
         for unit in self.units:
             # Not required: a unit added in another tab is missing from this form.
