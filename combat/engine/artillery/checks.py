@@ -40,7 +40,7 @@ def problems(setup: Setup) -> Iterator[str]:
     for zone in spec.zones:
         if setup.map and not (zone.position and setup.terrain.map.holds(zone.position)):
             yield f"The preregistered zone {zone.name} needs a place on the map."
-    yield from _riders(setup)
+    yield from overloads(setup)
 
 
 def why_no_observer(sheet: Sheet, battery_tech_level: int) -> str:
@@ -64,7 +64,7 @@ def _is_sound(sheet: Sheet) -> bool:
     )
 
 
-def _riders(setup: Setup) -> Iterator[str]:
+def overloads(setup: Setup) -> Iterator[str]:
     loads: dict[str, list[tuple[Sheet, int]]] = {}
     for unit in setup.units:
         if unit.carrier in setup.unit and unit.carrier:

@@ -32,7 +32,7 @@ class CallFire(Order, frozen=True):
 
     battery: Id
     shell: ShellId = "high_explosive"
-    # An enemy unit; or else a point on the map, or a place at the table.
+    # An enemy unit, unless a point on the map or a place at the table is given.
     target: Id | None = None
     point: Point | None = None
     place: Name = ""

@@ -2,6 +2,8 @@
 
 import dataclasses
 
+from msgspec.structs import replace
+
 from combat.engine import engagement, field
 from combat.engine.actions import hits
 from combat.engine.actions.movement import out_of_action
@@ -43,6 +45,8 @@ def why_no_meson(state: State, unit: str) -> str:
 
 @handles(FireMeson)
 def fire_meson(play: Play, command: FireMeson) -> None:
+    if command.point and play.setup.map:
+        command = replace(command, target=None)
     state, setup, unit, target = play.state, play.setup, play.own_unit(command.unit), command.target
     side, name, weapon = setup.side_of[unit], play.name(unit), meson_gun(setup.sheet_of[unit])
     missions.require_phase(play, side, name)

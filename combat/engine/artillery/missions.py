@@ -144,6 +144,9 @@ def known_enemy(play: Play, side: Side, target: str, *, remembered: bool = False
 @handles(CallFire)
 def call_fire(play: Play, command: CallFire) -> None:
     state, setup, battery = play.state, play.setup, free_battery(play, command.battery)
+    # A point or a place wins, since a form always sends some target.
+    if command.point if setup.map else command.place.strip():
+        command = replace(command, target=None)
     shell, target = command.shell, command.target
     rounds = rounds_for(play, battery, shell, command.rounds)
     if overruled := _overrides(play, command):

@@ -245,7 +245,8 @@ class CounterFireRolled(Event, frozen=True):
                 text = f"{counted(near, 'round')} fall{'s' * (near == 1)} near {called(voice, self.enemy)}"
                 return Telling(f"{text}, with {counted(self.precise, 'precise hit')}.")
             return Telling("Counter-battery fire falls somewhere.")
-        text = f"Counter-battery fire on {called(voice, self.enemy)}: {near} of {len(self.rolls)} in the vicinity"
+        counts = f"{near} of {len(self.rolls)} in the vicinity"
+        text = f"Counter-battery fire on {called(voice, self.enemy)}: {counts}"
         rolls = listed(
             f"{first} then {second}" if second else str(first) for first, second in self.rolls[:60]
         )
