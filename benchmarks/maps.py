@@ -7,6 +7,7 @@ import time
 from afvdesign.rules.examples import example
 from benchmarks.harness import Bench
 from combat.battles import store
+from combat.engine.basics import SIDES
 from combat.engine.forces import Forces, sheet_from_design
 from combat.engine.setup import Setup
 from combat.maps.seats import seats_of
@@ -20,10 +21,10 @@ def _thirty_against_thirty(battle_map: BattleMap, seed: int) -> Setup:
     """Scattered about the middle of the table, facing each other, and near enough to be sighted."""
     dice, forces, tank = random.Random(seed), Forces(), sheet_from_design(example("m1-abrams"))
     x, y = battle_map.width / 2, battle_map.height / 2
-    for side, towards_home in (("a", 1), ("b", -1)):
+    for side, towards_home in zip(SIDES, (1, -1), strict=True):
         for number in range(30):
             if number % 5 == 0:
-                platoon = forces.formation(side, f"Platoon {number // 5 + 1}")  # type: ignore[arg-type]
+                platoon = forces.formation(side, f"Platoon {number // 5 + 1}")
             place = (round(x + dice.uniform(-20, 20), 2), round(y + towards_home * dice.uniform(5, 25), 2))
             forces.unit(platoon, tank, f"{side.upper()} {number + 1}", position=place)
     return forces.setup("Benchmark", map=battle_map.to_json(), hidden=True)
@@ -66,7 +67,7 @@ def run(bench: Bench) -> None:
     )
     rounds = []
     for seed in range(ROUNDS):
-        maps = [generate_map(seed, *size, features=count) for *size, count in tables]  # type: ignore[arg-type]
+        maps = [generate_map(seed, east, south, features=count) for east, south, count in tables]
         rounds.append(
             [*(sighting_phase(each, seed) for each in maps), statistics.median(ping() for _ in range(9))]
         )

@@ -8,6 +8,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from combat.rules.terrain import BattleMap, Feature, Kind, Point, read_map, terrain_of, zone_features
+from combat.rules.terrain.maps import MAX_FEATURES
 from hulldown.core.fragments import render_fragment
 
 _AREAS_FROM_THE_BOTTOM = (Kind.HILL, Kind.ROUGH, Kind.WOODS, Kind.MOUNTAIN, Kind.WATER)
@@ -57,7 +58,7 @@ def _draw(battle_map: BattleMap, detailed: bool) -> SafeString:
         texture=round(max(battle_map.width, battle_map.height, 50) / 100, 2),
         lines=_lines(battle_map, 20 if max(battle_map.width, battle_map.height) > 150 else 10),
         squares=_lines(battle_map, 1) if battle_map.grid else "",
-        areas=[(n, f, points_text(f.points), list(_contours(f, shape))) for n, f, shape in areas],
+        areas=[(n, f, *_outlines(f)) for n, f, _ in areas],
         roads=[(n, points_text(f.points)) for n, f in numbered if f.kind is Kind.ROAD],
         banks=[(n, f) for n, f in numbered if f.kind is Kind.HULL_DOWN],
         zones=[(places.get(id(zone)), zone, points_text(zone.points)) for zone in zones],
@@ -68,6 +69,12 @@ def _draw(battle_map: BattleMap, detailed: bool) -> SafeString:
 def _lines(battle_map: BattleMap, every: int) -> str:
     down = "".join(f"M{x} 0V{battle_map.height}" for x in range(every, battle_map.width, every))
     return down + "".join(f"M0 {y}H{battle_map.width}" for y in range(every, battle_map.height, every))
+
+
+@lru_cache(maxsize=2 * MAX_FEATURES)
+def _outlines(feature: Feature) -> tuple[str, tuple[str, ...]]:
+    """Remembered, as the editor redraws the whole map for a change to one feature."""
+    return points_text(feature.points), tuple(_contours(feature, shapely.Polygon(feature.points)))
 
 
 def _contours(feature: Feature, shape: shapely.Polygon) -> Iterator[str]:

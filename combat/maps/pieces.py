@@ -52,7 +52,8 @@ def _counter(unit: UnitView, position: Point) -> Counter:
         "is-aloft": own.altitude != "grounded" or own.pop_up != "none",
     }
     classes = " ".join(name for name, given in flags.items() if given)
-    short = unit.label.rpartition(" ")[2][:3] if unit.age is None else f"{unit.age}t ago"
+    first, _, last = unit.label.rpartition(" ")
+    short = first[:1] + last[:3] if unit.age is None else f"{unit.age}t ago"
     return Counter(unit, position, classes, note, short, unit.sheet is None or unit.sheet.profile.turreted)
 
 

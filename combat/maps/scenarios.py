@@ -29,6 +29,8 @@ from hulldown.core.access import member_of, members_only
 def keep(request: HttpRequest, pk: int) -> HttpResponse:
     battle = battle_to_referee(request, pk)
     setup = drafts.setup_of(battle)
+    # Whoever fights it later must not be fighting with this member's own roster.
+    setup = replace(setup, units=tuple(replace(spec, reference="") for spec in setup.units))
     if battle.stage != Battle.Stage.DRAFT and battle.on_map:
         setup = _as_deployed(battle, setup)
     sides = " against ".join(f"{setup.side_name(side)} ({len(setup.forces[side])})" for side in SIDES)

@@ -29,4 +29,4 @@ def drag(page, *points):
 def photograph(page, name):
     """Keeps a screenshot if SCREENSHOTS names a folder."""
     if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=f"{folder}/{name}.png", full_page=True)
+        page.screenshot(path=f"{folder}/{name}.png")

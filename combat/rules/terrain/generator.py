@@ -128,7 +128,7 @@ class _Painter:
         dice, table = self.dice, self.table
         radius = usual_radius * dice.uniform(0.6, 1.2) * _RELATIVE_SIZE.get(kind, 1)
         radius = min(radius, min(table.width, table.height) / 5)
-        middle = self._free_spot(radius)
+        middle, radius = self._free_spot(radius)
         stretch = dice.uniform(1, 1.35)
         outline = blob(dice, middle, radius * stretch, radius / stretch, dice.uniform(0, math.pi))
         points = tuple(map(table.clamp, outline))
@@ -145,14 +145,15 @@ class _Painter:
                 Feature(kind=Kind.HULL_DOWN, points=((round(x, 2), round(y, 2)),), facing=facing)
             )
 
-    def _free_spot(self, radius: float) -> Point:
-        """A spot clear of the roads, the river and the latest areas, if a few tries find one."""
-        for _ in range(12):
+    def _free_spot(self, radius: float) -> tuple[Point, float]:
+        """A spot clear of the roads, the river and the latest areas, and the radius that fits there."""
+        for _ in range(40):
             x = self.dice.uniform(radius, self.table.width - radius)
             spot = (x, self.dice.uniform(radius, self.table.height - radius))
             if all(
                 math.dist(spot, other) > 1.2 * (radius + size) for other, size in self._circles[-80:]
             ) and (shapely.distance(self._ways, shapely.Point(spot)).min() > 1.2 * radius):
                 break
+            radius *= 0.98
         self._circles.append((spot, radius))
-        return spot
+        return spot, radius

@@ -8,7 +8,9 @@
 const SVG = "http://www.w3.org/2000/svg";
 const TAP_SLOP_PX = 6;
 const CLOSEST_PX_PER_CM = 80;
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const CROWDED_CM_PER_PX = 0.1;
+const FAR_CM_PER_PX = 0.2;
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 export const gap = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
@@ -137,6 +139,15 @@ export class Board {
     this.#show();
   }
 
+  // From afar, comes near enough to a point to draw a path from it.
+  closeIn(point) {
+    if (this.cmPerPx > FAR_CM_PER_PX) {
+      this.middle = [...point];
+      this.zoom(this.cmPerPx / CROWDED_CM_PER_PX, point);
+    }
+    this.reveal(point);
+  }
+
   onTable(point) {
     return point.map((value, axis) => Math.round(clamp(value, 0, this.size[axis]) * 100) / 100);
   }
@@ -169,8 +180,8 @@ export class Board {
     this.svg.style.setProperty("--px", this.cmPerPx);
     // Counters are about a centimetre and a half long, within what a finger can hit and an eye can read.
     this.svg.style.setProperty("--counter", clamp(0.07 / this.cmPerPx, 0.62, 1.3) * this.cmPerPx);
-    this.svg.classList.toggle("is-far", this.cmPerPx > 0.2);
-    this.svg.classList.toggle("is-crowded", this.cmPerPx > 0.1);
+    this.svg.classList.toggle("is-far", this.cmPerPx > FAR_CM_PER_PX);
+    this.svg.classList.toggle("is-crowded", this.cmPerPx > CROWDED_CM_PER_PX + 0.001);
     this.layer("cursor").setAttribute("transform", `translate(${this.cursor})`);
     const cm = [1, 2, 5, 10, 20, 40, 100, 200].find((length) => length / this.cmPerPx >= 56) ?? 400;
     const bar = this.root.querySelector(".map-scale");

@@ -1,9 +1,8 @@
 // The map editor. The page holds the map; after each change the server tidies, checks, saves and draws it.
-import { Board, csrfHeaders, gap, oneAtATime, pin, pointsText, shape } from "./board.js";
+import { ARROWS, Board, csrfHeaders, gap, oneAtATime, pin, pointsText, shape } from "./board.js";
 
 const RETRY_MS = 2000;
 const UNDO_STEPS = 100;
-const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const editor = document.querySelector("[data-editor]");
 const board = new Board(editor.querySelector(".map-board"));
@@ -171,7 +170,7 @@ board.tool = {
   },
   abandon: discard,
   key(event) {
-    const nudge = event.altKey && selected >= 0 && NUDGES[event.key];
+    const nudge = event.altKey && selected >= 0 && ARROWS[event.key];
     const command = event.ctrlKey || event.metaKey
       ? { z: "undo", Z: "redo", y: "redo" }[event.key]
       : { f: "finish", Escape: "discard", Delete: "remove", Backspace: "remove" }[event.key];

@@ -6,7 +6,7 @@ import { Board, gap, oneAtATime, pin, pointsText, shape } from "./board.js";
 import { Live } from "./live.js";
 
 const MOST_WAYPOINTS = 50;
-const CORNER_PX = 10;
+const CORNER_PX = 5;
 const FINGER_PX = 22;
 const DOUBLE_TAP_MS = 400;
 
@@ -92,7 +92,7 @@ function point(points, finished) {
 }
 
 let trace = null;
-const traced = ({ kept, points }) => [...kept, ...corners(points, Math.min(CORNER_PX * board.cmPerPx, 1)).slice(1)];
+const traced = ({ kept, points }) => [...kept, ...corners(points, CORNER_PX * board.cmPerPx).slice(1)];
 
 board.tool = {
   tap(spot, element) {
@@ -171,7 +171,7 @@ root.addEventListener("click", (event) => {
   if (event.detail && button.type === "submit") lastOrder = { time: event.timeStamp, spot };
   if (data.pick) {
     const place = placeOf(data.units?.split(" ")[0] ?? data.pick);
-    if (place) board.reveal(place);
+    if (place) board[live.shown.activity === "move" ? "closeIn" : "reveal"](place);
     choose(data.pick, event.shiftKey).then(() => board.root.scrollIntoView({ block: "nearest" }));
   } else if (data.tool) {
     const ids = data.step ? [] : (data.select?.split(" ") ?? selected());
