@@ -1,7 +1,7 @@
 """A design in the game's words, row by row. Histories and comparisons are both read from these rows."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from afvdesign.rules import charts
@@ -90,7 +90,7 @@ def _firepower(design: Design) -> Facts:
     return {
         "Rate of fire": tuple(f"{name}{row.rof}" for name, row in named),
         "Penetration": tuple(
-            f"{name}{points} to {reach}" for name, row in named for points, reach in row.bands
+            f"{name}{points} within {reach}" for name, row in named for points, reach in row.bands
         ),
     }
 
@@ -131,3 +131,15 @@ def side_by_side(columns: Sequence[Facts]) -> list[Row]:
         if any(cells):
             rows.append(Row(label, cells, any(Counter(cell) != Counter(cells[0]) for cell in cells)))
     return rows
+
+
+def doubtful_figures(evaluations: Iterable[Evaluation]) -> dict[str, list[str]]:
+    """The parts whose figures are guessed or second-hand, under the key of the ruling that explains them."""
+    found: dict[str, dict[str, None]] = {}
+    for evaluation in evaluations:
+        for line in evaluation.lines:
+            if line.ruling:
+                found.setdefault(line.ruling, {})[line.label] = None
+        if None in (evaluation.speeds or {}).values():
+            found["mountains"] = {"Mountains being impassable": None}
+    return {ruling: list(labels) for ruling, labels in found.items()}

@@ -94,7 +94,7 @@ def test_a_comparison_marks_what_differs(mine, shelve):
     assert "Armor, front ≠ 24 30" in page
     assert "Armor layers ≠ 4 5" in page
     assert "Suspension Tracks Tracks" in page
-    assert "Rate of fire 4 4 Penetration 40 to 1 km" in page
+    assert "Rate of fire 4 4 Penetration 40 within 1 km" in page
 
 
 def test_five_are_too_many_to_compare(mine, four, shelve):
@@ -162,3 +162,13 @@ def test_the_picker_stays_short_but_keeps_its_choice(shelve, member, mine, monke
     assert f'<option value="{oldest.pk}" selected>Oldest (TL6, 35 t, by member)' in drawn
     assert ">Old (" not in drawn
     assert [found["id"] for found in mine.get("/library/search/?q=OLDEST").json()["vehicles"]] == [oldest.pk]
+
+
+def test_guessed_figures_link_to_their_rulings(mine, shelve):
+    plain = shelve(secondary_weapons=[])
+    wheeled = shelve(suspension="wheels", secondary_weapons=[{"type": "autocannon"}])
+    assert "/rulings/#" not in mine.get(plain.get_absolute_url()).text
+    for address in (wheeled.get_absolute_url(), f"/library/compare/?id={plain.pk}&id={wheeled.pk}"):
+        page = mine.get(address).text
+        for ruling in ("secondary-figures", "secondary-turret-power", "mountains"):
+            assert f'href="/rulings/#{ruling}"' in page

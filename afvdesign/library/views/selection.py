@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from afvdesign.designer.sheet import record_sheet
 from afvdesign.library import listing, transfer
 from afvdesign.library.access import row_number
-from afvdesign.library.facts import choices_of, figures_of, side_by_side
+from afvdesign.library.facts import choices_of, doubtful_figures, figures_of, side_by_side
 from afvdesign.library.filters import Query
 from afvdesign.models import Revision, Vehicle
 from afvdesign.rules.design_file import write_design
@@ -48,13 +48,14 @@ def compare(request: HttpRequest) -> HttpResponse:
         return _back(request, _NONE_TICKED)
     if len(revisions) > MAX_COMPARED:
         return _back(request, f"Up to {MAX_COMPARED} vehicles can be compared; {len(revisions)} are ticked.")
-    designs = [revision.design for revision in revisions]
+    evaluations = [evaluate(revision.design) for revision in revisions]
     context = {
         "columns": [(revision.vehicle, draw(revision.design, labels=False)) for revision in revisions],
         "sections": {
-            "Figures": side_by_side([figures_of(evaluate(design)) for design in designs]),
-            "Design": side_by_side([choices_of(design) for design in designs]),
+            "Figures": side_by_side([figures_of(evaluation) for evaluation in evaluations]),
+            "Design": side_by_side([choices_of(revision.design) for revision in revisions]),
         },
+        "doubtful": doubtful_figures(evaluations),
     }
     return render(request, "afvdesign/library/compare.html", context)
 

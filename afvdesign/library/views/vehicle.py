@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from afvdesign.library import saving
 from afvdesign.library.access import revision_of, row_number, vehicle_to_change, vehicle_to_read
 from afvdesign.library.changes import changes_between, difference
-from afvdesign.library.facts import choices_of, figures_of
+from afvdesign.library.facts import choices_of, doubtful_figures, figures_of
 from afvdesign.library.saving import Draft
 from afvdesign.models import Vehicle, Viewer
 from afvdesign.rules.drawing import draw
@@ -78,6 +78,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
         "may_change": vehicle.editable_by(request.user),
         "evaluation": evaluation,
         "drawing": draw(design),
+        "doubtful": doubtful_figures([evaluation]),
         "misprint": misprint_of(design),
         "tables": {"Figures": figures_of(evaluation), "Design": choices_of(design)},
         "designer_url": f"{reverse('designer:index')}?{urlencode(opening)}",
