@@ -53,7 +53,7 @@ class SupplyForm(forms.Form):
                 min_value=LOWEST_RATING,
                 max_value=HIGHEST_RATING,
                 decimal_places=2,
-                help_text=f"Its neighbours imply {self.line.span_text}.",
+                help_text=f"Its neighbors imply {self.line.span_text}.",
             )
         return PrintedFigureField(label=f"{label} (%)", required=False, max_value=100, decimal_places=2)
 
@@ -62,7 +62,7 @@ class SupplyForm(forms.Form):
         if rating is not None and not self.line.span.holds(rating) and not self.cleaned_data["out_of_order"]:
             self.add_error(
                 "rating",
-                f"{rating} does not fit rank {self.row.rank}, where the neighbours imply "
+                f"{rating} does not fit rank {self.row.rank}, where the neighbors imply "
                 f"{self.line.span_text}. Check the row, or tick the box below if the paper says so.",
             )
 

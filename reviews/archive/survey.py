@@ -92,7 +92,7 @@ class Line:
 
     @property
     def span_text(self) -> str:
-        """What the neighbours imply: "6.7–7.1", or "6.8" between two equals."""
+        """What the neighbors imply: "6.7–7.1", or "6.8" between two equals."""
         return "–".join(dict.fromkeys(figure(bound, self.table.decimals) for bound in self.span))
 
     @property

@@ -24,7 +24,7 @@ def test_a_lost_rating_lies_in_the_tightest_span_that_the_order_allows(drawn):
         assert span.low == max([1, *filter(None, scanned[place + 1 :])])
 
 
-def test_a_supplied_rating_narrows_its_neighbours_unless_it_is_out_of_order():
+def test_a_supplied_rating_narrows_its_neighbors_unless_it_is_out_of_order():
     scanned = [7, None, None, 5]
     assert narrowed_spans(scanned, [None, 6, None, None])[2] == (5, 6)
     assert narrowed_spans(scanned, [None, 4, None, None])[2] == (5, 7)

@@ -122,7 +122,7 @@ def test_only_admins_supply_and_only_what_is_lost(archive, client, member, admin
     for rating in ("0", "9.5", "NaN", "1e999999", "seven", "6.123", "\0", "5.7"):
         refused = client.post(SUPPLY_TRAVELLER, {"rating": rating, "never_heard_pct": "12.5"})
         assert refused.status_code == 422 and 'value="12.5"' in refused.text
-    assert "does not fit rank 1, where the neighbours imply 5.8–9.0" in refused.text
+    assert "does not fit rank 1, where the neighbors imply 5.8–9.0" in refused.text
     assert not SuppliedCell.objects.exists()
     assert client.post(SUPPLY_TRAVELLER, {"rating": "5.7", "out_of_order": "on"}).status_code == 302
 

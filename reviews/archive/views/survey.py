@@ -139,7 +139,7 @@ def supply(request: HttpRequest, slug: str, rank: int) -> HttpResponse:
     context = {
         "form": form,
         "line": line,
-        "neighbours": [near for near in lines if abs(near.rank - rank) <= 2],
+        "neighbors": [near for near in lines if abs(near.rank - rank) <= 2],
         "cells": row.supplied_cells.filter(column__in=form.columns).select_related("supplied_by"),
     }
     return render(request, "reviews/archive/supply.html", context, status=422 if form.is_bound else 200)
