@@ -25,12 +25,15 @@ def run(bench: Bench) -> None:
     overweight = [design.but(armor=design.armor.but(layers=design.armor.layers + 2)) for design in legal]
     outdated = [design.but(tech_level=design.tech_level - 2) for design in legal if design.tech_level >= 8]
     outdated = [design for design in outdated if not evaluate(design).legal]
+    ancient = [design.but(tech_level=6) for design in legal if design.tech_level >= 12]
+    ancient += [example(key).but(tech_level=6) for key in ("kiyoshi", "meson-carrier")]
     assert not any(evaluate(design).legal for design in overweight)
 
     for label, designs, fit in (
         ("a legal design", legal, []),
         ("an overweight design, with its fixes", overweight, []),
         ("the TL lowered by two, with every fix", outdated, []),
+        ("a high-tech vehicle lowered to TL6", ancient, []),
         ("fitting the hull", overweight, ["on"]),
     ):
         forms = iter([to_values(design) | {"fit": fit} for design in _never_the_same(designs)])

@@ -12,7 +12,7 @@ from afvdesign.rules.drawing import draw
 from afvdesign.rules.duties import duties
 from afvdesign.rules.evaluation import Evaluation, evaluate
 from afvdesign.rules.examples import misprint_of
-from afvdesign.rules.fixes import evaluate_fitted, find_fixes
+from afvdesign.rules.fixes import Fix, evaluate_fitted, find_fixes
 from afvdesign.rules.hull import why_no_hull_fits
 from afvdesign.rules.link import to_token
 from afvdesign.rules.problems import Problem
@@ -31,13 +31,16 @@ class Share(NamedTuple):
     lines: list[Line]
 
 
+class Notice(NamedTuple):
+    messages: list[str]
+    fixes: list[tuple[str, str, str]]
+    """Each one's label, effect and patch."""
+
+
 def render_results(design: Design, *, fit: bool) -> SafeString:
     evaluation = evaluate_fitted(design) if fit else evaluate(design)
     design, token = evaluation.design, to_token(evaluation.design)
-    fixes = {
-        problem: [(fix.label, fix.effect, _patch(design, fix.design)) for fix in found]
-        for problem, found in find_fixes(evaluation, fit=fit).items()
-    }
+    fixes = find_fixes(evaluation, fit=fit)
     bar_grams = max(evaluation.used_grams, design.tons * units.TON)
     state = {
         "token": token,
@@ -52,7 +55,8 @@ def render_results(design: Design, *, fit: bool) -> SafeString:
         evaluation=evaluation,
         state=json.dumps(state),
         token=token,
-        fixes=fixes,
+        notices=_notices(design, evaluation.problems, fixes),
+        advice=_notices(design, evaluation.warnings, fixes),
         no_hull=why_no_hull_fits(design, evaluation.footprint),
         headline=summary.headline(evaluation),
         drawing=SafeString(draw(design)),
@@ -65,6 +69,18 @@ def render_results(design: Design, *, fit: bool) -> SafeString:
         misprint=misprint_of(design),
         tons=units.format_tons,
     )
+
+
+def _notices(design: Design, problems: tuple[Problem, ...], fixes: dict[Problem, list[Fix]]) -> list[Notice]:
+    """Problems that are put right together are shown together."""
+    notices: dict[int, Notice] = {}
+    for problem in problems:
+        found = fixes[problem]
+        if id(found) not in notices:
+            buttons = [(fix.label, fix.effect, _patch(design, fix.design)) for fix in found]
+            notices[id(found)] = Notice([], buttons)
+        notices[id(found)].messages.append(problem.message)
+    return list(notices.values())
 
 
 def _shares(evaluation: Evaluation, bar_grams: int) -> list[Share]:

@@ -225,7 +225,6 @@ SEAT_GRAMS = TON // 2
 
 # Chart X
 
-SPEED_ROWS = ("Light", "Medium", "Heavy", "Very/Super Heavy")
 GROUND_TERRAINS = ("road", "cross_country", "rough", "mountain")
 FLIGHT_MODES = ("noe", "cruising", "top", "sprint")
 SPEED_NAMES = {

@@ -165,7 +165,7 @@ class Discharger(Part):
 
 
 class Extra(Part):
-    name: Name
+    name: Name = "Extra"
     kg: Annotated[
         float, Field(strict=True, ge=0, le=MAX_EXTRA_KG, allow_inf_nan=False), AfterValidator(_whole_grams)
     ] = 0

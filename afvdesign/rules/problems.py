@@ -129,7 +129,7 @@ def _parts_with_tech_levels(design: Design) -> Iterator[tuple[int, str, str, str
 def _tech_levels(design: Design) -> Iterator[Problem]:
     for needed, name, field, item in _parts_with_tech_levels(design):
         if needed > design.tech_level:
-            message = f"{name}: not available before TL{needed}, and this design is TL{design.tech_level}."
+            message = f"{name}: not available before TL{needed}."
             yield Problem("tech_level", message, field, item, needed)
 
 

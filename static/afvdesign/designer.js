@@ -79,6 +79,8 @@ function showUnreadable() {
   }
   showMessages(messages);
   designer.classList.add("stale");
+  // On a phone the message would often be behind the bar of totals.
+  byId(`${document.activeElement.name}-message`)?.scrollIntoView({ block: "nearest" });
 }
 
 form.addEventListener("htmx:configRequest", () => (editsSent = edits));
@@ -130,6 +132,23 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+// The results are some forty presses of Tab from the top of the form.
+let leftField = null;
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  if (form.contains(event.target)) {
+    leftField = event.target;
+    (document.querySelector("[data-fix]") ?? byId("summary")).focus();
+  } else {
+    (leftField?.isConnected ? leftField : fieldNamed("name")).focus();
+  }
+});
+
+// On a wide screen the bar of totals stands in for the summary once that has been scrolled away.
+const side = document.querySelector(".designer-side");
+side.addEventListener("scroll", () => side.classList.toggle("scrolled", side.scrollTop > byId("summary").offsetHeight));
+
 // Back and Forward. Other parameters, such as the saved revision being edited, stay as they last were.
 let otherParameters = location.search;
 for (const name of ["pointerdown", "keydown", "htmx:afterSettle"]) {
@@ -164,6 +183,7 @@ const actions = {
     edited();
   },
   "[data-go-to-field]": (button) => fieldNamed(button.parentElement.dataset.field)?.focus(),
+  "#to-worksheet": () => (byId("worksheet").scrollIntoView({ block: "start" }), byId("worksheet").focus({ preventScroll: true })),
   "#ticker": (link) => (form.querySelector(".is-invalid") ?? byId(link.hash.slice(1))).scrollIntoView({ block: "center" }),
 };
 document.addEventListener("click", (event) => {

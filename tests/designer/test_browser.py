@@ -124,6 +124,32 @@ def test_on_a_phone_opens_a_file_and_fits_the_hull(new_page, assert_accessible):
     assert_accessible(page)
 
 
+def test_a_fix_is_one_keystroke_from_the_form(page):
+    open_design(page, M1)
+    layers = page.locator('[name="armor.layers"]')
+    layers.press("ArrowUp")
+    expect(page.locator(".verdict")).to_have_text("1 problem")
+    for keys in ("Control+Enter", "Enter"):
+        page.keyboard.press(keys)
+    expect(page.locator(".verdict")).to_have_text("Legal")
+    page.keyboard.press("Control+Enter")
+    expect(layers).to_be_focused()
+
+
+def test_a_message_is_not_left_behind_the_totals_on_a_phone(new_page):
+    page = new_page(width=390)
+    open_design(page, M1)
+    layers = page.locator('[name="armor.layers"]')
+    box = layers.bounding_box()
+    page.set_viewport_size({"width": 390, "height": int(box["y"] + box["height"]) + 90})
+    layers.fill("five")
+    expect(page.locator(".field-message")).to_be_visible()
+    page.wait_for_function(
+        """() => document.querySelector(".field-message").getBoundingClientRect().bottom
+                 <= document.getElementById("ticker").getBoundingClientRect().top"""
+    )
+
+
 def test_the_fullest_design_survives_the_page_and_prints_on_one_sheet(page):
     fullest = fullest_design()
     open_design(page, fullest)

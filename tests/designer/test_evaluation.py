@@ -277,3 +277,8 @@ def test_special_duties_name_what_is_lacking():
     ]
     assert duties.lacks_for_directing(starter("director", 11), computer=6) == ["a Mk 6 computer"]
     assert duties.lacks_for_anti_artillery(example("kiyoshi")) == ["a laser-com unit", "a Mk 4 computer"]
+
+
+def test_an_extra_needs_no_name():
+    design = new_design(name="Truck", tech_level=6, tons=5, suspension="wheels", extras=[{"kg": 2}])
+    assert evaluate(design).lines[-1][:3] == ("Extra", 2_000, 0)

@@ -44,3 +44,14 @@ def test_every_problem_has_a_fix_and_every_fix_removes_its_problem(fit):
                 assert not any(problem.is_same_as(left) for left in after.problems), (problem, fix.label)
                 assert after.cost == before.cost or f"Cr{abs(after.cost - before.cost):,}" in fix.effect
     assert len(codes) == 24
+
+
+def test_many_parts_from_later_times_are_put_right_together():
+    early = evaluate(example("kiyoshi").but(tech_level=6))
+    late = [problem for problem in early.problems if problem.code == "tech_level"]
+    fixes = find_fixes(early)
+    refit, raised = fixes[late[0]]
+    assert len(late) == 12 and all(fixes[problem] == [refit, raised] for problem in late)
+    assert refit.label == "Replace or remove all 12 parts"
+    assert (refit.design.suspension, refit.design.sensors, refit.design.passengers) == ("tracks", (), 8)
+    assert raised.design == example("kiyoshi").but(tech_level=13)

@@ -1,19 +1,22 @@
 """One-click fixes. Each is tried out, so that it is known to work and can be priced."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from afvdesign.rules import charts
 from afvdesign.rules.design import Design
 from afvdesign.rules.evaluation import Evaluation, evaluate
-from afvdesign.rules.fixes.edits import changed
+from afvdesign.rules.fixes.edits import Edit, changed
 from afvdesign.rules.fixes.remedies import remedies
+from afvdesign.rules.fixes.tech_level import all_for_their_time
 from afvdesign.rules.hull import tonnage_limits
 from afvdesign.rules.problems import Problem
 from afvdesign.rules.units import format_credits, format_weight
 
 MAX_FIXES = 3
+# When more parts than this are ahead of the design's TL, they are put right together and not one by one.
+MAX_LATE_PARTS = 5
 
 
 class Fix(NamedTuple):
@@ -26,25 +29,37 @@ class Fix(NamedTuple):
 
 
 def find_fixes(evaluation: Evaluation, *, fit: bool = False) -> dict[Problem, list[Fix]]:
-    """The fixes for each problem and warning. With `fit`, each is priced on its own smallest hull."""
+    """The fixes for each problem and warning. With `fit`, each is priced on its own smallest hull.
+
+    Problems that are put right together share one list.
+    """
     tried: dict[str, Evaluation] = {}
 
-    def fixes_for(problem: Problem) -> Iterator[Fix]:
-        start = evaluation
+    def edits_for(problem: Problem) -> Iterable[Edit]:
         if fit and problem.code == "overweight":
             # The hull will be refitted anyway, so the cuts need only suit the largest one.
             largest = evaluate(changed(evaluation.design, tons=tonnage_limits(evaluation.design)[1]))
-            start = largest if largest.spare_grams < 0 else evaluation
-        for label, design in remedies(start, problem):
+            if largest.spare_grams < 0:
+                return remedies(largest, problem)
+        return remedies(evaluation, problem)
+
+    def working(edits: Iterable[Edit], problems: Sequence[Problem]) -> Iterator[Fix]:
+        for label, design in edits:
             # Several problems can share a fix, such as raising the TL.
             after = tried.get(label)
             if fit or after is None or after.design != design:
                 after = tried[label] = evaluate_fitted(design) if fit else evaluate(design)
-            if not any(problem.is_same_as(other) for other in after.problems + after.warnings):
+            left = after.problems + after.warnings
+            if not any(problem.is_same_as(other) for problem in problems for other in left):
                 yield Fix(label, _effect(evaluation, after, label), after.design)
 
+    late = [problem for problem in evaluation.problems if problem.code == "tech_level"]
+    shared = {}
+    if len(late) > MAX_LATE_PARTS:
+        together = list(working(all_for_their_time(evaluation.design, late), late))
+        shared = dict.fromkeys(late, together)
     return {
-        problem: list(islice(fixes_for(problem), MAX_FIXES))
+        problem: shared.get(problem) or list(islice(working(edits_for(problem), [problem]), MAX_FIXES))
         for problem in evaluation.problems + evaluation.warnings
     }
 

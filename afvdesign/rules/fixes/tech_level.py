@@ -1,6 +1,6 @@
 """Ways to deal with a part that comes from a later TL than the design."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from afvdesign.rules import charts
 from afvdesign.rules.design import Design, MainWeapon
@@ -50,6 +50,15 @@ _USUAL_ROUNDS = {"chain_gun": 10, "light_machinegun": 2_000}
 def for_its_time(design: Design, problem: Problem) -> Iterator[Edit]:
     yield _do_without(design, problem)
     yield Edit(f"Raise the TL to {problem.tech_level}", changed(design, tech_level=problem.tech_level))
+
+
+def all_for_their_time(design: Design, problems: Sequence[Problem]) -> Iterator[Edit]:
+    older = design
+    for problem in problems:
+        older = _do_without(older, problem).design
+    yield Edit(f"Replace or remove all {len(problems)} parts", older)
+    needed = max(problem.tech_level for problem in problems)
+    yield Edit(f"Raise the TL to {needed}", changed(design, tech_level=needed))
 
 
 def remove_equipment(design: Design, problem: Problem) -> Edit:
