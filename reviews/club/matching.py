@@ -67,6 +67,7 @@ def match_titles(reading: Reading, catalogue: Catalogue, chosen: Mapping[str, st
         settled = catalogue.games.get(remembered.get(key, 0)) or (likely[0] if len(likely) == 1 else None)
         # Lookalikes are slow to find, and beside the point once a title has its game.
         near = [] if settled in likely else catalogue.near(title[:200])
+        near = [game for game in near if _could_be_from(year, game)]
         options = {game.pk: game for game in [*filter(None, [settled]), *exact, *near]}
         default = str(settled.pk) if settled else "" if exact else NEW
         doubtful = bool(options) and settled not in likely

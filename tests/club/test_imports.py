@@ -170,3 +170,9 @@ def test_a_preview_reads_its_file_once(boss, ogre, monkeypatch):
     preview = upload(boss, GRID)
     monkeypatch.setattr(importing, "read_unchecked", lambda *arguments, **options: 1 / 0)
     assert "4 new" in boss.post(preview.request["PATH_INFO"], {"scale": "1-10"}).text
+
+
+def test_a_lookalike_from_another_age_is_not_offered(boss, ogre):
+    preview = upload(boss, "objectname,rating,yearpublished\nOgre Castle,7,2011\nOgre Mini,7,1977\n")
+    offered = {match.title: match.options for match in preview.context["page"]}
+    assert offered == {"Ogre Castle": [], "Ogre Mini": [ogre]}
