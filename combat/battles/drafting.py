@@ -30,7 +30,7 @@ class Recruit:
 
 
 def blank_setup(name: str = "New battle") -> Setup:
-    return Setup(name=name, a_name="Blue", b_name="Red", sheets={}, formations=(), units=())
+    return Setup(name=name, a_name="Red", b_name="Blue", sheets={}, formations=(), units=())
 
 
 def add_formation(
@@ -134,7 +134,7 @@ def remove_formation(setup: Setup, formation_id: str) -> Setup:
 
 
 def rename_side(setup: Setup, side: Side, name: str) -> Setup:
-    """Labels and formations that were named after the side follow it: Blue 1 becomes Zhodani 1."""
+    """Labels and formations that were named after the side follow it: Red 1 becomes Zhodani 1."""
     automatic = re.compile(re.escape(setup.side_name(side)) + r"( [0-9]{1,4}(?:[a-z]{2} [A-Z][a-z]{1,8})?)")
 
     def renamed(old: str, owner: str) -> str:

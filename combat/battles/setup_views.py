@@ -22,20 +22,12 @@ from combat.battles.setup_forms import (
     StatLineForm,
     UnitsForm,
 )
-from combat.battles.views import existing
 from combat.engine.basics import SIDES, Refused
 from combat.engine.checks import problems
 from combat.engine.setup import FormationSpec, Setup
 from combat.models.battles import Battle
 from hulldown.core.access import member_of, members_only
 from hulldown.core.trouble import trouble
-
-# What other features add to the page. Each is given `battle` and `setup`.
-PANELS = (
-    "combat/rosters/setup_panel.html",
-    "combat/artillery/setup_panel.html",
-    "combat/maps/setup_panel.html",
-)
 
 
 def draft_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -113,7 +105,6 @@ def _setup_page(
         "setup": setup,
         "forces": _forces(setup),
         "problems": problems(setup),
-        "panels": existing(*PANELS),
         "settings": SettingsForm(setup, member_of(request)),
         "adding": LibraryUnitsForm(setup, member_of(request), prefix="add", initial={"platoon": next_side}),
     }

@@ -4,8 +4,6 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.template import TemplateDoesNotExist
-from django.template.loader import get_template
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 from msgspec.structs import replace
@@ -25,18 +23,6 @@ from hulldown.core.models import Member
 from hulldown.core.throttle import rate_limited
 
 _BATTLES_ON_A_PAGE = 30
-
-
-def existing(*templates: str) -> list[str]:
-    """Those of other features' panels that are installed."""
-    found = []
-    for name in templates:
-        try:
-            get_template(name)
-        except TemplateDoesNotExist:
-            continue
-        found.append(name)
-    return found
 
 
 @browsing
@@ -104,7 +90,6 @@ def report_page(request: HttpRequest, pk: int) -> HttpResponse:
         "report": report(state),
         "statuses": choices.STATUSES.items(),
         "lines": [line for passage in reversed(passages) for line in passage.lines],
-        "panels": existing("combat/rosters/report_panel.html"),
     }
     return render(request, "combat/battles/report.html", context)
 

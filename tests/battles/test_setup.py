@@ -137,7 +137,7 @@ def test_a_battle_starts_only_when_fit_and_is_then_fixed(draft):
     form = draft.client.get(reverse("battles:setup", args=[draft.battle.pk])).context["settings"]
     start = {field.name: field.value() for field in form if field.value()} | {"start": "1"}
     draft.add()
-    assert "Red has no units" in draft.post("setup", start, follow=True).text
+    assert "Blue has no units" in draft.post("setup", start, follow=True).text
     assert Battle.objects.get().stage == "draft"
     draft.add(platoon="b")
     draft.post("setup", start), draft.post("setup", start)
