@@ -28,7 +28,7 @@ def test_a_tl7_mission_is_ranged_adjusted_and_fired_over_three_turns_at_the_tabl
     # 8 is three under 11, so 150 m; a 1 is long; skill 2 takes off 100 m a turn.
     battle = shoot(7, rolls={"ranging": 8, "way": 1, "effect": 10})
     battle.do(CALL)
-    assert battle.view().due[0].startswith("The ranging round falls 150 m long")
+    assert battle.view().artillery.fall_text == "The ranging round falls 150 m long (aimed at Blue 1)"
     battle.do(ReportFall())
     assert battle.view().due == ("Far: adjust next turn.",)
     assert "next turn" in refusal(battle, AdjustFire("far"))

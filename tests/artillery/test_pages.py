@@ -14,7 +14,8 @@ from combat.engine.scenarios import READY
 from combat.engine.selfplay.run import play_one
 from combat.engine.view import view
 from hulldown.core.fragments import render_fragment
-from tests.battles.table import words
+from tests.artillery.helpers import shoot
+from tests.battles.table import Table, words
 
 PLATOON = {"count": 2, "platoon": "a", "rating": 7}
 GUNS = {"piece": "medium_howitzer", "tech_level": 8, "high_explosive": 10}
@@ -134,3 +135,16 @@ def test_the_panels_draw_for_every_role_throughout_a_battle(mode, seed):
                 )
     for kind in ("call_fire", "abort_mission", "embark", "disembark", "orbital_fire", "enter_casualties"):
         assert f'value="{kind}"' in drawn
+
+
+def test_a_ranging_roll_can_be_corrected_and_shells_are_on_the_bill(client, member):
+    client.force_login(member)
+    table = Table(client, store.start_battle(member, shoot(7).setup))
+    while table.state.phase != "a_artillery":
+        table.send("end_phase")
+    assert "Rounds" in table.send("call_fire", 422, battery="far", target="b1", rounds="lots")
+    table.send("call_fire", battery="far", target="b1", place="<i>the mill</i>")
+    assert "fires a ranging round" in words(table.panel(tool="correct", step=table.state.step))
+    assert "<i>the mill" not in table.panel()
+    table.send("end_battle")
+    assert "HE shells 1 100" in words(client.get(table.url("report")).text).replace("Cr", "")

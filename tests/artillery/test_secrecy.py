@@ -3,11 +3,11 @@
 import pytest
 
 from combat.engine.artillery.commands import AbortMission, CallFire, RegisterZone, SetDefense
-from combat.engine.artillery.scenario import build
 from combat.engine.battle import Battle
+from combat.engine.commands import Move, OverrideUnit
 from combat.engine.dice import SeededDice
 from combat.engine.report import report
-from combat.engine.scenarios import Scenario
+from combat.engine.scenarios import READY
 from combat.engine.selfplay.run import selfplay
 from tests.artillery.helpers import next_turn, shoot
 from tests.engine.helpers import tank, text, until
@@ -55,8 +55,21 @@ def test_self_play_keeps_the_invariants(mode):
 
 @pytest.mark.parametrize("on_map", [False, True])
 def test_the_combined_arms_scenario_can_range_in_on_its_first_turn(on_map):
-    setup = Scenario("combined", "Combined", 8, "", "river", build).setup(on_map=on_map)
+    setup = READY["combined"].setup(on_map=on_map)
     battle = until(Battle(setup, SeededDice("seed")), "b_artillery")
     aim = {"point": (53, 36)} if on_map else {"place": "the bridge", "preregistered": True}
     battle.do(CallFire("battery-1", **aim))
     assert "+2 Preregistered zone" in text(battle)
+
+
+def test_a_landing_does_not_tell_the_firer_whether_an_unseen_target_has_moved():
+    logs = []
+    for path in ((), ((50, 39),)):
+        battle = shoot(11, [(tank(), (50, 40))], ground=(), hidden=True, everyone_sees=False)
+        battle.do(CallFire("far", target="b1"), "a")
+        battle.dice.rolls["sight"] = 2
+        battle.do(OverrideUnit(("a1",), defilade="full"))
+        until(battle, "b_move", 2).do(Move(("b1",), path=path), "b")
+        logs.append(text(until(battle, "a_artillery"), "a"))
+    assert logs[0] == logs[1]
+    assert "4 rounds of HE fall" in logs[0]

@@ -181,10 +181,16 @@ def report_fall(play: Play, command: ReportFall) -> None:
     if not state.artillery.falls:
         raise Refused("No fall of shot is waiting.")
     fall = state.artillery.falls[0]
-    fit = (lambda own: own.on_table) if fall.shell == "meson" else (lambda own: own.in_field)
-    units = play.units(
-        command.units, lambda unit: "" if fit(state.units[unit]) else "is not in action on the table"
-    )
+
+    def obstacle(unit: str) -> str:
+        own = state.units[unit]
+        return (
+            ""
+            if (own.on_table if fall.shell == "meson" else own.in_field)
+            else "is not in action on the table"
+        )
+
+    units = play.units(command.units, obstacle)
     rounds = command.hits or fall.each
     if rounds > fall.rounds:
         raise Refused(f"Only {counted(fall.rounds, 'round')} fell.")

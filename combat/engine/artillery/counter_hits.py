@@ -114,7 +114,7 @@ def _knocks_out(
 
 
 def check_nerve(play: Play, battery: Battery, purpose: str) -> None:
-    """For a battery off the table, which has no platoon. It checks at most once in a phase."""
+    """For a battery off the table, which has no platoon."""
     assert battery.off_table is not None
     rating, title = battery.off_table.rating, f"{battery.name} checks its morale"
     passed, roll = play.roll_under("morale", f"{battery.id}/{purpose}", title, rating, side=battery.side)

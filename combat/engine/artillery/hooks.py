@@ -39,6 +39,18 @@ def has_business(state: State, side: Side) -> bool:
     return any(not heavy_fire.why_no_meson(state, unit) for unit in state.setup.forces[side])
 
 
+def has_soft_targets(state: State, side: Side) -> bool:
+    """Whether small arms, a point-defense laser or mine strips give this side a use for its fire phase."""
+    sheets = state.setup.sheet_of
+    return any(
+        sheets[unit].kind != "vehicle" and state.units[unit].active for unit in state.seen_by(side)
+    ) and any(
+        sheets[unit].kind == "infantry" or sheets[unit].point_defense or sheets[unit].profile.mine_strips
+        for unit in state.setup.forces[side]
+        if state.units[unit].active
+    )
+
+
 def phase_begins(play: Play) -> None:
     """Called as every phase begins, even one that is then skipped."""
     state, phase = play.state, play.state.phase
@@ -78,7 +90,7 @@ def after_hit(play: Play, hit: Hit, weapon: Weapon) -> None:
     if weapon.kind == "meson":
         heavy_fire.annihilate(play, side, weapon.tech_level, play.name(hit.unit), own.position)
     elif play.setup.sheet_of[hit.unit].kind == "infantry" and own.active:
-        play.emit(CasualtiesDue(hit.unit, f"a hit ({weapon.name})"))
+        play.emit(CasualtiesDue(hit.unit, "a hit" if play.setup.secret_sheets else f"a hit ({weapon.name})"))
 
 
 def _is_tanks_alone(state: State) -> bool:

@@ -83,7 +83,7 @@ def _battery(state: State, battery: Battery, role: Role) -> BatteryView:
         _its_phase(state, battery.side)
         and not (mission or obstacle)
         and not (battery.tech_level < 8 and standing(state, battery.id).fired_turn == state.turn),
-        mission and _mission(state, battery, mission, role),
+        _mission(state, battery, mission, role) if mission else None,
     )
 
 
@@ -130,7 +130,7 @@ def _casualties_due(state: State, role: Role) -> dict[str, tuple[str, ...]]:
 def due(state: State, role: Role) -> Iterator[str]:
     setup, side, casualties = state.setup, state.phase.side, _casualties_due(state, role)
     if role == "referee" and state.artillery.falls:
-        yield f"{describe(state.artillery.falls[0])}: say who is under it."
+        yield "Say who is under the fall of shot."
     if casualties:
         yield f"Casualties to enter for {listed(setup.name_of[unit] for unit in casualties)}."
     for battery in batteries_of(setup).values():

@@ -160,10 +160,9 @@ def drop(
     state, aim = play.state, aim_of(play.state, mission)
     own = state.units[mission.target] if mission.target else None
     there = own is not None and own.in_field and (follows or not own.travel.speed_kph)
-    if own and not there:
+    # On a map the target may be out of sight, and the words must not say whether it has moved.
+    if own and not there and not play.setup.map:
         aim = f"where {aim} was"
-    elif own and own.position != mission.point:
-        aim = f"the point plotted for {aim}"
     fall = _fall(battery, mission, len(offsets), f"{pattern} (aimed at {aim})")
     close = sum(offset.metres <= fall.reach_m for offset in offsets) if there else 0
     if mission.shell == "anti_tank_bomblet" and there:
