@@ -132,6 +132,25 @@ def test_a_path_is_costed_with_terrain_and_turning(battle, client):
     assert "<b>5</b> of <b>6</b>" in answer["html"] and "50,46 50,44 52,44" in answer["svg"]
 
 
+def test_a_lost_contact_is_drawn_where_it_was_last_seen_with_its_age(battle, client):
+    def pieces(role):
+        return visitor.get(address(battle, role) + "parts/").json()["parts"]["pieces"]
+
+    def umpire(**fields):
+        assert order(battle, "referee", client, **fields).status_code == 200
+
+    umpire(kind="deploy", units="a1", position="30,26")
+    umpire(kind="deploy", units="b1", position="30,22")
+    umpire(kind="end_phase")
+    assert all('data-at="30,22"' in pieces(role) for role in ("a", "spectator"))
+    umpire(kind="override_contact", units="a-1", targets="b1", sighted="false")
+    umpire(kind="override_unit", units="b1", position="44,11")
+    while view(battle).turn == 1:
+        umpire(kind="end_phase")
+    assert 'data-at="30,22"' in pieces("a") and "seen 1 turn ago" in pieces("a")
+    assert "44,11" not in pieces("a") and "piece-b1" not in pieces("spectator")
+
+
 def test_a_scenario_keeps_its_map_and_its_deployment(battle, client, other_member):
     order(battle, "referee", client, kind="deploy", units="b1", position="12,7")
     for _ in range(2):

@@ -24,7 +24,7 @@ class Stored:
     def __init__(self, member, seed, side, lurker, count):
         made, self.lurking = twin(seed, side, lurker, count)
         self.setup = made.setup
-        self.battle = store.start_battle(member, replace(self.setup, turn_limit=2))
+        self.battle = store.start_battle(member, replace(self.setup, turn_limit=2 if side == "a" else 1))
         Battle.objects.filter(pk=self.battle.pk).update(seed=seed)
         self.seats, self.client = seats_of(self.battle), Client()
 

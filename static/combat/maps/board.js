@@ -90,7 +90,7 @@ export class Board {
       field.dispatchEvent(new Event("input", { bubbles: true }));
       this.giveBack();
       this.layer("ruler").replaceChildren();
-      shape("circle", { r: 5 }, pin(point, this.layer("ruler")));
+      shape("circle", { r: 5 }, pin(point, this.layer("ruler"), { "data-picked": "" }));
       (field.form?.querySelector(`[data-pick-point="${field.id}"]`) ?? field).focus();
     };
     this.borrow({ tap }, "Tap the point on the map.");

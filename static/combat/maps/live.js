@@ -10,8 +10,11 @@ const UNSURE = "That order may not have arrived. Check the log, then give it aga
 // The server has said why it will not answer.
 class TurnedAway extends Error {}
 
-const nameOf = (field) =>
-  [field.form?.querySelector("[name=kind]")?.value, field.name, field.matches("[type=checkbox], [type=radio]") && field.value].join("/");
+// A form is known by its hidden fields, which say what the order is and whom it is for.
+function nameOf(field) {
+  const form = [...(field.form?.querySelectorAll("[type=hidden]") ?? [])].map((hidden) => hidden.value);
+  return [...form, field.name, field.matches("[type=checkbox], [type=radio]") && field.value].join("/");
+}
 
 // Redraws an element, keeping the focus, what is unfolded and whatever has been entered.
 function morph(element, html) {
@@ -117,8 +120,9 @@ export class Live extends EventTarget {
     const options = { method: body ? "POST" : "GET", body, headers: csrfHeaders(), cache: "no-store" };
     const reply = await fetch(this.root.dataset.address + path, { ...options, signal: AbortSignal.timeout?.(patience) });
     this.#gone ||= reply.status === 404;
-    if ([401, 403, 404].includes(reply.status)) throw new TurnedAway((await reply.text()).slice(0, 300));
-    if (reply.status >= 500) throw new Error(`error ${reply.status}`);
+    const explained = reply.status >= 400 && reply.headers.get("Content-Type")?.startsWith("text/plain");
+    if (explained) throw new TurnedAway(await reply.text());
+    if (!reply.ok && ![409, 422].includes(reply.status)) throw new Error(`error ${reply.status}`);
     return reply;
   }
 

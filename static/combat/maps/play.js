@@ -194,6 +194,7 @@ root.addEventListener("submit", (event) => {
 
 live.addEventListener("drawn", ({ detail }) => {
   for (const old of all("#order, #main-button")) old.inert = false;
+  if (detail.fresh) root.querySelector("[data-picked]")?.remove();
   mark();
   preview();
   const news = all("#phase-bar p, #dock [data-announce]").map((part) => part.innerText).join(" ");
