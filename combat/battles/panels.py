@@ -221,9 +221,9 @@ def _override(desk: Desk, selection: Selection) -> Panel:
 def _correction(desk: Desk, step: int) -> Panel:
     then, entry = previews.desk_before(desk, step)
     facts = None
-    if entry.start and isinstance(entry.command, Fire):
+    if isinstance(entry.command, Fire):
         facts = fire_panel(then, entry.command)
-    elif entry.start and isinstance(entry.command, Move) and then.view.ranges:
+    elif isinstance(entry.command, Move) and then.view.ranges:
         facts = move_panel(then, entry.command)
     attacks = entry.command.attacks if isinstance(entry.command, DeclareFire) else ()
     context = {"entry": entry, "facts": facts, "attacks": attacks, **(facts.context if facts else {})}

@@ -40,6 +40,8 @@ def desk_before(desk: Desk, step: int) -> tuple[Desk, Entry]:
         raise Refused("Only the referee can correct an action.")
     past = StoredHistory(desk.battle, desk.state.setup)
     entry = past.entry(step)
+    if not entry.start:
+        raise Refused("That step cannot be corrected.")
     state = past.state_after(entry.start)
     return Desk(view(state, "referee"), state, desk.command_url, desk.panel_url, desk.battle), entry
 

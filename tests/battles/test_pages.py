@@ -145,6 +145,11 @@ def test_a_referee_who_hides_the_umpires_view_is_shown_no_secrets(referee, membe
     assert {referee.get(page).status_code for page in pages} == {403}
 
 
+def test_the_start_of_a_battle_cannot_be_corrected(referee, member):
+    table = Table(referee, store.start_battle(member, READY["river"].setup(on_map=True)))
+    assert "cannot be corrected" in table.panel(tool="correct", step=1)
+
+
 def test_a_note_stays_text_and_the_log_is_paged(table):
     for number in range(30):
         reply = table.send("note", text=f"<b>note {number}</b>")
