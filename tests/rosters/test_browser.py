@@ -37,7 +37,7 @@ def test_from_purchase_through_battle_and_salvage_to_repair(
     press(page, "Take 4 into battle")
     page.locator("select[name=add-vehicle]").select_option(str(abrams.pk))
     press(page, "Add them")
-    expect(page.locator("#forces")).to_contain_text("Red 1")
+    expect(page.locator("#forces")).to_contain_text("Blue 1")
     press(page, "Start the battle")
     page.wait_for_url(lambda address: "setup" not in address)
     battle = Battle.objects.get()
