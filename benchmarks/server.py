@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from json import dumps
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from urllib.parse import urlencode
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -23,15 +23,20 @@ def free_port() -> int:
 
 
 class Server:
-    def __init__(self, environment: Mapping[str, str] | None = None, module: str = "hulldown") -> None:
+    def __init__(
+        self,
+        environment: Mapping[str, str] | None = None,
+        module: str = "hulldown",
+        log: IO[bytes] | None = None,
+    ) -> None:
         self.port = free_port()
         self.environment = {**os.environ, **(environment or {})}
-        self.module = module
+        self.module, self.log = module, log
 
     def start(self) -> None:
         command = [sys.executable, "-m", self.module, "serve", "--no-browser", "--port", str(self.port)]
         self.process = subprocess.Popen(
-            command, cwd=ROOT, env=self.environment, stdout=subprocess.PIPE, text=True
+            command, cwd=ROOT, env=self.environment, stdout=subprocess.PIPE, stderr=self.log, text=True
         )
         assert self.process.stdout
         self.greeting = ""

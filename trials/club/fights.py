@@ -1,0 +1,91 @@
+"""A scripted battle on the server, and the people who play it."""
+
+import json
+from typing import cast
+
+from benchmarks.server import Reply
+from combat.battles import store, transfer
+from combat.engine import battle_file, codec
+from combat.engine.basics import Role
+from combat.maps.seats import seats_of
+from combat.models.battles import Battle, LogEntry
+from hulldown.core.files import FileRefused
+from hulldown.core.models import Member
+from trials.club.scripts import Order, Script
+from trials.club.site import Site, Visitor
+from trials.club.writers import Write, Writer
+
+
+class Page:
+    """One person's open page of a battle."""
+
+    def __init__(self, visitor: Visitor, address: str, version: int) -> None:
+        self.visitor, self.address, self.version = visitor, address, version
+
+
+class Fight(Writer):
+    already_done = 409
+    writes = "orders"
+
+    def __init__(self, site: Site, name: str, script: Script) -> None:
+        self.referee, self.script = Member.objects.create_user(name), script
+        self.battle = transfer.import_battle(self.referee, script.opening)
+        seats = seats_of(self.battle) if self.battle.on_map else {"referee": self.battle}
+        self.pages = {
+            cast(Role, role): Page(
+                Visitor(site, self.referee if role == "referee" else None),
+                seat.get_absolute_url(),
+                self.battle.version_for(role),
+            )
+            for role, seat in seats.items()
+        }
+        super().__init__(name, *(page.visitor for page in self.pages.values()))
+        self.timings: list[float] = []
+
+    @property
+    def order(self) -> Order:
+        return self.script.order(self.acknowledged)
+
+    def choose(self) -> None:
+        """What a page asks for when a unit is picked, before its order is given."""
+        form, page = self.order.form, self.pages[self.order.by]
+        chosen = "+".join(" ".join(form.get(name, "") for name in ("units", "firer", "target")).split())
+        if chosen:
+            panel = "parts/?" if self.battle.on_map else f"panel/?version={form['version']}&"
+            page.visitor.get(f"{page.address}{panel}selected={chosen}", htmx=True)
+        if self.battle.on_map and form["kind"] in ("move", "fire"):
+            page.visitor.post(f"{page.address}preview/", form)
+
+    def next_write(self) -> Write:
+        page = self.pages[self.order.by]
+        path = page.address + ("order/" if self.battle.on_map else "command/")
+        return Write(page.visitor, path, self.order.form)
+
+    def read(self, reply: Reply) -> None:
+        page = self.pages[self.order.by]
+        self.timings.append(page.visitor.last_took)
+        if self.battle.on_map:
+            page.version = json.loads(reply.body)["version"]
+
+    def after(self, count: int) -> object:
+        return self.script.twin.entries[: self.script.entries_after(count)]
+
+    def stored(self) -> object:
+        rows = LogEntry.objects.filter(battle=self.battle).order_by("number")
+        return [codec.load_entry(data) for data in rows.values_list("data", flat=True)]
+
+    def replay_faults(self) -> list[str]:
+        """The log from its start, the stored snapshots and the battle in memory must all agree."""
+        battle = Battle.objects.get(pk=self.battle.pk)
+        try:
+            *_, last = battle_file.replay(battle_file.read_battle(transfer.export_battle(battle)))
+        except FileRefused as refusal:
+            return [f"{self.name} does not replay: {refusal}"]
+        store.forget_positions()
+        expected = self.script.twin.state_after(battle.entries.count())
+        agree = last.state == store.position_of(battle).state == expected
+        return [] if agree else [f"{self.name} replays to another position"]
+
+
+def bad_replays(writers: list[Writer]) -> list[str]:
+    return [fault for writer in writers if isinstance(writer, Fight) for fault in writer.replay_faults()]
