@@ -271,3 +271,8 @@ def test_the_apps_dice_are_fair_and_depend_only_on_the_seed_and_the_purpose():
     assert {dice(f"roll/{number}", 1, 2) for number in range(200)} == {2, 3, 4, 5, 6}
     assert [SeededDice("one")(f"roll/{number}", 2) for number in reversed(range(50))] == totals[49::-1]
     assert [SeededDice("two")(f"roll/{number}", 2) for number in range(50)] != totals[:50]
+
+
+def test_riflemen_with_only_small_arms_still_get_their_fire_phase():
+    rifles = tank(None, 0, sheet={"kind": "infantry", "crew": 9})
+    assert fight(rifles, rifles, opening_range_m=200).do(EndPhase()).state.phase == "b_fire"

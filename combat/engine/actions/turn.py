@@ -135,7 +135,7 @@ def _is_empty(state: State, phase: Phase) -> bool:
     if activity == "track":
         pointless = state.conditions.everyone_sees and not setup.map
         return pointless or not state.stirred or not state.in_field(side)
-    return not any(
+    return not hooks.has_soft_targets(state, side) and not any(
         state.morale_of(unit) == "steady"
         and any(state.units[target].active for target in engagement.targets_of(state, unit))
         and any(
