@@ -129,3 +129,9 @@ def test_at_the_table_the_referee_is_reminded_of_mine_strips():
     assert "reach 500 m" in refusal(battle, FireStrips("a1", "b1", range_m=501))
     battle.do(FireStrips("a1", "b1"))
     assert "9 RAM HE grenades" in battle.view().artillery.casualties_due["b1"][0]
+
+
+def test_riflemen_have_a_fire_phase_against_riflemen():
+    battle = until(fight(squad(), squad()), "a_fire", 1)
+    battle.do(FireSmallArms("a1", "b1"))
+    assert "already" in refusal(battle, FireSmallArms("a1", "b1"))
