@@ -10,7 +10,6 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from afvdesign.rules.design import Design
 from combat.odds.conditions import MAX_RANGE_M, Conditions, fighter_of
-from combat.rules import damage
 from combat.rules.duel import Duel, Roll, resolve, volleys
 from combat.rules.gunnery import Side
 from combat.rules.odds import duel_odds
@@ -18,8 +17,6 @@ from combat.rules.options import DEFAULT_OPTIONS, RulesOptions
 from combat.rules.profile import Aspect
 
 router = Router(tags=["duels"])
-
-TwoDice = Annotated[int, Field(ge=2, le=12)]
 
 
 class DuelRequest(BaseModel):
@@ -38,19 +35,19 @@ class DuelRequest(BaseModel):
 
 
 class ShotRolls(BaseModel):
-    """One shot's dice. Any that are left out and needed are rolled."""
+    """One shot's dice. Needed ones that are left out are rolled; unneeded ones are ignored."""
 
     model_config = ConfigDict(extra="forbid")
 
-    hit: TwoDice | None = None
+    hit: int | None = Field(default=None, description="2-12")
     effect: int | None = Field(default=None, description="2-12, or 1-6 with a 1D6 effect roll")
     damage: int | None = Field(default=None, description="2-6, or 1-6 if the options keep 1s")
-    scrub: TwoDice | None = Field(default=None, description="A laser's autocannon, against ablative armor")
-    landing: TwoDice | None = Field(default=None, description="A damaged grav vehicle in flight")
+    scrub: int | None = Field(default=None, description="2-12: a laser's autocannon, on ablative armor")
+    landing: int | None = Field(default=None, description="2-12: a damaged grav vehicle in flight")
 
 
 class ResolveRequest(DuelRequest):
-    rolls: Annotated[list[ShotRolls], Field(max_length=1_000)] | None = None
+    rolls: Annotated[list[ShotRolls | None], Field(max_length=1_000)] | None = None
 
 
 class OddsReply(BaseModel):
@@ -80,11 +77,15 @@ def odds(request: HttpRequest, duel: DuelRequest) -> dict[str, str]:
 @router.post("/duels/resolve", response=ResolveReply, summary="Roll out one exchange of fire")
 def resolve_duel(request: HttpRequest, duel: ResolveRequest) -> dict[str, Any]:
     given, rng = duel.rolls or [], Random()
-    _check_rolls(given, duel.options)
 
     def dice(roll: Roll) -> int:
-        total: int | None = getattr(given[roll.shot], roll.kind) if roll.shot < len(given) else None
-        return total or roll.thrown(rng)
+        rolls = given[roll.shot] if roll.shot < len(given) else None
+        total: int | None = getattr(rolls, roll.kind) if rolls else None
+        if total is None:
+            return roll.thrown(rng)
+        if total not in roll.ways:
+            _refuse([(("rolls", roll.shot, roll.kind), f"must be from {min(roll.ways)} to {max(roll.ways)}")])
+        return total
 
     exchange = resolve(*volleys(_duel(duel)), duel.options, dice)
     return {"shots": [{"by": s.by, "result": s.result} for s in exchange.shots], "winner": exchange.winner}
@@ -101,19 +102,6 @@ def _duel(asked: DuelRequest) -> Duel:
         ]
     )
     return Duel(first, second, asked.range_m, asked.options)
-
-
-def _check_rolls(given: list[ShotRolls], options: RulesOptions) -> None:
-    """Which effect and damage rolls are possible depends on the options."""
-    possible = {"effect": list(damage.effect_dice(options)), "damage": list(damage.damage_faces(options))}
-    _refuse(
-        [
-            (("rolls", index, kind), f"must be from {totals[0]} to {totals[-1]}")
-            for index, rolls in enumerate(given)
-            for kind, totals in possible.items()
-            if getattr(rolls, kind) not in (None, *totals)
-        ]
-    )
 
 
 def _refuse(problems: list[tuple[tuple[str | int, ...], str]]) -> None:

@@ -62,6 +62,13 @@ def test_an_exchange_can_end_with_no_winner():
     }
 
 
+def test_rolls_that_are_not_needed_are_ignored_whatever_they_are():
+    rolls = [{"hit": 2, "effect": 0, "damage": 0}] * 8 + [None, {"hit": 99}]
+    reply = post("resolve", second=MASTIFF, rolls=rolls).json()
+    assert [shot["result"] for shot in reply["shots"]] == ["miss"] * 8
+    assert post("resolve", rolls=[None]).json()["shots"]
+
+
 def test_missing_rolls_are_rolled():
     assert {post("resolve").json()["shots"][0]["result"] for _ in range(150)} == {
         "miss",
@@ -109,9 +116,10 @@ def test_the_largest_illegal_design_still_gets_its_fractions():
         ({"first_conditions": {"mine_strips": 1}}, "mine_strips"),
         ({"second_conditions": {"weapon": "missile"}}, "weapon"),
         ({"rolls": [{"hit": 13}]}, "hit"),
-        ({"rolls": [{"hit": 7, "effect": 1}]}, "effect"),
-        ({"rolls": [{"hit": 7, "effect": 7, "damage": 1}]}, "damage"),
-        ({"rolls": [{"effect": 7}], "options": {"effect_roll": "1d6"}}, "effect"),
+        ({"rolls": [{"hit": 0}]}, "hit"),
+        ({"rolls": [{"hit": 12, "effect": 1}]}, "effect"),
+        ({"rolls": [{"hit": 12, "effect": 9, "damage": 1}]}, "damage"),
+        ({"rolls": [{"hit": 12, "effect": 7}], "options": {"effect_roll": "1d6"}}, "effect"),
     ],
 )
 def test_a_malformed_duel_is_refused_by_field(changes, field):
