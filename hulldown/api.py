@@ -1,16 +1,45 @@
 """The JSON routes. They store nothing and need no account."""
 
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import URLPattern
 from ninja import NinjaAPI
+from ninja.errors import HttpError, ValidationError
+from ninja.parser import Parser
 
 import afvdesign.api
 import combat.api
 import reviews.api
+from afvdesign.rules.design_file import MAX_FAULTS, MAX_FILE_BYTES
 from hulldown.core.access import public
+from hulldown.core.files import FileRefused, NotJson, read_json
 
-api = NinjaAPI(title="Hulldown", version="1", urls_namespace="api")
+
+class FileParser(Parser):
+    """A body is read as a file is, with the same limits and the same messages."""
+
+    def parse_body(self, request: HttpRequest) -> Any:
+        return read_json(request.body, max_bytes=MAX_FILE_BYTES)
+
+
+api = NinjaAPI(title="Hulldown", version="1", urls_namespace="api", parser=FileParser())
 for app in (afvdesign.api, combat.api, reviews.api):
     api.add_router("", app.router)
+
+
+@api.exception_handler(HttpError)
+def _unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
+    cause = error.__cause__
+    if isinstance(cause, FileRefused):
+        return JsonResponse({"detail": str(cause)}, status=400 if isinstance(cause, NotJson) else 422)
+    return JsonResponse({"detail": str(error)}, status=error.status_code)
+
+
+@api.exception_handler(ValidationError)
+def _malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    return api.create_response(request, {"detail": error.errors[:MAX_FAULTS]}, status=422)
+
 
 urls = api.urls
 for pattern in urls[0]:

@@ -13,8 +13,11 @@ from hulldown.core.files import FileRefused, check_size, decode_text
 
 MAX_SECTOR_BYTES = 5 * 2**20
 LONGEST_LINE = 2_000
+MOST_LINES = 200_000
 
 _HEADINGS = {"hex": "hex", "name": "name", "uwp": "uwp", "bases": "bases", "b": "bases", "sector": "sector"}
+# Each careless conversion adds a CR. With no bound, a long run of them would take the square of its length.
+_LINE_END = re.compile(r"\r{0,4}\n|\r")
 _DASHES = re.compile(r" *-+(?: +-+)+\s*")
 _LEGACY_WORLD = re.compile(r"([0-9]{4})\s+([0-9A-Za-z?]{7}[-–][0-9A-Za-z?])(?!\S)")
 # The base stands close after the UWP. A lone letter further off, just before the PBG, is the travel zone.
@@ -54,8 +57,10 @@ class _Layout(NamedTuple):
 def read_sector(data: bytes) -> SectorFile:
     """Raises FileRefused if the file holds no world at all. Lesser faults become notes."""
     check_size(len(data), MAX_SECTOR_BYTES)
-    numbered = enumerate(re.split(r"\r*\n|\r", decode_text(data)), 1)
-    lines = [_Line(number, text) for number, text in numbered if _has_content(text)]
+    texts = _LINE_END.split(decode_text(data), maxsplit=MOST_LINES)
+    if any(texts[MOST_LINES:]):
+        raise FileRefused(f"The file has more than {MOST_LINES:,} lines. Send one sector at a time.")
+    lines = [_Line(number, text) for number, text in enumerate(texts, 1) if _has_content(text)]
     if not lines:
         raise FileRefused("The file is empty, or holds only comments.")
     layout = _find_layout(lines)

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 MAX_JSON_DEPTH = 32
+# "[]," takes twenty times its size in memory, so a file may have one list for so many bytes of its limit.
+_BYTES_FOR_A_LIST = 20
 
 # UTF-32 comes first, as its mark begins with UTF-16's.
 _MARKS = (
@@ -77,7 +79,7 @@ def read_json(data: bytes, *, max_bytes: int) -> Any:
         raise NotJson(str(error)) from None
     if not text.strip():
         raise NotJson("The file is empty.")
-    _check_depth(text)
+    _check_nesting(text, most_lists=max(1000, max_bytes // _BYTES_FOR_A_LIST))
     try:
         value = json.loads(text, object_pairs_hook=_unique_keys, parse_constant=_refuse_constant)
     except json.JSONDecodeError as error:
@@ -92,9 +94,16 @@ def read_json(data: bytes, *, max_bytes: int) -> Any:
     return value
 
 
+def _check_nesting(text: str, most_lists: int) -> None:
+    openings = text.count("[") + text.count("{")
+    if openings > most_lists:
+        _check_depth(text[:most_lists])
+        raise FileRefused(f"The file holds more than {most_lists:,} lists and objects.")
+    if openings > MAX_JSON_DEPTH:
+        _check_depth(text)
+
+
 def _check_depth(text: str) -> None:
-    if text.count("[") + text.count("{") <= MAX_JSON_DEPTH:
-        return
     brackets = _NOT_BRACKETS.sub("", _JSON_STRING.sub("", text))
     if any(depth > MAX_JSON_DEPTH for depth in accumulate(1 if c in "[{" else -1 for c in brackets)):
         raise FileRefused(f"The file is nested more than {MAX_JSON_DEPTH} levels deep.")

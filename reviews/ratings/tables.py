@@ -7,7 +7,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,12 +18,15 @@ MAX_BYTES = 20 * 1024 * 1024
 MAX_ROWS = 100_000
 MAX_CELLS = 6_000_000
 MAX_COLUMNS = 2_000
+MAX_SHEETS = 100
 HEADER_WITHIN = 50  # rows from the top
 TOO_MANY_ROWS = f"The file has more than {MAX_ROWS:,} rows. Split it, and import each part."
+_TOO_MANY_CELLS = f"The file has more than {MAX_CELLS:,} cells. Split it, and import each part."
 
 # A spreadsheet's full height: blank rows are not held against a file, but there must be an end to them.
 _MAX_LINES = 1_048_576
 _SEPARATORS = "\t;,|"  # The first wins a tie, since a comma may also be a decimal point.
+_SHEET = re.compile(rb"[<:]sheet\s")
 _FILLED_ROW = re.compile(rb"</(?:v|is|f)></c></row>")
 _UNCALCULATED = re.compile(
     rb'<c r="([A-Z]+[0-9]+)"(?: s="[0-9]+")?(?: t="n")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
@@ -63,7 +66,7 @@ def _rows(records: Iterable[list[str]]) -> list[Row]:
         if number > _MAX_LINES or len(rows) > MAX_ROWS + HEADER_WITHIN:
             raise FileRefused(TOO_MANY_ROWS)
         if cells_seen > MAX_CELLS:
-            raise FileRefused(f"The file has more than {MAX_CELLS:,} cells. Split it, and import each part.")
+            raise FileRefused(_TOO_MANY_CELLS)
         cells = [cell and tidy(cell) for cell in record]
         while cells and not cells[-1]:
             cells.pop()
@@ -124,6 +127,21 @@ def _sense_made(text: str, separator: str) -> tuple[int, int]:
     return known, split
 
 
+class _Allowance:
+    """The limits hold for all sheets together, since a few bytes can stand for a million blank rows."""
+
+    lines = cells = 0
+
+    def spend(self, records: Iterable[Sequence[object]]) -> Iterator[Sequence[object]]:
+        for record in records:
+            self.lines, self.cells = self.lines + 1, self.cells + len(record)
+            if self.lines > _MAX_LINES:
+                raise FileRefused(TOO_MANY_ROWS)
+            if self.cells > MAX_CELLS:
+                raise FileRefused(_TOO_MANY_CELLS)
+            yield record
+
+
 def _workbook(data: bytes) -> dict[str, list[Row]]:
     import openpyxl  # Slow to import, and seldom needed.
 
@@ -133,6 +151,7 @@ def _workbook(data: bytes) -> dict[str, list[Row]]:
             warnings.simplefilter("ignore")  # about styles and extensions, which are of no concern here
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
             sheets: dict[str, list[Row]] = {}
+            allowance = _Allowance()
             for sheet in book.worksheets:
                 if sheet.sheet_state != "visible":
                     continue
@@ -140,7 +159,7 @@ def _workbook(data: bytes) -> dict[str, list[Row]]:
                 sheet.reset_dimensions()
                 sheets[tidy(sheet.title)] = _rows(
                     ["" if value is None else str(value) for value in values]
-                    for values in sheet.iter_rows(values_only=True)
+                    for values in allowance.spend(sheet.iter_rows(values_only=True))
                 )
                 if sum(map(len, sheets.values())) > MAX_ROWS + HEADER_WITHIN:
                     raise FileRefused(TOO_MANY_ROWS)
@@ -158,6 +177,10 @@ def _inspect_package(data: bytes) -> None:
             raise FileRefused("The workbook unpacks to more than 20 MB. Split it, or save it as CSV.")
         if "xl/workbook.xml" not in package.namelist():
             raise FileRefused("This is a zip file but not an XLSX workbook. Unpack it, or save it as XLSX.")
+        if len(_SHEET.findall(package.read("xl/workbook.xml").replace(b"\0", b""))) > MAX_SHEETS:
+            raise FileRefused(
+                f"The workbook has more than {MAX_SHEETS} sheets. Save the one you need as CSV."
+            )
         for name in package.namelist():
             if name.startswith("xl/worksheets/") and name.endswith(".xml"):
                 sheet = package.read(name)
