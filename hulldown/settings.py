@@ -74,12 +74,15 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "axes.middleware.AxesMiddleware",
+    "hulldown.core.workload.VisitorWorkload",
 ]
 
 ROOT_URLCONF = "hulldown.urls"
 CSRF_FAILURE_VIEW = "hulldown.errors.csrf_failure"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
+# Processor time that one address may spend on costly requests without signing in.
+VISITOR_SECONDS_A_MINUTE = 15.0
 
 TEMPLATES = [
     {

@@ -29,11 +29,14 @@ def rate_limited(name: str, per_minute: int) -> Callable[[View], View]:
 
 def refusal_if_over(request: HttpRequest, name: str, per_minute: int) -> HttpResponseBase | None:
     """Count this request, and return the reply to give if it is one too many."""
-    minute, second = divmod(int(time.time()), 60)
+    minute = int(time.time()) // 60
     who = f"member {request.user.pk}" if request.user.is_authenticated else request.META.get("REMOTE_ADDR")
-    if _take_turn(f"{minute} {name} {who}"[:160], minute, per_minute):
-        return None
-    wait = 60 - second
+    has_room = _take_turn(f"{minute} {name} {who}"[:160], minute, per_minute)
+    return None if has_room else too_much_at_once(request)
+
+
+def too_much_at_once(request: HttpRequest) -> HttpResponseBase:
+    wait = 60 - int(time.time()) % 60
     response = trouble(request, 429, "That is a lot of work at once", f"Try again in {wait} s.", retry=True)
     response["Retry-After"] = wait
     return response
