@@ -1,0 +1,137 @@
+"""A club with one of everything in it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.urls import reverse
+from django.utils import timezone
+
+from afvdesign.library import saving
+from afvdesign.rules.examples import example
+from afvdesign.rules.quotes import quote
+from combat.battles import drafts, transfer
+from combat.engine.battle import Battle as PlayedBattle
+from combat.engine.scenarios import READY
+from combat.maps.seats import seats_of
+from combat.models.battles import Battle
+from combat.models.maps import SavedMap, SavedScenario
+from combat.models.odds import DesignSearch
+from combat.rosters import ledger, supply
+from combat.rules.search.brief import Brief
+from hulldown.core.models import Invite, Member
+from hulldown.members.links import password_path
+from reviews.club import polling
+from reviews.models.archive import Game, Publisher, Reviewer, SurveyRow
+from reviews.models.club import ClubReview, ClubSurvey, RatingsImport, RatingsUpload
+from trials.bad_input import samples
+from trials.bad_input.browser import Browser
+
+Arguments = dict[str, list[Any]]
+
+
+@dataclass
+class Club:
+    admin: Member
+    browser: Browser
+    visitor: Browser
+    played: list[PlayedBattle]
+    # What may stand in an address, by how the route starts. The longest start that fits is used.
+    arguments: dict[str, Arguments] = field(default_factory=dict)
+
+    def values_for(self, route: str, name: str) -> list[Any]:
+        starts = [
+            start for start, known in self.arguments.items() if route.startswith(start) and name in known
+        ]
+        return self.arguments[max(starts, key=len)][name] if starts else []
+
+    def import_battle(self, played: PlayedBattle, entries: int | None = None) -> Battle:
+        return transfer.import_battle(self.admin, samples.battle_file(played, entries))
+
+
+def found_club(seed: int) -> Club:
+    """In a database that has the built-in data and no members."""
+    admin = Member.objects.create_user("Referee", is_admin=True)
+    played = [samples.played(str(seed), "table", True), samples.played(str(seed), "map", True)]
+    club = Club(admin, Browser(admin), Browser(None), played)
+    for furnish in (_members, _vehicles, _battles, _reviews, _surveys):
+        club.arguments |= furnish(club)
+    return club
+
+
+def _members(club: Club) -> dict[str, Arguments]:
+    member, invite = Member.objects.create_user("Player"), Invite.objects.create()
+    return {
+        "club/": {"member_id": [member.pk], "invite_id": [invite.pk], "token": [invite.token]},
+        "club/password/": {"token": [password_path(member).split("/")[-2]]},
+    }
+
+
+def _vehicles(club: Club) -> dict[str, Arguments]:
+    design = example("m1-abrams")
+    vehicle = saving.create(club.admin, saving.Draft(example("mastiff"), "public", ("heavy",)))
+    saving.revise(vehicle, saving.Draft(design, "public", ("heavy",)), club.admin, made_from=1)
+    roster = ledger.create(club.admin, "Hammers", funds=10**8)
+    ledger.record(
+        roster, roster.version, lambda unit: supply.buy(unit, design, quote(design, 2, None), "First")
+    )
+    brief = Brief(tech_level=8, budget=10**6, range_m=1000, rivals=(design,))
+    search = DesignSearch.objects.create(brief=brief.model_dump_json(), status=DesignSearch.Status.FAILED)
+    return {
+        "library/": {"pk": [vehicle.pk], "number": [1]},
+        "units/": {"pk": [roster.pk], "number": [1]},
+        "odds/": {"token": [search.token]},
+    }
+
+
+def _battles(club: Club) -> dict[str, Arguments]:
+    at_table, on_map = (club.import_battle(each, len(each.entries) // 2) for each in club.played)
+    setup = READY["combined"].setup(on_map=True)
+    draft, over, seats = (
+        drafts.create(club.admin, setup),
+        club.import_battle(club.played[0]),
+        seats_of(on_map),
+    )
+    saved = SavedMap.objects.create(owner=club.admin, name="Farm", text=samples.map_file().decode())
+    club.browser.send("POST", reverse("maps:keep_scenario", args=[draft.pk]))
+    return {
+        "battles/": {"pk": [at_table.pk, over.pk, draft.pk], "key": ["crossroads"]},
+        "battles/<int:pk>/setup/": {
+            "pk": [draft.pk],
+            "formation": [each.id for each in setup.formations[:2]],
+        },
+        "maps/": {"key": [saved.pk, "river"], "token": [seats["referee"].token, seats["a"].token]},
+        "maps/battles/": {"pk": [on_map.pk, draft.pk], "role": ["a"]},
+        "maps/scenarios/": {"pk": [SavedScenario.objects.get().pk]},
+    }
+
+
+def _reviews(club: Club) -> dict[str, Arguments]:
+    game = Game.objects.create(title="Home Brew", added_by=club.admin)
+    review = ClubReview.objects.create(
+        game=game, author=club.admin, basics="Fun.", published_at=timezone.now()
+    )
+    imports, tables = reverse("club_reviews:imports"), samples.ratings_tables()
+    preview = club.browser.upload(imports, samples.as_csv(tables[0])).request["PATH_INFO"]
+    club.browser.send("POST", preview, b"scale=1-9&import=1")
+    club.browser.upload(imports, samples.as_csv(tables[2]))
+    lost = SurveyRow.objects.filter(rating=None).order_by("pk")[0]
+    return {
+        "reviews/club/": {"pk": [review.pk], "slug": [game.slug]},
+        "reviews/club/reviewers/": {"pk": [club.admin.pk]},
+        "reviews/club/ratings/": {"pk": [RatingsUpload.objects.get().pk, RatingsImport.objects.get().pk]},
+        "reviews/games/": {"slug": [game.slug, "ogre"]},
+        "reviews/publishers/": {"slug": [Publisher.objects.order_by("pk")[0].slug]},
+        "reviews/reviewers/": {"slug": [Reviewer.objects.order_by("pk")[0].slug]},
+        "reviews/1979/": {"slug": [lost.table.slug], "rank": [lost.rank]},
+    }
+
+
+def _surveys(club: Club) -> dict[str, Arguments]:
+    draft, running, closed = surveys = [ClubSurvey.objects.create(title=f"Poll {n}") for n in range(3)]
+    for survey in surveys:
+        polling.add_games(survey, Game.objects.order_by("pk")[:3])
+    for survey in (running, closed):
+        polling.open_survey(survey)
+        polling.record_answer(survey.lines.order_by("pk")[0], club.admin, "7")
+    polling.close_survey(closed)
+    return {"reviews/club/surveys/": {"pk": [running.pk, draft.pk, closed.pk]}}

@@ -1,0 +1,198 @@
+"""Sends damaged files where users send them. What is accepted must then be usable."""
+
+import base64
+import io
+import json
+from collections.abc import Callable, Iterator
+from functools import partial
+from random import Random
+from typing import NamedTuple
+from urllib.parse import quote_from_bytes
+
+from django.urls import reverse
+
+from afvdesign.rules.design_file import read_design
+from afvdesign.rules.link import to_token
+from combat.battles import store
+from combat.maps.seats import seats_of
+from combat.models.battles import Battle
+from hulldown.backups.restoring import restore
+from hulldown.backups.writing import write_backup
+from hulldown.core.files import FileRefused
+from trials.bad_input import mutations, samples
+from trials.bad_input.browser import Browser, undone
+from trials.bad_input.club import Club
+from trials.bad_input.mutations import Damaged, Mutation, damage_json, damage_words, inside_zip
+from trials.bad_input.verdicts import Verdicts, WrongAnswer
+
+JSON = "application/json"
+
+
+class Reader(NamedTuple):
+    sound: Callable[[Club], list[bytes]]
+    damage_structure: Mutation
+    accepts: Callable[[Club, bytes], bool]
+
+
+def fuzz(name: str, club: Club, rng: Random, verdicts: Verdicts) -> Iterator[None]:
+    """Tries one input for each step that it is asked for. The first is sound, and must be accepted."""
+    reader = READERS[name]
+    sound = reader.sound(club)
+
+    def attempt(data: bytes, must_accept: bool = False) -> bool:
+        if reader.accepts is _backup:
+            accepted = reader.accepts(club, data)
+        else:
+            with undone():
+                accepted = reader.accepts(club, data)
+        if must_accept and not accepted:
+            raise WrongAnswer(f"a sound {name} was refused")
+        return accepted
+
+    verdicts.judge(name, "sample 0", partial(attempt, sound[0], must_accept=True))
+    while True:
+        yield
+        number = rng.randrange(len(sound))
+        mutation = mutations.damage_bytes if rng.random() < 0.25 else reader.damage_structure
+        data, how = mutation(rng, sound[number])
+        verdicts.judge(name, f"sample {number}, {how}", partial(attempt, data))
+
+
+def _json_route(name: str) -> Callable[[Club, bytes], bool]:
+    def accepts(club: Club, data: bytes) -> bool:
+        reply = club.visitor.send("POST", reverse(f"api:{name}"), data, JSON)
+        if reply.status_code != 200 and not (reply.status_code in (400, 422) and reply.json()["detail"]):
+            raise WrongAnswer(f"{name} answered {reply.status_code}")
+        return reply.status_code == 200
+
+    return accepts
+
+
+def _design_file(club: Club, data: bytes) -> bool:
+    if club.visitor.upload(reverse("designer:open"), data).status_code != 200:
+        return False
+    token = to_token(read_design(data))
+    for page in ("designer:sheet", "designer:text", "odds:rival_panel", "procurement:index"):
+        club.visitor.send("GET", f"{reverse(page)}?d={token}")
+    club.browser.send("POST", reverse("library:confirm_import"), f"d={token}&visibility=club".encode())
+    return True
+
+
+def _damage_link(rng: Random, token: bytes) -> Damaged:
+    packed, how = mutations.damage_bytes(rng, base64.urlsafe_b64decode(token[1:] + b"=="))
+    return token[:1] + base64.urlsafe_b64encode(packed), f"under its base64, {how}"
+
+
+def _design_link(club: Club, token: bytes) -> bool:
+    return (
+        club.visitor.send("GET", f"{reverse('designer:sheet')}?d={quote_from_bytes(token)}").status_code
+        == 200
+    )
+
+
+def _design_zip(club: Club, data: bytes) -> bool:
+    reply = club.browser.upload(reverse("library:import"), data, "files", "designs.zip")
+    return reply.content.count(b'name="d"') == 2
+
+
+def _battle_files(club: Club) -> list[bytes]:
+    return [samples.battle_file(each, entries) for each in club.played for entries in (1, 25, 60, None)]
+
+
+def _battle_file(club: Club, data: bytes) -> bool:
+    browser = club.browser
+    if browser.upload(reverse("battles:import"), data).status_code != 200:
+        return False
+    battle = Battle.objects.latest("pk")
+    store.forget_positions()
+    for page, query in (("battle", "?table"), ("report", "?log"), ("export", "")):
+        browser.open(reverse(f"battles:{page}", args=[battle.pk]) + query)
+    if battle.on_map:
+        _look_back(browser, battle)
+    for order in ("answer", "end_phase", "undo", "redo"):
+        battle.refresh_from_db()
+        form = f"kind={order}&version={battle.version_referee}"
+        browser.send("POST", reverse("battles:command", args=[battle.pk]), form.encode())
+    return True
+
+
+def _look_back(browser: Browser, battle: Battle) -> None:
+    seats = seats_of(battle)
+    for role in ("a", "b"):
+        for page in ("parts", "reports"):
+            browser.open(reverse(f"maps:{page}", args=[seats[role].token]))
+        for step in (1, battle.version_for(role) // 2, battle.version_referee):
+            browser.open(f"{reverse('maps:frame', args=[seats[role].token])}?as={role}&step={step}")
+
+
+def _map_file(club: Club, data: bytes) -> bool:
+    reply = club.browser.upload(reverse("maps:import"), data)
+    if reply.status_code == 200:
+        club.browser.open(reverse("maps:measure", kwargs=reply.resolver_match.kwargs) + "?line=0,0+10,10")
+        club.browser.open(reverse("maps:index"))
+    return reply.status_code == 200
+
+
+def _map_edit(club: Club, data: bytes) -> bool:
+    address = reverse("maps:save", args=club.values_for("maps/", "key")[:1])
+    return club.browser.send("POST", address, data, JSON).status_code == 200
+
+
+def _sector_file(club: Club, data: bytes) -> bool:
+    return b"data-field-errors" not in club.visitor.upload(reverse("procurement:sector"), data).content
+
+
+def _ratings(club: Club, data: bytes) -> bool:
+    reply = club.browser.upload(reverse("club_reviews:imports"), data)
+    if reply.status_code == 200:
+        club.browser.send("POST", reply.request["PATH_INFO"], b"scale=1-10&import=1")
+    return reply.status_code == 200
+
+
+def backup_file() -> bytes:
+    written = io.BytesIO()
+    write_backup(written)
+    return written.getvalue()
+
+
+def _backup(club: Club, data: bytes) -> bool:
+    """It manages its own transactions, so it really does replace the club."""
+    try:
+        if copy := restore(io.BytesIO(data), replace=True):
+            copy.unlink()
+    except FileRefused:
+        return False
+    return True
+
+
+_ROLLS = [{"hit": 9, "effect": 7, "damage": 3, "scrub": 7, "landing": 7}]
+# The backup comes last, as the others need the club as it was.
+READERS = {
+    "design file": Reader(lambda _: samples.design_files(), damage_json, _design_file),
+    "design link": Reader(
+        lambda _: [to_token(d).encode() for d in samples.designs()], _damage_link, _design_link
+    ),
+    "design zip": Reader(
+        lambda _: [mutations.zipped(dict(zip(("a.json", "b/é.json"), samples.design_files(), strict=False)))],
+        inside_zip(damage_json),
+        _design_zip,
+    ),
+    "battle file": Reader(_battle_files, damage_json, _battle_file),
+    "map file": Reader(lambda _: [samples.map_file()], damage_json, _map_file),
+    "map edit": Reader(
+        lambda _: [samples.as_json({"version": 1, "map": json.loads(samples.map_file())})],
+        damage_json,
+        _map_edit,
+    ),
+    "sector file": Reader(
+        lambda _: [*map(samples.sector_file, samples.SECTOR_LAYOUTS)], damage_words, _sector_file
+    ),
+    "ratings csv": Reader(lambda _: [*map(samples.as_csv, samples.ratings_tables())], damage_words, _ratings),
+    "ratings xlsx": Reader(
+        lambda _: [*map(samples.as_xlsx, samples.ratings_tables())], inside_zip(damage_words), _ratings
+    ),
+    "json evaluate": Reader(lambda _: samples.design_files(), damage_json, _json_route("evaluate_design")),
+    "json odds": Reader(lambda _: samples.duels(), damage_json, _json_route("odds")),
+    "json resolve": Reader(lambda _: samples.duels(rolls=_ROLLS), damage_json, _json_route("resolve_duel")),
+    "backup": Reader(lambda _: [backup_file()], inside_zip(mutations.damage_json_lines), _backup),
+}

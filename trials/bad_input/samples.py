@@ -1,0 +1,105 @@
+"""Sound files of each kind, to be damaged or measured."""
+
+import io
+import json
+from dataclasses import asdict
+from functools import cache
+from random import Random
+from typing import Any
+
+from openpyxl import Workbook
+
+from afvdesign.rules.design import Design
+from afvdesign.rules.design_file import design_to_json
+from afvdesign.rules.examples import EXAMPLES, example
+from afvdesign.rules.starters import FIRST_TECH_LEVEL, ROLES, starter
+from combat.engine.battle import Battle
+from combat.engine.battle_file import write_battle
+from combat.engine.selfplay.run import play_one
+from combat.engine.setup import Mode
+from combat.odds.conditions import Conditions
+from combat.rules.options import DEFAULT_OPTIONS
+from combat.rules.terrain import generate_map
+
+SECTOR_LAYOUTS = {
+    "tabs": ("Hex\tName\tUWP\tBases\n", "{hex}\t{name}\t{uwp}\tNW\n"),
+    "columns": (
+        "Hex  Name           UWP       B\n---- -------------- --------- --\n",
+        "{hex} {name:14} {uwp} N\n",
+    ),
+    "legacy": ("# A sector\n", "{name:14}{hex} {uwp}  N Ri  703 Im\n"),
+}
+_GAMES = ("Ogre", "Melee", "Wizard", "Traveller", "Stellar Conquest", "A Game of Our Own")
+
+
+def as_json(value: Any) -> bytes:
+    return json.dumps(value).encode()
+
+
+def designs() -> list[Design]:
+    starters = [starter(role, level) for role in ROLES for level in (FIRST_TECH_LEVEL[role], 15)]
+    return [*map(example, EXAMPLES), *starters]
+
+
+def design_files() -> list[bytes]:
+    """With every key written out, so that every key can be damaged."""
+    extras = {"extras": [{"name": "Fuel", "kg": 1.5, "cost": 10}]}
+    return [as_json(design.model_dump(mode="json") | extras) for design in designs()]
+
+
+def duels(**more: Any) -> list[bytes]:
+    conditions, all_designs = Conditions().model_dump(mode="json"), designs()
+    rest = {"range_m": 1000, "first_aspect": "front", "second_aspect": "side", **more}
+    rest |= {"first_conditions": conditions, "options": asdict(DEFAULT_OPTIONS)}
+    return [
+        as_json({"first": design_to_json(first), "second": design_to_json(second), **rest})
+        for first, second in zip(all_designs, reversed(all_designs), strict=True)
+    ]
+
+
+@cache
+def played(seed: str, mode: Mode, with_artillery: bool) -> Battle:
+    return play_one(seed, mode, with_artillery=with_artillery)
+
+
+def battle_file(battle: Battle, entries: int | None = None) -> bytes:
+    return write_battle(battle.setup, "trial", battle.entries[:entries])
+
+
+def map_file(features: int = 12) -> bytes:
+    return generate_map("trial", features=features).to_json().encode()
+
+
+def sector_file(layout: str, worlds: int = 12) -> bytes:
+    rng, (heading, line) = Random(0), SECTOR_LAYOUTS[layout]
+    rows = (
+        line.format(
+            hex=f"{number // 40 % 32 + 1:02}{number % 40 + 1:02}",
+            name=f"World {number}",
+            uwp=f"{rng.choice('ABCX')}{rng.randrange(10**5, 10**6)}-{rng.choice('6789ACF')}",
+        )
+        for number in range(worlds)
+    )
+    return (heading + "".join(rows)).encode()
+
+
+def ratings_tables(people: int = 4) -> list[list[list[Any]]]:
+    """As a list, as a grid and as one person's collection."""
+    rng, names = Random(0), [f"Player {number}" for number in range(people)]
+    return [
+        [["respondent", "game", "rating"], *([n, game, rng.randint(1, 9)] for n in names for game in _GAMES)],
+        [["Name", *_GAMES], *([name, *(rng.choice((3, 7, 9, "X", "")) for _ in _GAMES)] for name in names)],
+        [["objectname", "objectid", "rating", "own"], *([game, 5, 7.5, 1] for game in _GAMES)],
+    ]
+
+
+def as_csv(table: list[list[Any]]) -> bytes:
+    return "".join(",".join(map(str, row)) + "\r\n" for row in table).encode()
+
+
+def as_xlsx(table: list[list[Any]]) -> bytes:
+    workbook, saved = Workbook(), io.BytesIO()
+    for row in table:
+        workbook.worksheets[0].append(row)
+    workbook.save(saved)
+    return saved.getvalue()
