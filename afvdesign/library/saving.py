@@ -59,6 +59,22 @@ def create(
     return vehicle
 
 
+def create_once(owner: Member, draft: Draft, *, source: Revision | None) -> Vehicle:
+    """As `create`, but a save that is sent again, because its reply was lost, adds nothing."""
+    origin = (source.vehicle_id, source.number) if source else (None, None)
+    with transaction.atomic():
+        Member.objects.select_for_update(no_key=True).get(pk=owner.pk)
+        newest = Vehicle.objects.filter(owner=owner).order_by("pk").last()
+        if (
+            newest
+            and (newest.version, newest.binned) == (1, False)
+            and (newest.source_id, newest.source_version) == origin
+            and draft.repeats(newest.revisions.get(number=1))
+        ):
+            return newest
+        return create(owner, draft, source=source)
+
+
 def revise(vehicle: Vehicle, draft: Draft, author: Member | None, *, made_from: int) -> Vehicle:
     """Add a revision after number `made_from`, and return the vehicle as it then stands.
 

@@ -80,7 +80,7 @@ def save(request: HttpRequest) -> HttpResponse:
         source = find_revision(vehicle, form.cleaned_data["revision"]) or revision_of(
             vehicle, vehicle.version
         )
-    created = saving.create(member_of(request), form.draft(), source=source)
+    created = saving.create_once(member_of(request), form.draft(), source=source)
     return _saved(
         request, created, f"Saved as a variant of {vehicle}." if vehicle else "Saved to the library."
     )
