@@ -8,7 +8,7 @@ import dj_database_url
 
 from hulldown.datafolder import UnusableSetting
 
-SQLITE = "django.db.backends.sqlite3"
+SQLITE = "hulldown.sqlite"
 POSTGRESQL = "django.db.backends.postgresql"
 
 
@@ -21,6 +21,7 @@ def _sqlite(path: Path) -> dict[str, Any]:
         "ENGINE": SQLITE,
         "NAME": path,
         "CONN_MAX_AGE": None,
+        "CONN_HEALTH_CHECKS": True,
         # Writers queue for the lock when a transaction begins, so none fails half-way through one.
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",

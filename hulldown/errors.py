@@ -43,9 +43,14 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
-    again = "Nothing was saved. Tell whoever runs Hulldown, then try again."
+    # Not "nothing was saved": a database can be lost between keeping a change and saying so.
+    kept = "What you entered is still here. " if request.method == "POST" else ""
+    again = f"{kept}Tell whoever runs Hulldown, then try again."
     if _is_disk_full(error):
         return trouble(request, 503, "The server's disk is full", again, retry=True)
+    # All that SQLite says of a quota, a limit on file size, or a disk that fills at certain moments.
+    if isinstance(error, OperationalError) and "disk I/O error" in str(error):
+        return trouble(request, 503, "The server's disk is full or failing", again, retry=True)
     if isinstance(error, OperationalError | InterfaceError):
         return trouble(request, 503, "The database cannot be reached", again, retry=True)
     advice = "The fault is Hulldown's, and the server's log has the details."
@@ -54,7 +59,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 def _is_disk_full(error: BaseException | None) -> bool:
     if isinstance(error, OSError):
-        return error.errno in (errno.ENOSPC, errno.EDQUOT)
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     return isinstance(error, OperationalError) and any(
         words in str(error) for words in ("disk is full", "No space left")
     )
