@@ -26,7 +26,7 @@ from trials.club.fights import Fight, Page, bad_replays
 from trials.club.running import Trial
 from trials.club.scripts import MapScript, Script, TableScript
 from trials.club.site import Site, Visitor
-from trials.club.writers import Designer, Voter, Writer, lost_writes, open_survey, tally
+from trials.club.writers import SAVES_TO_A_VEHICLE, Designer, Voter, Writer, lost_writes, open_survey, tally
 
 TABLES, MAPS, SPECTATORS, DESIGNERS, VOTERS = 5, 5, 4, 20, 39
 # Mean pauses in seconds. Each is drawn evenly from a quarter of that to seven quarters.
@@ -144,7 +144,8 @@ class Evening:
             raise UnexpectedReply(f"A poll gave {reply.status}")
 
     def _design(self, designer: Designer, chance: Random) -> None:
-        designer.visitor.get("/design/")
+        if designer.acknowledged % SAVES_TO_A_VEHICLE == 0:
+            designer.visitor.get("/design/")
         for _ in range(chance.randint(1, 2 * EDITS_TO_A_SAVE - 1)):
             self._pause(EDIT_PAUSE, chance)
             designer.visitor.post("/design/update/", to_values(designer.edit()))

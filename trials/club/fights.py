@@ -6,7 +6,7 @@ from typing import cast
 from benchmarks.server import Reply
 from combat.battles import store, transfer
 from combat.engine import battle_file, codec
-from combat.engine.basics import Role
+from combat.engine.basics import Refused, Role
 from combat.maps.seats import seats_of
 from combat.models.battles import Battle, LogEntry
 from hulldown.core.files import FileRefused
@@ -77,13 +77,14 @@ class Fight(Writer):
     def replay_faults(self) -> list[str]:
         """The log from its start, the stored snapshots and the battle in memory must all agree."""
         battle = Battle.objects.get(pk=self.battle.pk)
-        try:
-            *_, last = battle_file.replay(battle_file.read_battle(transfer.export_battle(battle)))
-        except FileRefused as refusal:
-            return [f"{self.name} does not replay: {refusal}"]
         store.forget_positions()
+        try:
+            stored = store.position_of(battle).state
+            *_, last = battle_file.replay(battle_file.read_battle(transfer.export_battle(battle)))
+        except (FileRefused, Refused) as refusal:
+            return [f"{self.name} does not replay: {refusal}"]
         expected = self.script.twin.state_after(battle.entries.count())
-        agree = last.state == store.position_of(battle).state == expected
+        agree = last.state == stored == expected
         return [] if agree else [f"{self.name} replays to another position"]
 
 

@@ -3,6 +3,7 @@
 import os
 import resource
 import subprocess
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import partial
@@ -23,11 +24,9 @@ Outage = Callable[[], AbstractContextManager[None]]
 
 
 def full_disk(trial: Trial) -> None:
-    disk = trial.folder / "disk"
-    disk.mkdir()
-    with _small_disk(disk) as mounted:
-        site = Site(disk)
-        if mounted:
+    with _small_disk() as disk:
+        site = Site(disk or trial.folder)
+        if disk:
             _endure(trial, site, "SQLite: a full disk", partial(_filled, disk), "disk is full")
         else:
             _endure(trial, site, "SQLite: a limit on file size", partial(_size_limit, site), "disk is full")
@@ -79,15 +78,16 @@ def _unclear(crowd: Crowd, writer: Writer, words: str) -> Iterator[str]:
 
 
 @contextmanager
-def _small_disk(folder: Path) -> Iterator[bool]:
+def _small_disk() -> Iterator[Path | None]:
     """Only root can mount one."""
-    command = ["mount", "-t", "tmpfs", "-o", f"size={_DISK_MB}m", "hulldown-trial", str(folder)]
-    mounted = os.geteuid() == 0 and subprocess.run(command, check=False).returncode == 0
-    try:
-        yield mounted
-    finally:
-        if mounted:
-            subprocess.run(["umount", folder], check=True)
+    with tempfile.TemporaryDirectory(prefix="hulldown-trial-") as folder:
+        command = ["mount", "-t", "tmpfs", "-o", f"size={_DISK_MB}m", "hulldown-trial", folder]
+        mounted = os.geteuid() == 0 and subprocess.run(command, check=False).returncode == 0
+        try:
+            yield Path(folder) if mounted else None
+        finally:
+            if mounted:
+                subprocess.run(["umount", folder], check=True)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from django.http import QueryDict
 
 from benchmarks.referee import Game
 from combat.engine import battle_file, codec
-from combat.engine.basics import Refused, Role
+from combat.engine.basics import SIDES, Refused, Role
 from combat.engine.battle import Battle
 from combat.engine.commands import Answer, Command, EndPhase, Undo
 from combat.engine.dice import SeededDice
@@ -80,7 +80,7 @@ class MapScript(Script):
     def _candidates(self) -> Iterator[tuple[Role, Command]]:
         if self.twin.state.outcome:
             yield "referee", Undo(30)
-        for side in self._chance.choices(self.twin.view().acting or ["a"], k=_TRIES):
+        for side in self._chance.choices(self.twin.view().acting or SIDES, k=_TRIES):
             yield side, player_order(self._chance, self.twin.view(side), side)
         yield "referee", Answer() if self.twin.state.pending else EndPhase()
 
