@@ -13,6 +13,9 @@ from hulldown.core.fragments import render_fragment
 
 _AREAS_FROM_THE_BOTTOM = (Kind.HILL, Kind.ROUGH, Kind.WOODS, Kind.MOUNTAIN, Kind.WATER)
 _THUMBNAIL_AREAS = 120
+# On a crowded map only the largest areas get contours and heights, and none a texture: these are
+# most of the work of drawing it.
+_ORNAMENTED_AREAS = 200
 
 
 def points_text(points: Iterable[Sequence[float]]) -> str:
@@ -45,24 +48,28 @@ def board_context(map_json: str, measure_url: str) -> dict[str, object]:
 
 def _draw(battle_map: BattleMap, detailed: bool) -> SafeString:
     numbered = list(enumerate(battle_map.features))
-    areas = [(n, f, shapely.Polygon(f.points)) for n, f in numbered if f.kind in _AREAS_FROM_THE_BOTTOM]
+    areas = [(n, f, _shape(f)) for n, f in numbered if f.kind in _AREAS_FROM_THE_BOTTOM]
+    by_size = sorted(areas, key=lambda area: -area[2].area)
+    largest = {n for n, _, _ in by_size[:_ORNAMENTED_AREAS]}
     if not detailed:
-        areas = sorted(areas, key=lambda area: -area[2].area)[:_THUMBNAIL_AREAS]
+        areas = by_size[:_THUMBNAIL_AREAS]
     areas.sort(key=lambda area: (_AREAS_FROM_THE_BOTTOM.index(area[1].kind), area[1].height))
+    labelled = [(f, shape) for n, f, shape in areas if n in largest or f.name]
     places = {id(feature): index for index, feature in numbered}
     zones = [*zone_features(battle_map, "A"), *zone_features(battle_map, "B")]
     return render_fragment(
         "combat/maps/terrain.jinja",
         map=battle_map,
         detailed=detailed,
+        textured=detailed and len(areas) <= _ORNAMENTED_AREAS,
         texture=round(max(battle_map.width, battle_map.height, 50) / 100, 2),
         lines=_lines(battle_map, 20 if max(battle_map.width, battle_map.height) > 150 else 10),
         squares=_lines(battle_map, 1) if battle_map.grid else "",
-        areas=[(n, f, *_outlines(f)) for n, f, _ in areas],
+        areas=[(n, f, *_outlines(f, n in largest)) for n, f, _ in areas],
         roads=[(n, points_text(f.points)) for n, f in numbered if f.kind is Kind.ROAD],
         banks=[(n, f) for n, f in numbered if f.kind is Kind.HULL_DOWN],
         zones=[(places.get(id(zone)), zone, points_text(zone.points)) for zone in zones],
-        names=list(_names(battle_map, [(f, shape) for _, f, shape in areas])) if detailed else [],
+        names=list(_names(battle_map, labelled)) if detailed else [],
     )
 
 
@@ -72,9 +79,14 @@ def _lines(battle_map: BattleMap, every: int) -> str:
 
 
 @lru_cache(maxsize=2 * MAX_FEATURES)
-def _outlines(feature: Feature) -> tuple[str, tuple[str, ...]]:
+def _shape(feature: Feature) -> shapely.Polygon:
     """Remembered, as the editor redraws the whole map for a change to one feature."""
-    return points_text(feature.points), tuple(_contours(feature, shapely.Polygon(feature.points)))
+    return shapely.Polygon(shapely.linearrings(feature.points))
+
+
+@lru_cache(maxsize=2 * MAX_FEATURES)
+def _outlines(feature: Feature, contoured: bool) -> tuple[str, tuple[str, ...]]:
+    return points_text(feature.points), tuple(_contours(feature, _shape(feature))) if contoured else ()
 
 
 def _contours(feature: Feature, shape: shapely.Polygon) -> Iterator[str]:
