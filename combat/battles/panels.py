@@ -99,7 +99,7 @@ def _needed_now(desk: Desk, selection: Selection) -> Panel:
     if activity == "fire" and acting and selection.pair:
         firer, target = selection.pair if selection.pair[0] in acting else selection.pair[::-1]
         if selection.formations:
-            return _platoon_fire(view, view.formations[firer], view.formations[target])
+            return _platoon_fire(desk, view.formations[firer], view.formations[target])
         return fire_panel(desk, Fire(firer, target))
     if len(selection.sides) == 2 and selection.pair and view.ranges:
         return _range(desk, selection)
@@ -171,8 +171,9 @@ def move_panel(desk: Desk, order: Move) -> Panel:
     return Panel("move", "Move", context)
 
 
-def _platoon_fire(view: View, firers: FormationView, targets: FormationView) -> Panel:
+def _platoon_fire(desk: Desk, firers: FormationView, targets: FormationView) -> Panel:
     """Each vehicle that can fire is paired with the next enemy that it sees."""
+    view = desk.view
     standing = [view.units[unit] for unit in targets.units if view.units[unit].state.in_field]
     in_turn, rows = cycle(standing), []
     for firer in (view.units[unit] for unit in firers.units if view.units[unit].may_fire):
@@ -180,7 +181,8 @@ def _platoon_fire(view: View, firers: FormationView, targets: FormationView) -> 
             rows.append((firer, seen, next(enemy.id for enemy in in_turn if enemy.id in seen)))
     platoons = view.ranges and firers.echelon == targets.echelon == "platoon"
     known = view.range_between(firers.id, targets.id) if platoons else None
-    context = {"firers": firers, "targets": targets, "rows": rows, "known": known}
+    shown = previews.attacks_preview(desk, [Fire(firer.id, target) for firer, _, target in rows])
+    context = {"firers": firers, "targets": targets, "rows": rows, "known": known, "preview": shown}
     return Panel("platoon_fire", "Resolve all" if rows else "", context)
 
 

@@ -69,7 +69,8 @@ def command(request: HttpRequest, pk: int) -> HttpResponse:
         order = orders.command_from(request.POST)
         played = store.play(battle, order, by="referee", version=orders.version_in(request.POST))
     except store.Stale:
-        return HttpResponse(_whole(started_battle(request, pk), notice=_MOVED_ON), status=409)
+        # The query string says what the page had selected, so that its form can be drawn again.
+        return HttpResponse(_whole(started_battle(request, pk), request.GET, _MOVED_ON), status=409)
     except Refused as refusal:
         return HttpResponse(screen.draw("refusal", text=str(refusal)), status=422)
     return HttpResponse(_update(battle, order, played))

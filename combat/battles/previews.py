@@ -10,13 +10,15 @@ from combat.battles import orders
 from combat.battles.history import StoredHistory
 from combat.battles.screen import Desk, draw
 from combat.engine.basics import Refused
-from combat.engine.commands import Command, Correct, Fire, Move
+from combat.engine.commands import Command, Correct, DeclareFire, Fire, Move
 from combat.engine.log import Entry
 from combat.engine.move_plans import Plan
 from combat.engine.preview import FirePreview, preview_fire, preview_move
-from combat.engine.view import view
+from combat.engine.view import UnitView, view
 from combat.rules.movement import METRES_PER_MP
 from combat.rules.percent import percent
+
+_ATTACKS_PREVIEWED = 12
 
 
 def preview(desk: Desk, form: QueryDict) -> SafeString:
@@ -27,6 +29,8 @@ def preview(desk: Desk, form: QueryDict) -> SafeString:
             desk, command = desk_before(desk, command.step)[0], command.command
         if isinstance(command, Fire):
             return fire_preview(desk, command)[0]
+        if isinstance(command, DeclareFire):
+            return attacks_preview(desk, command.attacks)
         if isinstance(command, Move):
             return move_preview(desk, command)
     except Refused as refusal:
@@ -53,6 +57,19 @@ def fire_preview(desk: Desk, order: Fire) -> tuple[SafeString, FirePreview | Non
         return _problem(refusal), None
     firer, target = desk.view.units[order.firer], desk.view.units[order.target]
     return draw("fire_preview", shot=shot, firer=firer, target=target, percent=percent), shot
+
+
+def attacks_preview(desk: Desk, attacks: Sequence[Fire]) -> SafeString:
+    """A line for each attack, as if it were the first: its shot, or why it cannot be made."""
+    rows: list[tuple[UnitView, UnitView, FirePreview | str]] = []
+    for attack in attacks[:_ATTACKS_PREVIEWED]:
+        try:
+            shot: FirePreview | str = preview_fire(desk.state, desk.view.role, attack)
+        except Refused as refusal:
+            shot = str(refusal)
+        if attack.firer in desk.view.units and attack.target in desk.view.units:
+            rows.append((desk.view.units[attack.firer], desk.view.units[attack.target], shot))
+    return draw("attacks_preview", rows=rows, left_out=len(attacks[_ATTACKS_PREVIEWED:]), percent=percent)
 
 
 def move_preview(desk: Desk, order: Move) -> SafeString:

@@ -15,6 +15,9 @@
   let usingKeys = false;
   let lastTap = { time: -Infinity };
   let shownDock = null;
+  let shownTable = null;
+  // The tool that the dock is showing, if any.
+  let tool = {};
 
   function markSelection() {
     const targets = find("#dock").dataset.targets;
@@ -33,9 +36,12 @@
 
   function loadPanel(values = {}) {
     // Until the new panel comes, the old one's main button must not be mistaken for it.
-    if (!("check" in values)) find("#main-button")?.setAttribute("disabled", "");
+    if (!("check" in values)) {
+      find("#main-button")?.setAttribute("disabled", "");
+      tool = values;
+    }
     markSelection();
-    const asked = { selected: selected.join(" "), ...values };
+    const asked = { selected: selected.join(" "), ...tool, ...values };
     htmx
       .ajax("GET", battle.dataset.panelUrl, { source: loader, swap: "none", values: asked })
       .catch(() => {});
@@ -93,6 +99,9 @@
 
   battle.addEventListener("htmx:configRequest", ({ detail }) => {
     detail.formData.set("version", find("#version").dataset.version);
+    if (detail.verb === "post" && detail.elt.closest("#dock")) {
+      detail.path += `?${new URLSearchParams({ selected: selected.join(" "), ...tool })}`;
+    }
   });
 
   battle.addEventListener("htmx:beforeRequest", (event) => {
@@ -128,6 +137,10 @@
     const wasShown = shownDock;
     shownDock = dock;
     selected = words(dock.dataset.selected);
+    if (!dock.querySelector("[data-cancel]")) tool = {};
+    // The whole table is redrawn only when this tab was out of date.
+    if (wasShown && find("#table") !== shownTable) carryOver(wasShown, dock);
+    shownTable = find("#table");
     markSelection();
     dropUndoneLog();
     dockSize.disconnect();
@@ -137,6 +150,23 @@
     if (usingKeys) nextFocus(dock)?.focus();
     else if (matchMedia("(pointer: fine)").matches) dock.querySelector("input[data-first]")?.focus();
     if (document.activeElement.matches("input[data-first]")) document.activeElement.select();
+  }
+
+  battle.addEventListener("input", ({ target }) => (target.dataset.edited = ""));
+
+  // What was entered is kept if the form is for the same order, which its hidden fields tell. A roll never is.
+  function carryOver(oldDock, dock) {
+    const purpose = (form) => all("[type=hidden]", form).map(({ value }) => value).join();
+    for (const old of all("[data-edited]:not(.roll)", oldDock)) {
+      const ticks = old.matches("[type=checkbox], [type=radio]");
+      const same = (field) => field.name === old.name && (!ticks || field.value === old.value);
+      const form = all("form", dock).find((each) => purpose(each) === purpose(old.form));
+      const field = [...(form?.elements ?? [])].find(same);
+      if (!field) continue;
+      field[ticks ? "checked" : "value"] = old[ticks ? "checked" : "value"];
+      field.closest("details")?.setAttribute("open", "");
+      field.dispatchEvent(new Event("input", { bubbles: true }));
+    }
   }
 
   function dropUndoneLog() {
