@@ -137,7 +137,6 @@ def links(request: HttpRequest, pk: int) -> HttpResponse:
         "cards": cards,
         "umpire": seats["referee"],
         "hidden_movement": position.state.setup.hidden,
-        "local_only": any(host in str(cards[0]["url"]) for host in ("//localhost", "//127.0.0.1", "//[::1]")),
     }
     return render(request, "combat/maps/links.html", context)
 

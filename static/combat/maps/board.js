@@ -10,6 +10,8 @@ const TAP_SLOP_PX = 6;
 const CLOSEST_PX_PER_CM = 80;
 const CROWDED_CM_PER_PX = 0.1;
 const FAR_CM_PER_PX = 0.2;
+const FRAMED_CM_PER_PX = 0.15;
+const FRAME_MARGIN_PX = 120;
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -59,6 +61,8 @@ export class Board {
   #pointers = new Map();
   #gesture = null;
   #fitted = true;
+  // Once someone has panned or zoomed, the view is theirs.
+  #steered = false;
 
   constructor(root) {
     this.root = root;
@@ -75,7 +79,7 @@ export class Board {
       event.preventDefault();
       this.zoom(2 ** clamp(-event.deltaY / (event.deltaMode ? 10 : 300), -1, 1), this.#at(event));
     });
-    const buttons = { in: () => this.zoom(1.5), out: () => this.zoom(1 / 1.5), fit: () => this.fit(), ruler: () => this.#toggleRuler() };
+    const buttons = { in: () => this.zoom(1.5), out: () => this.zoom(1 / 1.5), fit: () => this.#showAll(), ruler: () => this.#toggleRuler() };
     for (const button of root.querySelectorAll("[data-board]")) button.addEventListener("click", buttons[button.dataset.board]);
     document.addEventListener("click", ({ target }) => {
       const id = target.closest("[data-pick-point]")?.dataset.pickPoint;
@@ -127,7 +131,7 @@ export class Board {
     const next = clamp(this.cmPerPx / factor, Math.min(1 / CLOSEST_PX_PER_CM, this.#widest()), this.#widest());
     this.middle = this.middle.map((value, axis) => about[axis] + ((value - about[axis]) * next) / this.cmPerPx);
     this.cmPerPx = next;
-    this.#fitted = false;
+    [this.#fitted, this.#steered] = [false, true];
     this.#show();
   }
 
@@ -148,6 +152,22 @@ export class Board {
     this.reveal(point);
   }
 
+  // On a small screen the whole table is too far to tell counters apart, so this shows just the part in use.
+  frame(points) {
+    if (this.#steered || this.#pointers.size || this.#borrowed || this.#widest() <= FAR_CM_PER_PX || !points.length) return;
+    const spans = [0, 1].map((axis) => [Math.min, Math.max].map((end) => end(...points.map((point) => point[axis]))));
+    const room = [this.svg.clientWidth, this.svg.clientHeight].map((px) => Math.max(px - FRAME_MARGIN_PX, 50));
+    const wanted = Math.max(FRAMED_CM_PER_PX, ...spans.map(([low, high], axis) => (high - low) / room[axis]));
+    if (wanted >= this.#widest()) return this.fit();
+    const reach = [this.svg.clientWidth, this.svg.clientHeight].map((px) => (px / 2 - FRAME_MARGIN_PX / 2) * wanted);
+    this.middle = spans.map(([low, high], axis) =>
+      2 * reach[axis] > this.size[axis] ? this.size[axis] / 2 : clamp((low + high) / 2, reach[axis], this.size[axis] - reach[axis]),
+    );
+    this.cmPerPx = wanted;
+    this.#fitted = false;
+    this.#show();
+  }
+
   onTable(point) {
     return point.map((value, axis) => Math.round(clamp(value, 0, this.size[axis]) * 100) / 100);
   }
@@ -166,6 +186,11 @@ export class Board {
     this.#borrowed = null;
     this.root.classList.remove("is-pointing");
     this.say("");
+  }
+
+  #showAll() {
+    this.#steered = true;
+    this.fit();
   }
 
   #widest() {
@@ -226,7 +251,7 @@ export class Board {
     }
     const share = other ? 0.5 : 1;
     this.middle = this.middle.map((value, axis) => value - (now[axis] - before[axis]) * share * this.cmPerPx);
-    this.#fitted = false;
+    [this.#fitted, this.#steered] = [false, true];
     this.#show();
   }
 
@@ -245,7 +270,7 @@ export class Board {
       "+": () => this.zoom(1.5),
       "=": () => this.zoom(1.5),
       "-": () => this.zoom(1 / 1.5),
-      0: () => this.fit(),
+      0: () => this.#showAll(),
       r: () => this.#toggleRuler(),
       Escape: () => this.giveBack(),
       Enter: () => this.#tapAtCursor(),
