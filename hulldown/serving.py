@@ -1,9 +1,12 @@
 """The web server, and the addresses by which people reach it."""
 
 import errno
+import gc
 import ipaddress
 import os
 import socket
+import sys
+from importlib import import_module
 from typing import Any
 
 import ifaddr
@@ -13,6 +16,10 @@ from waitress.server import create_server
 from hulldown.datafolder import UnusableSetting
 
 MAX_REQUEST_BYTES = 128 * 2**20
+# Enough that a command seldom queues behind slow pages or waiting writers.
+THREADS = 8
+# A request gives up the interpreter at every query. By default it then waits 5 ms behind any heavy page.
+SWITCH_SECONDS = 0.0003
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -31,6 +38,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def web_server(application: Any, listener: socket.socket) -> Any:
+    _keep_pauses_short()
     behind_proxy: dict[str, Any] = {
         "trusted_proxy": os.environ.get("HULLDOWN_PROXY", "127.0.0.1"),
         "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
@@ -38,12 +46,20 @@ def web_server(application: Any, listener: socket.socket) -> Any:
     return create_server(
         application,
         sockets=[listener],
-        threads=4,
+        threads=THREADS,
         connection_limit=800,
         asyncore_use_poll=True,
         max_request_body_size=MAX_REQUEST_BYTES,
         **(behind_proxy if settings.PUBLIC_URL else {}),
     )
+
+
+def _keep_pauses_short() -> None:
+    sys.setswitchinterval(SWITCH_SECONDS)
+    # Every full collection would otherwise stop all requests to look through the program's own code.
+    import_module(settings.ROOT_URLCONF)
+    gc.collect()
+    gc.freeze()
 
 
 def local_address(listener: socket.socket) -> str:
