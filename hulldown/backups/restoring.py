@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import MultipleObjectsReturned, ObjectDoesNotExist, ValidationError
 from django.core.management import call_command
 from django.db import DataError, IntegrityError, ProgrammingError, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
@@ -29,8 +29,8 @@ MAX_ROW_BYTES = 64 * 2**20
 # What zipfile, json, the fields and the database raise when they meet bytes that no backup holds.
 _DAMAGE = (
     *(BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError),
-    *(ValueError, TypeError, KeyError, OverflowError, ValidationError),
-    *(DataError, IntegrityError, ProgrammingError),
+    *(ValueError, TypeError, LookupError, AttributeError, OverflowError, ValidationError),
+    *(DataError, IntegrityError, ProgrammingError, ObjectDoesNotExist, MultipleObjectsReturned),
 )
 
 
@@ -54,7 +54,10 @@ def restore(file: IO[bytes], *, replace: bool) -> Path | None:
         with archive:
             copy = startup.copy_sqlite_database("restore") if has_data else None
             try:
-                _load(archive, manifest)
+                # A club whose built-in data cannot be brought up to date could never be served.
+                with _refusing_damage(), transaction.atomic():
+                    _load(archive, manifest)
+                    startup.load_builtin_data()
             except FileRefused:
                 if copy:
                     copy.unlink()
