@@ -9,12 +9,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from combat.engine.artillery.checks import pruned, swapped
-from combat.engine.basics import ENEMY, MAX_UNITS, Refused, Side
+from combat.engine.basics import ENEMY, MAX_FORMATIONS, MAX_UNITS, Refused, Side
 from combat.engine.setup import FormationSpec, Setup, UnitSpec
 from combat.engine.sheets import UNHARMED, Harm, Sheet, Spent
 from combat.rules.morale import ECHELONS, Echelon
 
-MAX_FORMATIONS = 2 * MAX_UNITS
+_DRAFTED_UNIT = re.compile(r"u[0-9]+")
 _TRAILING_NUMBER = re.compile(r"(.*?)([0-9]{1,6})")
 
 
@@ -175,6 +175,11 @@ def swap_sides(setup: Setup) -> Setup:
             situation=situation,
         )
     )
+
+
+def has_own_forces(setup: Setup) -> bool:
+    """Whether a referee has added units. A ready scenario's own are no secret: anybody can look them up."""
+    return any(_DRAFTED_UNIT.fullmatch(unit.id) for unit in setup.units)
 
 
 def possible_parents(setup: Setup, side: Side, echelon: Echelon) -> list[FormationSpec]:

@@ -13,10 +13,10 @@ from afvdesign.rules.weapons import MAIN_WEAPONS
 from combat.battles import drafting
 from combat.battles.choices import DEFILADES, STANDING_ORDERS
 from combat.engine import forces
-from combat.engine.basics import MAX_RANGE_M, MAX_UNITS, ROLL_KINDS, SIDES, Side
+from combat.engine.basics import MAX_RANGE_M, MAX_RATING, MAX_UNITS, ROLL_KINDS, SIDES, Side
 from combat.engine.checks import MAX_OBJECTIVES
 from combat.engine.setup import SITUATIONS, FormationSpec, Objective, Setup
-from combat.engine.sheets import DISCHARGER, DISCHARGER_ROUND_CR, Screen, Sheet, Store
+from combat.engine.sheets import Screen, Sheet
 from combat.maps.choices import MapField
 from combat.rules.armory import stat_line
 from combat.rules.morale import ECHELONS, HAS_PRESERVATION_LEVEL, Echelon
@@ -51,6 +51,15 @@ def number_field(label: str, lowest: int, highest: int, **options: Any) -> Whole
 
 def switch(label: str, help_text: str = "") -> forms.BooleanField:
     return forms.BooleanField(label=label, required=False, help_text=help_text)
+
+
+def _roll_rating_switch() -> forms.BooleanField:
+    return switch("Add 1D6", "Treat the rating as experience points, and roll the rest.")
+
+
+def _rating_from(values: dict[str, Any]) -> int:
+    rating: int = values["rating"]
+    return min(rating + secrets.randbelow(6) + 1, MAX_RATING) if values["roll_rating"] else rating
 
 
 class _MapChoice(MapField):
@@ -151,8 +160,8 @@ class UnitsForm(forms.Form):
     )
     platoon = forms.ChoiceField(label="As")
     name = text_field("Platoon’s name", required=False)
-    rating = number_field("Efficiency rating", 0, 24, initial=7)
-    roll_rating = switch("Add 1D6", "Treat the rating as experience points, and roll the rest.")
+    rating = number_field("Efficiency rating", 0, MAX_RATING, initial=7)
+    roll_rating = _roll_rating_switch()
 
     def __init__(self, setup: Setup, member: Member, data: Any = None, **options: Any) -> None:
         super().__init__(data, **options)
@@ -170,7 +179,7 @@ class UnitsForm(forms.Form):
         values, sheet = self.cleaned_data, self.sheet()
         platoon = values["platoon"]
         if platoon in SIDES:
-            rating = values["rating"] + (secrets.randbelow(6) + 1 if values["roll_rating"] else 0)
+            rating = _rating_from(values)
             setup, platoon = drafting.add_formation(setup, platoon, name=values["name"], rating=rating)
         labels = drafting.labels_from(values["labels"], values["count"])
         return drafting.add_units(setup, platoon, [drafting.Recruit(sheet, label) for label in labels])
@@ -245,7 +254,7 @@ class StatLineForm(UnitsForm):
         )
         return forces.sheet_from_profile(
             profile,
-            stores=[Store(DISCHARGER, "Smoke", sprays, 10 * DISCHARGER_ROUND_CR)] * (screen == "smoke"),
+            stores=[forces.discharger_store(screen, sprays)] * (screen == "smoke"),
             size=charts.category_of(values["tons"]),
             speeds=forces.usual_speeds(values["suspension"], values["tons"]),
             crew=values["crew"],
@@ -289,7 +298,8 @@ class FormationForm(forms.Form):
         self.fields["parent"].choices = [("", "Nothing larger"), *((f.id, f.name) for f in parents)]  # type: ignore[attr-defined]
         if formation.echelon == "platoon":
             self.fields["headquarters"] = switch("It is the headquarters of that formation")
-            self.fields["rating"] = number_field("Efficiency rating", 0, 30)
+            self.fields["rating"] = number_field("Efficiency rating", 0, MAX_RATING)
+            self.fields["roll_rating"] = _roll_rating_switch()
             self.fields["arrives_turn"] = number_field(
                 "Arrives on turn", 1, 10_000, help_text="Later than 1 makes it a reinforcement."
             )
@@ -297,7 +307,7 @@ class FormationForm(forms.Form):
             self.fields["fights_on"] = switch(
                 "Fights on past its preservation level", "Otherwise it withdraws at 40% losses."
             )
-        self.own_names = list(self.fields)
+        self.own_names = [name for name in self.fields if name != "roll_rating"]
         if self.units and not setup.map:
             first = self.units[0]
             self.fields["cover"] = switch("Starts in cover")
@@ -332,6 +342,8 @@ class FormationForm(forms.Form):
     def applied_to(self, setup: Setup) -> Setup:
         values = self.cleaned_data
         own = {name: values[name] for name in self.own_names} | {"parent": values["parent"] or None}
+        if "rating" in own:
+            own["rating"] = _rating_from(values)
         starts = {name: values[name] for name in ("cover", "defilade") if name in self.changed_data}
         orders: dict[str, Any] = {
             order.key: order.value_of(values[order.key])

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -9,13 +10,14 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from combat.battles import drafts, history
+from combat.battles import drafting, drafts, history
 from combat.battles.history import RECENT_SNAPSHOTS, SNAPSHOT_EVERY, Passage, StoredHistory
 from combat.engine import core, log
 from combat.engine.basics import MAX_EVENTS, Refused, Role
 from combat.engine.checks import problems
 from combat.engine.commands import Begin, Command, Concede, EndBattle, Undo
 from combat.engine.dice import SeededDice
+from combat.engine.disguise import disguised
 from combat.engine.log import Step
 from combat.engine.setup import Setup
 from combat.engine.state import State
@@ -87,6 +89,8 @@ def start(battle: Battle) -> None:
         if found := problems(setup):
             raise Refused(" ".join(found[:10]))
         battle.refresh_from_db()
+        if setup.hidden and drafting.has_own_forces(setup):
+            setup = drafts.edit(battle, partial(disguised, seed=battle.seed))
         _save(battle, _decide(battle, core.initial_state(setup), Begin(), "referee", {}))
 
 

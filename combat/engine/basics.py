@@ -10,8 +10,10 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta, Struct
 
 MAX_UNITS = 500
+MAX_FORMATIONS = 2 * MAX_UNITS
 MAX_EVENTS = 200_000
 MAX_RANGE_M = 100_000
+MAX_RATING = 30
 
 Side = Literal["a", "b"]
 SIDES: tuple[Side, ...] = get_args(Side)
@@ -34,13 +36,14 @@ ROLL_KINDS: dict[RollKind, str] = {
 
 _PRINTABLE = r"\A[^\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]*\Z"
 Id = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_.-]{1,40}\Z")]
+Units = Annotated[tuple[Id, ...], Meta(min_length=1, max_length=MAX_UNITS)]
 Name = Annotated[str, Meta(max_length=120, pattern=_PRINTABLE)]
 Text = Annotated[str, Meta(max_length=2000, pattern=_PRINTABLE)]
 Count = Annotated[int, Meta(ge=0, le=10_000_000)]
 Metres = Annotated[int, Meta(ge=0, le=MAX_RANGE_M)]
 Degrees = Annotated[float, Meta(ge=-360, le=360)]
 Bonus = Annotated[int, Meta(ge=-99, le=99)]
-Rating = Annotated[int, Meta(ge=0, le=30)]
+Rating = Annotated[int, Meta(ge=0, le=MAX_RATING)]
 # A place on the map, in the article's centimetres.
 Centimetres = Annotated[float, Meta(ge=-10_000, le=10_000)]
 Point = tuple[Centimetres, Centimetres]

@@ -7,7 +7,7 @@ import msgspec
 
 from combat.engine import codec
 from combat.engine.artillery import hooks
-from combat.engine.basics import MAX_UNITS, SIDES
+from combat.engine.basics import MAX_FORMATIONS, MAX_UNITS, SIDES
 from combat.engine.setup import Setup, UnitSpec
 from combat.engine.sheets import Sheet
 from combat.rules.morale import ECHELONS
@@ -20,8 +20,8 @@ MAX_MEN = 1000
 
 
 def problems(setup: Setup) -> list[str]:
-    if max(len(setup.units), len(setup.formations) // 2, len(setup.sheets)) > MAX_UNITS:
-        return [f"A battle holds at most {MAX_UNITS} units, in at most {2 * MAX_UNITS:,} formations."]
+    if max(len(setup.units), len(setup.sheets)) > MAX_UNITS or len(setup.formations) > MAX_FORMATIONS:
+        return [f"A battle holds at most {MAX_UNITS} units, in at most {MAX_FORMATIONS:,} formations."]
     try:
         # Limits on single fields are checked on reading, so this proves that it can be read again.
         msgspec.json.decode(msgspec.json.encode(setup), type=Setup)

@@ -22,6 +22,7 @@ from combat.engine.basics import (
     RollKind,
     Side,
     Text,
+    Units,
     Value,
     union_of,
 )
@@ -29,8 +30,8 @@ from combat.rules.damage import Effect
 from combat.rules.morale import Morale
 from combat.rules.movement import Defilade, Gait
 from combat.rules.profile import Altitude, Aspect, PopUp
+from combat.rules.sighting import SightingModifier
 
-Units = Annotated[tuple[Id, ...], Meta(min_length=1, max_length=MAX_UNITS)]
 Ground = Literal["road", "cross_country", "rough", "mountain"]
 Status = Literal["waiting", "active", "knocked_out", "destroyed", "withdrawn", "surrendered"]
 
@@ -228,6 +229,9 @@ class OverrideUnit(Order, frozen=True):
     bunched: bool | None = None
     speed_kph: Annotated[int, Meta(ge=0, le=1000)] | None = None
     in_view_m: Metres | None = None
+    # The value of this modifier in their own sighting rolls from now on. With no value, the chart's again.
+    sighting_modifier: SightingModifier | None = None
+    sighting_value: Bonus | None = None
     # Mend everything first; the fields after it then add or remove damage.
     repair: bool = False
     immobilised: bool | None = None
@@ -246,6 +250,12 @@ class OverrideFormation(Order, frozen=True):
     formation: Id
     morale: Morale | None = None
     rating: Rating | None = None
+    # Go back to the rating that the rules give.
+    restore_rating: bool = False
+    # Added to the number needed in its checks and rallies from now on.
+    modifier: Bonus | None = None
+    # Each adds 1 to the dice for rallying.
+    failed_rallies: Rating | None = None
     # Out of its headquarters' reach. A map measures this too.
     detached: bool | None = None
     # Make it take a morale check now.

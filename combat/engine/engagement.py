@@ -9,7 +9,7 @@ from combat.engine.basics import Phase, Refused
 from combat.engine.commands import Fire, Target
 from combat.engine.ratings import unit_rating
 from combat.engine.sheets import DISCHARGER, MINE_STRIPS, spent_of
-from combat.engine.state import State
+from combat.engine.state import State, UnitState
 from combat.rules import damage, duel, gunnery
 from combat.rules.dice import Modifier, Throw
 from combat.rules.duel import Fighter, Volley
@@ -104,11 +104,16 @@ def may_attack(state: State, unit: str) -> bool:
     return state.morale_of(unit) == "steady" and not state.units[unit].concealed and _is_armed(state, unit)
 
 
+def _needs_a_hatch(weapon: Weapon, unit: UnitState) -> bool:
+    return unit.buttoned and weapon.mount == "roof"
+
+
 def _is_armed(state: State, unit: str) -> bool:
     """Whether any weapon is whole, loaded, and yet to begin an attack in this phase."""
     own = state.units[unit]
     for weapon in state.setup.sheet_of[unit].profile.weapons:
-        if weapon.key in own.harm.weapons_lost or mounting(weapon) in own.attacked_with:
+        used = mounting(weapon) in own.attacked_with
+        if used or weapon.key in own.harm.weapons_lost or _needs_a_hatch(weapon, own):
             continue
         if weapon.rounds is None or weapon.kind == "laser":
             return True
@@ -146,6 +151,8 @@ def why_silent(state: State, party: Party, other: Party, weapon: Weapon, *, repl
     )
     if reason:
         return reason
+    if _needs_a_hatch(weapon, own):
+        return f"{weapon.name} is worked from an open hatch"
     if weapon.main and not party.bears:
         return "its turret does not bear"
     if not replying and mounting(weapon) in own.attacked_with:
@@ -286,7 +293,7 @@ def spray_wish(state: State, attack: Attack) -> str:
 
 
 def volley(state: State, attack: Attack, order: Fire, *, strips: int, aerosol: Aerosol) -> Volley:
-    """The throws and strikes for an attack, against the defences that its target has put up."""
+    """The throws and strikes for an attack, against the defenses that its target has put up."""
     party, other, weapon = attack.party, attack.other, attack.weapon
     options, range_m = state.setup.options, party.line.range_m
     stance = replace(other.stance, mine_strips=strips, aerosol=aerosol)
@@ -311,16 +318,7 @@ def volley(state: State, attack: Attack, order: Fire, *, strips: int, aerosol: A
 
 def _overruled(throw: Throw, order: Fire, replying: bool) -> Throw:
     values = {change.key: change.value for change in order.adjustments if change.reply == replying}
-    added = order.reply_modifier if replying else order.modifier
-    if not values and not added:
-        return throw
-    modifiers = [
-        Modifier(old.key, values.pop(old.key), f"{old.reason} (referee)") if old.key in values else old
-        for old in throw.modifiers
-    ]
-    modifiers += [Modifier(key, value, "Referee") for key, value in values.items() if value]
-    if added:
-        modifiers.append(
-            Modifier("referee", added, f"Referee: {order.reason}" if order.reason else "Referee")
-        )
-    return replace(throw, modifiers=tuple(modifiers))
+    absent = values.keys() - {modifier.key for modifier in throw.modifiers}
+    added = [Modifier(key, value, "Referee") for key, value in values.items() if value and key in absent]
+    extra = order.reply_modifier if replying else order.modifier
+    return throw.overruled(values).plus(*added).with_referees(extra, order.reason)

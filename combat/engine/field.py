@@ -80,11 +80,11 @@ def lines(state: State, observers: Sequence[str], targets: Sequence[str]) -> Ite
 def line(state: State, observer: str, target: str) -> Line:
     if state.setup.map:
         return next(_map_lines(state, [observer], [target]))[0]
-    in_smoke = _smoky(state.units[observer]) or _smoky(state.units[target])
-    return _table_line(table_range(state, observer, target), state.setup.side_of[observer] == "a", in_smoke)
+    smoked = in_smoke(state.units[observer]) or in_smoke(state.units[target])
+    return _table_line(table_range(state, observer, target), state.setup.side_of[observer] == "a", smoked)
 
 
-def _smoky(unit: UnitState) -> bool:
+def in_smoke(unit: UnitState) -> bool:
     return unit.in_smoke or unit.screen == "smoke"
 
 
@@ -92,7 +92,7 @@ def _table_lines(state: State, observers: Sequence[str], targets: Sequence[str])
     """A platoon's units share one row of lines, which is then mended for any finer ranges."""
     book, specs, side_of = state.ranges, state.setup.unit, state.setup.side_of
     column = {target: index for index, target in enumerate(targets)}
-    smoky = [_smoky(state.units[target]) for target in targets]
+    smoky = [in_smoke(state.units[target]) for target in targets]
     finer: dict[str, list[tuple[int, Range]]] = {}
     for key, known in book.pairs.items():
         a, b = key.split()
@@ -101,27 +101,27 @@ def _table_lines(state: State, observers: Sequence[str], targets: Sequence[str])
                 finer.setdefault(observer, []).append((column[target], known))
     shared: dict[tuple[str, bool], list[Line]] = {}
     for observer in observers:
-        platoon, in_smoke, on_a = (
+        platoon, smoked, on_a = (
             specs[observer].platoon,
-            _smoky(state.units[observer]),
+            in_smoke(state.units[observer]),
             side_of[observer] == "a",
         )
-        if (platoon, in_smoke) not in shared:
+        if (platoon, smoked) not in shared:
             others = [specs[target].platoon for target in targets]
             ranges = {other: book.of_platoons(*in_side_order(state, platoon, other)) for other in set(others)}
-            shared[platoon, in_smoke] = [
-                _table_line(ranges[other], on_a, in_smoke or smoke)
+            shared[platoon, smoked] = [
+                _table_line(ranges[other], on_a, smoked or smoke)
                 for other, smoke in zip(others, smoky, strict=True)
             ]
-        row = list(shared[platoon, in_smoke])
+        row = list(shared[platoon, smoked])
         for index, known in finer.get(observer, ()):
-            row[index] = _table_line(known, on_a, in_smoke or smoky[index])
+            row[index] = _table_line(known, on_a, smoked or smoky[index])
         yield row
 
 
-def _table_line(known: Range, from_a: bool, in_smoke: bool) -> Line:
+def _table_line(known: Range, from_a: bool, smoked: bool) -> Line:
     bearing = _TABLE_BEARINGS[known.a_aspect if from_a else known.b_aspect]
-    return Line(known.metres, bearing, "the terrain" * known.blocked, known.smoke or in_smoke)
+    return Line(known.range_m, bearing, "the terrain" * known.blocked, known.smoke or smoked)
 
 
 def _map_lines(state: State, observers: Sequence[str], targets: Sequence[str]) -> Iterator[list[Line]]:
@@ -132,18 +132,18 @@ def _map_lines(state: State, observers: Sequence[str], targets: Sequence[str]) -
     ]
     eyes = ([eye(units[unit]) for unit in group] for group in (observers, targets))
     table = terrain.sight_table(ground, next(eyes), next(eyes), clouds)
-    ends = [(place(units[target]), _smoky(units[target])) for target in targets]
+    ends = [(place(units[target]), in_smoke(units[target])) for target in targets]
     grid, one_line = ground.map.grid, len(observers) == len(targets) == 1
     for i, observer in enumerate(observers):
         own, clear, row = units[observer], table.clear[i], []
-        here, in_smoke = place(own), _smoky(own)
+        here, smoked = place(own), in_smoke(own)
         for j, (there, target_in_smoke) in enumerate(ends):
             if not (clear[j] or one_line):
                 row.append(_BLOCKED)
                 continue
             blocker = feature.label if not clear[j] and (feature := table.sight(i, j).blocker) else ""
             bearing = 0 if here == there else terrain.bearing(here, there) - own.facing
-            found = Line(terrain.range_m(here, there, grid), bearing, blocker, in_smoke or target_in_smoke)
+            found = Line(terrain.range_m(here, there, grid), bearing, blocker, smoked or target_in_smoke)
             crossed = table.clouds.get((i, j))
             row.append(_through(found, crossed, here) if crossed else found)
         yield row
@@ -159,9 +159,9 @@ def _through(found: Line, clouds: Sequence[terrain.Cloud], start: Point) -> Line
     )
 
 
-def covers(state: State, centreline: int, bearing: float) -> bool:
+def covers(state: State, centerline: int, bearing: float) -> bool:
     """Whether a turret or pod at this angle from the bow has the bearing in its arc."""
-    return in_search_arc(bearing, centreline if centreline <= 180 or state.setup.map else 360 - centreline)
+    return in_search_arc(bearing, centerline if centerline <= 180 or state.setup.map else 360 - centerline)
 
 
 def dead_ahead(bearing: float) -> bool:

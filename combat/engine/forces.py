@@ -9,14 +9,7 @@ from afvdesign.rules.design_file import design_to_json
 from afvdesign.rules.evaluation import evaluate
 from combat.engine.basics import Side
 from combat.engine.setup import FormationSpec, Setup, UnitSpec
-from combat.engine.sheets import (
-    DISCHARGER,
-    DISCHARGER_ROUND_CR,
-    MINE_STRIP_RELOAD_CR,
-    MINE_STRIPS,
-    Sheet,
-    Store,
-)
+from combat.engine.sheets import DISCHARGER, MINE_STRIPS, Screen, Sheet, Store
 from combat.rules.armory import profile_of
 from combat.rules.artillery.guns import gun_of, shell_stores
 from combat.rules.morale import Echelon
@@ -32,8 +25,7 @@ def sheet_from_design(design: Design) -> Sheet:
     figures, main, discharger = evaluate(design), design.main_weapon, design.discharger
     stores = []
     if discharger and discharger.rounds:
-        name = "Smoke" if discharger.type == "smoke" else "Aerosol"
-        stores.append(Store(DISCHARGER, name, discharger.rounds, 10 * DISCHARGER_ROUND_CR))
+        stores.append(discharger_store(discharger.type, discharger.rounds))
     stores += [Store(*shells) for shells in shell_stores(main)]
     return sheet_from_profile(
         profile_of(design),
@@ -65,14 +57,20 @@ def sheet_from_profile(profile: Profile, *, stores: Sequence[Store] = (), **figu
         if weapon.rounds is not None
     }
     if profile.mine_strips:
-        kept[MINE_STRIPS] = Store(MINE_STRIPS, "Mine strips", profile.mine_strips, 10 * MINE_STRIP_RELOAD_CR)
+        cost = 10 * charts.MINE_STRIP_RELOAD_COST
+        kept[MINE_STRIPS] = Store(MINE_STRIPS, "Mine strips", profile.mine_strips, cost)
     if profile.aerosol != "none":
-        kept[DISCHARGER] = Store(DISCHARGER, "Aerosol", profile.aerosol_rounds, 10 * DISCHARGER_ROUND_CR)
+        kept[DISCHARGER] = discharger_store(profile.aerosol, profile.aerosol_rounds)
         figures.setdefault("discharger", profile.aerosol)
     if "speeds" not in figures:
         figures["speeds"] = usual_speeds(profile.suspension)
     kept |= {store.key: store for store in stores}
     return Sheet(profile, stores=tuple(kept.values()), **figures)
+
+
+def discharger_store(screen: Screen, rounds: int) -> Store:
+    name = "Smoke" if screen == "smoke" else "Aerosol"
+    return Store(DISCHARGER, name, rounds, 10 * charts.DISCHARGER_ROUND_COST)
 
 
 def usual_speeds(suspension: str, tons: int = _USUAL_TONS) -> dict[Going, int]:

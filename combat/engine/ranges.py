@@ -9,7 +9,7 @@ from combat.rules.profile import Aspect
 class Range(Value, frozen=True):
     """How a Side A platoon or unit stands to a Side B one. Each aspect is the one shown to the other."""
 
-    metres: int
+    range_m: int
     a_aspect: Aspect = "front"
     b_aspect: Aspect = "front"
     blocked: bool = False

@@ -38,6 +38,16 @@ def rating_of(state: State, formation_id: str) -> Rated:
     return Rated(value, basis)
 
 
+def nerve_of(state: State, formation_id: str) -> Rated:
+    """The rating as morale rolls use it, with any modifier that the referee has set."""
+    rating, modifier = rating_of(state, formation_id), state.formations[formation_id].modifier
+    return (
+        Rated(rating.value + modifier, f"{rating.basis}, {modifier:+} from the referee")
+        if modifier
+        else rating
+    )
+
+
 def unit_rating(state: State, unit: str) -> int:
     return rating_of(state, state.setup.unit[unit].platoon).value
 

@@ -114,6 +114,8 @@ class Setup(Value, frozen=True, dict=True):
     # On a map: each side sees only what it has sighted, and the enemy's sheets only if they are open.
     hidden: bool = False
     open_sheets: bool = False
+    # Neither side knows what the other has brought, so play goes on as if either might have guns.
+    secret_forces: bool = False
     everyone_sees: bool = False
     situation: Situation = "firefight"
     night: bool = False
@@ -143,6 +145,11 @@ class Setup(Value, frozen=True, dict=True):
     @property
     def ambusher(self) -> Side | None:
         return "b" if self.situation == "a_surprised" else "a" if self.situation == "b_surprised" else None
+
+    @property
+    def defender(self) -> Side | None:
+        """The side that begins in position."""
+        return "b" if self.situation == "set_piece" else self.ambusher
 
     def side_name(self, side: Side) -> str:
         return self.a_name if side == "a" else self.b_name

@@ -14,8 +14,6 @@ Screen = Literal["none", "smoke", "monochromatic", "prismatic"]
 # Stores that are not a weapon's rounds. A weapon's are filed under the weapon's key.
 MINE_STRIPS = "mine-strips"
 DISCHARGER = "discharger"
-MINE_STRIP_RELOAD_CR = 500
-DISCHARGER_ROUND_CR = 10
 
 # How much of each store has been used.
 Spent = tuple[tuple[Id, Count], ...]

@@ -8,8 +8,8 @@ from combat.engine.basics import Side
 from combat.engine.sheets import Sheet
 from combat.engine.state import State, UnitState
 from combat.rules import sighting
-from combat.rules.dice import Modifier, Throw
-from combat.rules.sighting import Signature
+from combat.rules.dice import Throw
+from combat.rules.sighting import SightingModifier, Signature
 
 
 def category_of(sheet: Sheet, unit: UnitState) -> int:
@@ -58,12 +58,14 @@ class Looks(NamedTuple):
     buttoned: bool
     concealed: bool
     all_round: bool
+    overruled: tuple[tuple[SightingModifier, int], ...]
 
 
 def looks_of(state: State, observer: str) -> Looks:
     sheet, unit = state.setup.sheet_of[observer], state.units[observer]
     all_round = sheet.kind in ("infantry", "towed_gun")
-    return Looks(unit.turret, unit.pod, *sensors_of(sheet, unit), unit.buttoned, unit.concealed, all_round)
+    posture = (unit.buttoned, unit.concealed, all_round)
+    return Looks(unit.turret, unit.pod, *sensors_of(sheet, unit), *posture, unit.sighting_modifiers)
 
 
 class Chance(NamedTuple):
@@ -101,7 +103,7 @@ class Search:
         buttoned = looks.buttoned or not by_eye
         ahead = not buttoned or sighting.in_search_arc(line.bearing, 0)
         alerted = target in self.alerted and not held
-        facts = (signature, band, sensors, buttoned, ahead, alerted, line.smoke)
+        facts = (signature, band, sensors, buttoned, ahead, alerted, line.smoke, looks.overruled)
         if (chance := self._figured.get(facts)) is None:
             throw = sighting.to_sight(
                 signature,
@@ -113,8 +115,9 @@ class Search:
                 night=state.conditions.night,
                 obscured=state.conditions.poor_weather or line.smoke,
             )
-            if self.modifier and 2 <= throw.base <= 12:
-                throw = throw.plus(Modifier("referee", self.modifier, "Referee"))
+            if 2 <= throw.base <= 12:
+                values = dict[str, int](looks.overruled)
+                throw = throw.overruled(values).with_referees(self.modifier + values.get("referee", 0))
             number = self.throws.setdefault(throw, len(self.throws))
             chance = self._figured[facts] = Chance(throw, number, throw.needs)
         return chance

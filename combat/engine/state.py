@@ -17,7 +17,7 @@ from combat.engine.sheets import UNHARMED, Harm, Screen, Spent, spent_of
 from combat.rules.morale import Morale
 from combat.rules.movement import Defilade, Gait
 from combat.rules.profile import Altitude, PopUp
-from combat.rules.sighting import Flash
+from combat.rules.sighting import Flash, SightingModifier
 
 PHASES_IN_A_TURN = len(TURN)
 _PLACE_IN_TURN = {phase: place for place, phase in enumerate(Phase, start=-2)}
@@ -61,6 +61,8 @@ class UnitState(Value, frozen=True):
     harm: Harm = UNHARMED
     spent: Spent = ()
     orders: Orders = STANDARD_ORDERS
+    # The referee's values for its own sighting modifiers.
+    sighting_modifiers: tuple[tuple[SightingModifier, int], ...] = ()
     # Its own smoke or aerosol, and the `State.clock` at which that ends.
     screen: Screen = "none"
     screen_until: int = 0
@@ -69,7 +71,7 @@ class UnitState(Value, frozen=True):
     fired_turn: int = -1
     attacked_turn: int = -1
     # It gives each of the referee's own hits on it different dice.
-    hits_by_fiat: int = 0
+    referee_hits: int = 0
     # For this phase only: shots by weapon key, whether it has begun an attack, and turret travel.
     shots: Spent = ()
     attacked_with: tuple[str, ...] = ()
@@ -99,6 +101,8 @@ class FormationState(Value, frozen=True):
     failed_rallies: int = 0
     # The referee's figure, in place of the one worked out.
     rating: int | None = None
+    # The referee's addition to the number needed in its checks and rallies.
+    modifier: int = 0
     detached: bool = False
     # It has taken losses in this phase that call for a check.
     must_check: bool = False
@@ -206,6 +210,9 @@ class State(Struct, omit_defaults=True):
 
     def change_formation(self, formation: str, **fields: Any) -> None:
         self.formations[formation] = replace(self.formations[formation], **fields)
+
+    def stir(self, unit: str, *, category_changed: bool) -> None:
+        self.stirred = {**self.stirred, unit: category_changed or self.stirred.get(unit, False)}
 
     def left(self, unit: str, key: str) -> int | None:
         """What is left of a store, or None if the unit keeps no such store."""

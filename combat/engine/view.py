@@ -83,6 +83,8 @@ class FormationView(Value, frozen=True):
     detached: bool
     arrives_turn: int
     units: tuple[str, ...]
+    modifier: int
+    failed_rallies: int
 
 
 class PhaseView(Value, frozen=True):
@@ -164,7 +166,7 @@ class View(Value, frozen=True):
         aspects = (known.a_aspect, known.b_aspect) if on_a else (known.b_aspect, known.a_aspect)
         stale = self.ranges.is_stale(known, a, b)
         return RangeView(
-            first, second, known.metres, aspects[0], aspects[1], known.blocked, known.smoke, stale
+            first, second, known.range_m, aspects[0], aspects[1], known.blocked, known.smoke, stale
         )
 
     def platoon_ranges(self) -> list[RangeView]:
@@ -285,6 +287,8 @@ def _formations(state: State, sides: tuple[Side, ...]) -> dict[str, FormationVie
             state.formations[spec.id].detached,
             spec.arrives_turn,
             setup.members[spec.id],
+            state.formations[spec.id].modifier,
+            state.formations[spec.id].failed_rallies,
         )
         for spec in setup.formations
         if spec.side in sides

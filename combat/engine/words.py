@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
+from combat.rules import damage
 from combat.rules.dice import Throw
+from combat.rules.options import RulesOptions
 
 
 def listed(items: Iterable[str]) -> str:
@@ -32,3 +34,13 @@ def rolled_against(throw: Throw, roll: int | None) -> str:
     if roll is not None:
         return f"needs {throw.needs}+, rolls {roll}"
     return "no roll, as it cannot fail" if throw.automatic else f"no roll, as it needs {throw.needs}"
+
+
+def effect_needs(strike: damage.Strike, options: RulesOptions) -> str:
+    """The lowest roll for each effect that the dice can give: "2+ light, 3+ heavy, 7+ destroyed"."""
+    lowest = {
+        damage.effect_of(strike, roll): roll for roll in sorted(damage.effect_dice(options), reverse=True)
+    }
+    return ", ".join(
+        f"{roll}+ {effect}" for effect, roll in reversed(lowest.items()) if effect != "no_effect"
+    )

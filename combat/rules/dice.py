@@ -1,5 +1,6 @@
 """Two six-sided dice, and the numbers rolled against them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -60,3 +61,16 @@ class Throw:
 
     def plus(self, *modifiers: Modifier) -> "Throw":
         return Throw(self.base, self.modifiers + modifiers, self.natural_two_fails)
+
+    def with_referees(self, value: int, reason: str = "") -> "Throw":
+        """With the referee's extra modifier, if there is one."""
+        words = f"Referee: {reason}" if reason else "Referee"
+        return self.plus(Modifier("referee", value, words)) if value else self
+
+    def overruled(self, values: Mapping[str, int]) -> "Throw":
+        """With the referee's values in place of the modifiers that have these keys."""
+        modifiers = (
+            Modifier(old.key, values[old.key], f"{old.reason} (referee)") if old.key in values else old
+            for old in self.modifiers
+        )
+        return Throw(self.base, tuple(modifiers), self.natural_two_fails)

@@ -13,6 +13,8 @@ BUNCHED_WITHIN_M = 100
 
 # What a unit's fire gives away: "bright" is an energy weapon or a TL7 missile.
 Flash = Literal["none", "plain", "bright"]
+# The keys of the modifiers. "referee" is an extra one, on every roll.
+SightingModifier = Literal["fired", "bunched", "huge", "alerted", "buttoned", "sensor", "referee"]
 
 FLASHES = {
     "bright": Modifier("fired", 4, "Target fired an energy weapon or a TL7 missile"),
@@ -59,8 +61,8 @@ def chart_number(target_category: int, band: int) -> int:
     return 8 + 2 * band - 2 * target_category
 
 
-def in_search_arc(bearing: float, centreline: float) -> bool:
-    return abs((bearing - centreline + 180) % 360 - 180) <= SEARCH_ARC_DEGREES + 1e-6
+def in_search_arc(bearing: float, centerline: float) -> bool:
+    return abs((bearing - centerline + 180) % 360 - 180) <= SEARCH_ARC_DEGREES + 1e-6
 
 
 def electronic_aid(

@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from afvdesign.library import builtin
 from afvdesign.models import Vehicle
-from combat.battles import drafting, drafts
+from combat.battles import drafting, drafts, store
 from combat.engine.basics import Refused
 from combat.engine.scenarios import READY
 from combat.models.battles import Battle
@@ -170,3 +170,23 @@ def test_a_formation_belongs_only_to_a_larger_one_of_its_side():
 )
 def test_labels_count_on(typed, labels):
     assert " ".join(drafting.labels_from(typed, 3)) == labels
+
+
+@pytest.mark.parametrize(("die", "rating"), [(1, 4), (6, 9)])
+def test_a_rating_is_rolled_as_experience_plus_a_die(draft, monkeypatch, die, rating):
+    monkeypatch.setattr("secrets.randbelow", lambda faces: die - 1)
+    draft.add(rating="3", roll_rating="on"), draft.add(platoon="b")
+    draft.post(
+        "edit_formation", {"name": "Blues", "rating": "3", "roll_rating": "on", "arrives_turn": "1"}, "f2"
+    )
+    assert [each.rating for each in draft.setup.formations] == [rating, rating]
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_with_hidden_movement_no_id_or_label_counts_the_forces(draft, hidden):
+    draft.add(), draft.add(platoon="b", labels="Ann, Bea, Cy, Di")
+    draft.save(map="crossroads", **{"hidden": "on"} if hidden else {})
+    store.start(draft.battle)
+    setup = store.position_of(Battle.objects.get()).state.setup
+    assert ("u8" in setup.unit, setup.units[3].label == "Red 4") == (not hidden, not hidden)
+    assert (setup.units[7].label, setup.secret_forces) == ("Di", hidden)

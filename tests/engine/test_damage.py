@@ -215,3 +215,34 @@ def test_the_referee_can_put_a_unit_back_in_action_and_set_its_ammunition():
     assert shots(until(battle, "a_fire").do(Fire("a1", "b1"))).count("a1") == 1
     with pytest.raises(Refused, match="room for only 40"):
         battle.do(OverrideUnit(ONE, store="main", left=41))
+
+
+def test_a_vehicle_whose_last_man_dies_at_a_roof_weapon_is_knocked_out():
+    battle = fight(designed(secondary_weapons=[{"type": "light_machinegun", "rounds": 100}]), reds=2)
+    battle.do(OverrideUnit(ONE, crew_killed=battle.setup.sheet_of["a1"].crew - 1))
+    battle.do(Inflict("a1", effect="light", damage_die=2))
+    assert unit(battle, "a1").status == "knocked_out"
+
+
+@pytest.mark.parametrize(("lost", "expected"), [(False, 7), (True, 5)])
+def test_a_mine_strip_that_is_shot_off_spoils_no_attack(lost, expected):
+    # 5+ at effective range; one strip and a Mk 5 computer make it 2 harder.
+    battle = until(fight(tank(computer=5, mine_strips=1)), "b_fire")
+    if lost:
+        battle.do(Inflict("a1", effect="light", damage_die=3))
+    assert needs(battle.do(Fire("b1", "a1", reply=False)), "b1") == expected
+
+
+def test_a_round_of_smoke_that_is_shot_off_cannot_be_fired():
+    battle = fight(designed(discharger={"type": "smoke", "rounds": 1}))
+    battle.do(Inflict("a1", effect="light", damage_die=3))
+    with pytest.raises(Refused, match="has no smoke or aerosol"):
+        battle.do(Discharge(ONE))
+
+
+def test_infantry_losses_are_entered_as_casualties_and_not_as_a_hit():
+    battle = until(fight(tank(None, 0, sheet={"kind": "infantry"}), rolls={"hit": 12}), "b_fire")
+    with pytest.raises(Refused, match="enter its casualties instead"):
+        battle.do(Inflict("a1", penetration=20))
+    step = battle.do(Fire("b1", "a1", shots=1))
+    assert events(step, "casualties_due") and not events(step, "struck")

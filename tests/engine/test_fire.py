@@ -319,3 +319,18 @@ def test_the_preview_gives_the_attackers_odds_whoever_fires_first():
     for ratings, chance in (((7, 7), 30), ((12, 7), 5)):
         battle = until(fight(sure, sure, ratings=ratings), "b_fire")
         assert preview_fire(battle.state, "referee", Fire("b1", "a1")).odds.first_wins * 36 == chance
+
+
+@pytest.mark.parametrize(
+    ("internal", "buttoned", "fires"), [(False, False, True), (False, True, False), (True, True, True)]
+)
+def test_a_roof_weapon_needs_an_open_hatch_unless_it_is_worked_from_inside(internal, buttoned, fires):
+    blue = designed(secondary_weapons=[{"type": "light_machinegun", "rounds": 100, "internal": internal}])
+    battle = until(fight(blue=blue), "b_fire")
+    battle.do(OverrideUnit(("b1",), buttoned=buttoned, cover=True))
+    assert battle.view().units["b1"].may_fire == fires
+    if fires:
+        assert "b1" in shots(battle.do(Fire("b1", "a1")))
+    else:
+        with pytest.raises(Refused, match="nothing left to fire"):
+            battle.do(Fire("b1", "a1"))

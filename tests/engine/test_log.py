@@ -109,7 +109,7 @@ def test_real_dice_are_asked_for_one_at_a_time_with_their_reasons():
         (-2, "Target hull down"),
     ]
     battle.do(Answer(6))
-    assert battle.view().prompt.needs == "0+ light, 4+ heavy, 8+ destroyed"
+    assert battle.view().prompt.needs == "2+ light, 4+ heavy, 8+ destroyed"
     assert "rolls 6" in battle.view().so_far[-1].text
     battle.do(Answer(4))
     with pytest.raises(Refused, match="roll a 1 again"):

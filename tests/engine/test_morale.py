@@ -191,3 +191,37 @@ def test_a_withdrawing_unit_leaves_by_its_own_edge():
     battle.do(OverrideFormation("a-2", "withdrawing"))
     battle.do(EndPhase())
     assert unit(battle, "a1").status == "withdrawn" and "a1" not in battle.view().units["b1"].targets
+
+
+@pytest.mark.parametrize(("modifier", "result"), [(0, "broken"), (1, "steady")])
+def test_the_referees_morale_modifier_counts_in_a_check_but_not_for_first_fire(modifier, result):
+    battle = fight()
+    battle.dice = lambda *roll: 8
+    battle.do(OverrideFormation("a-1", modifier=modifier, check=True))
+    assert (battle.state.morale_of("a1"), battle.view().formations["a-1"].rating) == (result, 7)
+
+
+@pytest.mark.parametrize(
+    ("failed", "modifier", "result"), [(2, 0, "steady"), (3, 0, "broken"), (3, 1, "steady")]
+)
+def test_the_referee_sets_each_modifier_to_a_rally(failed, modifier, result):
+    # A roll of 5 against a rating of 7.
+    battle = fight(rolls={"rally": 5})
+    battle.do(OverrideFormation("a-1", "broken", failed_rallies=failed, modifier=modifier))
+    assert until(battle, "a_move", 2).state.morale_of("a1") == result
+
+
+def test_a_rating_that_the_referee_set_can_be_given_back_to_the_rules():
+    battle = fight()
+    battle.do(OverrideFormation("a-1", rating=11))
+    battle.do(OverrideFormation("a-1", restore_rating=True))
+    assert battle.view().formations["a-1"].basis == "Efficiency rating 7"
+
+
+def test_broken_ambushers_give_up_their_position_as_defenders_do():
+    woods = box("woods", 45, 38, 55, 42), box("woods", 45, 35, 55, 37)
+    for situation, stays in (("firefight", True), ("a_surprised", False)):
+        battle = until(on_map(*woods, situation=situation), "b_move")
+        battle.do(OverrideFormation("b-1", "broken"))
+        battle.do(EndPhase())
+        assert (unit(battle, "b1").position[1] >= 38) == stays

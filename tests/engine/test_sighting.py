@@ -218,3 +218,69 @@ def test_rolls_that_cannot_matter_are_skipped_with_the_reason():
     battle.do(RollSighting())
     assert battle.state.phase == "a_move"
     assert "automatic and so not rolled" in text(battle)
+
+
+@pytest.mark.parametrize(("pop_up", "needs_to_hit"), [("up", 10), ("up_and_down", 11)])
+def test_popping_up_from_full_defilade_gives_both_sides_a_look_before_the_next_fire_phase(
+    pop_up, needs_to_hit
+):
+    battle = looking(grav())
+    battle.do(OverrideUnit(("a1",), defilade="full"))
+    assert not until(battle, "a_move").state.sees
+    battle.do(Move(("a1",), pop_up=pop_up))
+    assert until(battle, "b_fire", 1).state.sees == {"a1": {"b1"}, "b1": {"a1"}}
+    # Long range is 8+, with -2 for a pop-up and -3 for a pop-up and drop.
+    assert needs(battle.do(Fire("b1", "a1")), "b1") == needs_to_hit
+    assert not until(battle, "b_move", 2).state.sees
+
+
+@pytest.mark.parametrize("ordered", [False, True])
+def test_halting_calls_for_no_new_roll_whether_or_not_it_is_ordered(ordered):
+    battle = until(looking(), "a_move")
+    battle.do(Move(("a1",), 100))
+    until(battle, "a_move", 2).dice.rolls["sight"] = 2
+    if ordered:
+        battle.do(Move(("a1",), buttoned=True))
+    assert until(battle, "b_move").state.has_sighted("b1", "a1")
+
+
+@pytest.mark.parametrize(("roll", "night", "kept"), [(7, False, False), (8, False, True), (2, True, True)])
+def test_smoke_made_in_the_movement_phase_calls_for_a_new_roll_unless_it_is_dark_already(roll, night, kept):
+    # Halted in the open is category 4, and 3 in smoke, which at 2,000 m needs 8+.
+    battle = until(looking(designed(discharger={"type": "smoke", "rounds": 1}), night=night), "a_move")
+    battle.dice.rolls["b_track/b1/a1/sight"] = roll
+    battle.do(Discharge(("a1",)))
+    assert until(battle, "b_fire").state.has_sighted("b1", "a1") == kept
+
+
+def test_a_side_that_has_sighted_nobody_cannot_track():
+    battle = until(looking(rolls={"b1/a1/sight": 2}), "a_move")
+    battle.do(Move(("a1",), 100))
+    with pytest.raises(Refused, match="Blue has sighted no enemy"):
+        until(battle, "b_track").do(Traverse(("b1",), turret=45))
+    battle.do(OverrideContact(("b1",), ("a1",)))
+    assert events(battle.do(Traverse(("b1",), turret=45)), "traversed")
+
+
+def test_the_referee_overrides_sighting_modifiers_one_by_one():
+    def overruled(*values):
+        # 6+, with +1 for a very heavy target and -2 for being buttoned up.
+        battle = looking(blue=tank(sheet={"size": "very_heavy"}), reds=2)
+        battle.do(OverrideUnit(("a-1",), buttoned=True))
+        for key, value in values:
+            battle.do(OverrideUnit(("a1",), sighting_modifier=key, sighting_value=value))
+        rolled = events(battle.do(RollSighting("a")), "sighting_rolled")[0]
+        return [rolled.throws[attempt.throw].needs for attempt in rolled.attempts]
+
+    assert overruled() == [7, 7]
+    assert overruled(("buttoned", 0)) == [5, 7]
+    assert overruled(("buttoned", -1), ("huge", 3), ("referee", -4)) == [8, 7]
+    assert overruled(("fired", 4)) == [7, 7], "the target has not fired"
+    assert overruled(("buttoned", 0), ("buttoned", None)) == [7, 7]
+
+
+def test_the_log_tells_a_new_contact_from_one_that_more_units_now_share():
+    battle = until(looking(reds=2, blues=2), "a_move")
+    battle.do(OverrideContact(("a2",), ("b2",), sighted=False))
+    log = text(until(battle, "a_move", 2))
+    assert log.count("Sighted by Red: Blue 1 and Blue 2.") == 1 and "More of Red now see Blue" in log

@@ -193,16 +193,16 @@ def _remember_range(play: Play, firer: str, aim: Target) -> None:
     a, b = field.in_side_order(state, firer, aim.target)
     known = field.table_range(state, a, b)
     a_aspect, b_aspect = (aim.firer_aspect, aim.aspect)[:: 1 if a == firer else -1]
-    metres = known.metres if aim.range_m is None else aim.range_m
+    metres = known.range_m if aim.range_m is None else aim.range_m
     given = replace(
-        known, metres=metres, a_aspect=a_aspect or known.a_aspect, b_aspect=b_aspect or known.b_aspect
+        known, range_m=metres, a_aspect=a_aspect or known.a_aspect, b_aspect=b_aspect or known.b_aspect
     )
     if given != known or state.ranges.is_stale(known, a, b):
         play.emit(RangeSet(a, b, given, in_passing=True))
     platoons = setup.unit[a].platoon, setup.unit[b].platoon
     wider = state.ranges.of_platoons(*platoons)
     if aim.range_m is not None and (wider.given < 0 or state.ranges.is_stale(wider, *platoons)):
-        play.emit(RangeSet(*platoons, replace(wider, metres=metres), in_passing=True))
+        play.emit(RangeSet(*platoons, replace(wider, range_m=metres), in_passing=True))
 
 
 def flash_of(weapon: Weapon) -> Flash:

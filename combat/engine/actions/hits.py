@@ -10,7 +10,7 @@ from combat.engine.events.fire import Damaged, LandingRolled, MenLost, Struck, U
 from combat.engine.play import Play
 from combat.engine.prompts import Option
 from combat.engine.sheets import DISCHARGER, MINE_STRIPS, Harm, sensor_name
-from combat.engine.words import counted
+from combat.engine.words import counted, effect_needs
 from combat.rules import damage, morale
 from combat.rules.damage import Effect, Strike
 from combat.rules.dice import Modifier
@@ -65,9 +65,7 @@ def resolve_hit(
     unit, strike, options = hit.unit, hit.strike, play.setup.options
     kind, name = play.setup.sheet_of[unit].kind, play.name(unit)
     if kind == "infantry" and strike.fixed != "destroyed":
-        note = "small-arms casualties are from another book, so the referee enters them"
-        play.emit(Struck(unit, hit.aspect, "no_effect", by_referee=by_referee, note=note))
-        return
+        return  # Its casualties come from another book, and the referee is asked for them.
     if kind != "vehicle" and not strike.fixed:
         strike = Strike(strike.penetration, 0, "destroyed", "it has no armor")
     roller = play.setup.side_of[hit.by or hit.unit]
@@ -79,8 +77,8 @@ def resolve_hit(
             f"A hit on {name}'s {hit.aspect}: roll for its effect",
             side=roller,
             dice=2 if options.effect_roll == "2d6" else 1,
-            needs=f"{4 - strike.dm}+ light, {8 - strike.dm}+ heavy, {12 - strike.dm}+ destroyed",
-            basis="4+ light, 8+ heavy, 12+ destroyed",
+            needs=effect_needs(strike, options),
+            basis="Chart: 4+ light, 8+ heavy, 12+ destroyed",
             modifiers=(
                 Modifier("penetration", strike.penetration, "Penetration"),
                 Modifier("armor", -strike.armor, f"{hit.aspect.title()} armor"),
@@ -114,7 +112,9 @@ def _damage(play: Play, hit: Hit, effect: Effect, die: int | None) -> None:
     play.emit(Damaged(unit, row.label, result.words, result.harm, die, result.store_lost, result.check))
     if row.may_crash and not _lands(play, hit):
         destroy(play, unit, by=hit.by, tech_level=hit.tech_level)
-    elif damage.disables(effect, row, options) and play.state.units[unit].active:
+    elif play.state.units[unit].active and (
+        damage.disables(effect, row, options) or not _crew_alive(play, unit)
+    ):
         _knock_out(play, hit)
 
 

@@ -3,7 +3,7 @@
 from combat.engine.actions.hits import leave_field
 from combat.engine.events.morale import FormationLost, MoraleChanged, MoraleRolled, PreservationReached
 from combat.engine.play import Play
-from combat.engine.ratings import rating_of, strength_and_losses
+from combat.engine.ratings import nerve_of, rating_of, strength_and_losses
 from combat.engine.setup import FormationSpec
 from combat.engine.state import State
 from combat.rules import morale
@@ -49,7 +49,7 @@ def check(play: Play, formation: str, purpose: str = "check") -> None:
     state = play.state
     if not any(state.formations[platoon].morale == "steady" for platoon in _platoons(play, formation)):
         return
-    rating, title = rating_of(state, formation), f"{play.name(formation)} checks its morale"
+    rating, title = nerve_of(state, formation), f"{play.name(formation)} checks its morale"
     side = play.setup.side_of[formation]
     passed, roll = play.roll_under(
         "morale", f"{formation}/{purpose}", title, rating.value, side=side, basis=rating.basis
@@ -77,7 +77,7 @@ def rally(play: Play) -> None:
         was = state.formations[platoon.id]
         if was.morale not in ("broken", "pinned") or not _platoons(play, platoon.id):
             continue
-        rating = rating_of(state, platoon.id)
+        rating = nerve_of(state, platoon.id)
         hopeless = was.morale == "pinned" or morale.rally_is_hopeless(rating.value, was.failed_rallies)
         modifier = 0 if hopeless else was.failed_rallies
         title = f"{platoon.name} tries to {'hold its ground' if hopeless else 'rally'}"

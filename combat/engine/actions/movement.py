@@ -1,5 +1,7 @@
 """Deployment, movement, turrets and smoke."""
 
+from msgspec.structs import replace
+
 from combat.engine import field, move_plans
 from combat.engine.actions.sighting import cut_contacts
 from combat.engine.basics import Phase, Point, Refused, Side
@@ -130,6 +132,8 @@ def _carry_out(play: Play, plan: Plan, order: Move, compelled: str = "") -> None
     ends = UnitState(
         travel=travel, cover=plan.cover, defilade=plan.defilade, altitude=plan.altitude, pop_up=order.pop_up
     )
+    # Merely halting calls for no new sighting roll, whether or not it was ordered.
+    began = was if plan.metres else replace(was, travel=HALTED)
     play.emit(
         Moved(
             plan.unit,
@@ -143,7 +147,7 @@ def _carry_out(play: Play, plan: Plan, order: Move, compelled: str = "") -> None
             defilade=plan.defilade,
             altitude=plan.altitude,
             pop_up=order.pop_up,
-            category_changed=category_of(sheet, was) != category_of(sheet, ends),
+            category_changed=category_of(sheet, began) != category_of(sheet, ends),
             compelled=compelled,
             forced=bool(plan.problem),
         )
@@ -160,11 +164,23 @@ def _strain(play: Play, unit: str) -> None:
     play.emit(SprintRolled(unit, throw, roll, 0 if sound else movement.SPRINT_STRAIN_KPH))
 
 
+def may_track(state: State, side: Side) -> bool:
+    """Whether it sees any enemy, or did earlier in this turn."""
+    return bool(state.seen_by(side)) or any(
+        seen.turn == state.turn and state.setup.side_of[unit] != side
+        for unit, seen in state.last_known.items()
+    )
+
+
 @handles(Traverse)
 def traverse(play: Play, command: Traverse) -> None:
     units = play.units(command.units, lambda unit: _out_of_turn(play.state, unit, "move", "track"))
-    if command.buttoned is not None and play.state.phase.activity == "track":
-        raise Refused("Only turrets and pods move while tracking.")
+    if play.state.phase.activity == "track":
+        side = play.setup.side_of[units[0]]
+        if command.buttoned is not None:
+            raise Refused("Only turrets and pods move while tracking.")
+        if not may_track(play.state, side):
+            raise Refused(f"{play.setup.side_name(side)} has sighted no enemy, and so has nothing to track.")
     for unit in units:
         _traverse(play, unit, command, alone=len(units) == 1)
     if not play.events:
@@ -227,12 +243,16 @@ def discharge(play: Play, command: Discharge) -> None:
 
 def fire_screen(play: Play, unit: str) -> None:
     """The cloud stays where it was fired; a moving vehicle has its protection for one turn."""
-    own, screen, now = play.state.units[unit], play.setup.sheet_of[unit].discharger, play.state.clock
+    state, screen = play.state, play.setup.sheet_of[unit].discharger
+    own, now = state.units[unit], state.clock
     lasts = _SCREEN_TURNS_MOVING if own.travel.speed_kph else _SCREEN_TURNS_HALTED
     cloud = (
         Cloud(screen, own.position, now + _SCREEN_TURNS_HALTED * PHASES_IN_A_TURN) if own.position else None
     )
-    play.emit(ScreenFired(unit, screen, now + lasts * PHASES_IN_A_TURN, cloud))
+    # Night, weather and smoke together lower a sighting category only once.
+    clear = not (state.conditions.night or state.conditions.poor_weather or field.in_smoke(own))
+    hides = screen == "smoke" and clear and not _out_of_turn(state, unit, "move")
+    play.emit(ScreenFired(unit, screen, now + lasts * PHASES_IN_A_TURN, cloud, hides))
 
 
 def halt_the_rest(play: Play, side: Side) -> None:
@@ -259,7 +279,7 @@ def flee(play: Play, unit: str) -> None:
     plan = None
     if state.morale_of(unit) == "broken":
         # A defender gives up its position for cover to the rear; others stop in the nearest.
-        defending = setup.situation == "set_piece" and side == "b" and not own.sheltering
+        defending = side == setup.defender and not own.sheltering
         if own.cover and not defending:
             return
         spots = ground.cover_near(here, reach, homeward if defending else None)[:8]

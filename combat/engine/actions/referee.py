@@ -46,6 +46,8 @@ _POSTURE = (
     "bunched",
 )
 _HARM = ("immobilised", "speed_halved", "turret_damaged", "crew_killed")
+_OF_EACH_PLATOON = ("morale", "failed_rallies", "detached")
+_OF_THE_FORMATION = ("rating", "modifier")
 
 
 def _given(command: Struct, names: tuple[str, ...]) -> dict[str, Any]:
@@ -128,6 +130,14 @@ def _overridden(play: Play, unit: str, command: OverrideUnit) -> tuple[UnitState
     for mount, degrees in _given(command, ("turret", "pod")).items():
         words[mount] = round(degrees / 45) * 45 % 360
         now = replace(now, **{mount: words[mount]})
+    if key := command.sighting_modifier:
+        values, value = dict(was.sighting_modifiers), command.sighting_value
+        values.pop(key, None)
+        values |= {} if value is None else {key: value}
+        now = replace(now, sighting_modifiers=tuple(sorted(values.items())))
+        words[f"sighting modifier ({key})"] = "as on the chart" if value is None else f"{value:+}"
+    elif command.sighting_value is not None:
+        raise Refused("Say which sighting modifier has that value.")
     travel = _differences(command, ("speed_kph", "in_view_m"), was.travel)
     harm: Harm = UNHARMED if command.repair else was.harm
     damage = _differences(command, _HARM, harm)
@@ -167,11 +177,14 @@ def override_formation(play: Play, command: OverrideFormation) -> None:
     platoons = dict.fromkeys(setup.unit[unit].platoon for unit in setup.members[formation])
     for each in {formation: None} | platoons:
         was = play.state.formations[each]
-        names = ("morale", "detached") * (each in platoons) + ("rating",) * (each == formation)
-        if changes := _differences(command, names, was):
-            now = replace(was, **changes)
-            if "morale" in changes:
-                now = replace(now, failed_rallies=0, written_off=False)
+        names = _OF_EACH_PLATOON * (each in platoons) + _OF_THE_FORMATION * (each == formation)
+        changes = _differences(command, names, was)
+        now = replace(was, **changes)
+        if "morale" in changes:
+            now = replace(now, failed_rallies=command.failed_rallies or 0, written_off=False)
+        if command.restore_rating and each == formation and now.rating is not None:
+            now, changes["rating"] = replace(now, rating=None), "as the rules give it"
+        if changes:
             play.emit(FormationOverridden(each, now, _in_words(changes), command.reason))
     if command.morale == "surrendered":
         for unit in setup.members[formation]:
@@ -183,16 +196,18 @@ def override_formation(play: Play, command: OverrideFormation) -> None:
 
 @handles(Inflict)
 def inflict(play: Play, command: Inflict) -> None:
-    play.require_referee("score a hit by fiat")
+    play.require_referee("score a hit directly")
     unit = play.own_unit(command.unit)
     if play.state.units[unit].status not in ("active", "knocked_out"):
         raise Refused(f"{play.name(unit)} is not there to be hit.")
     if command.effect is None and command.penetration is None:
         raise Refused("Give a penetration to roll for, or the result itself.")
+    if play.setup.sheet_of[unit].kind == "infantry" and command.effect != "destroyed":
+        raise Refused(f"{play.name(unit)} is infantry: enter its casualties instead.")
     strike = hits.strike_at(play, unit, command.aspect, command.penetration or 0)
     if command.effect:
         strike = Strike(strike.penetration, strike.armor, command.effect)
-    hit = hits.Hit(unit, command.aspect, strike, f"referee/{unit}/{play.state.units[unit].hits_by_fiat}")
+    hit = hits.Hit(unit, command.aspect, strike, f"referee/{unit}/{play.state.units[unit].referee_hits}")
     hits.resolve_hit(play, hit, by_referee=True, die=command.damage_die, note=command.reason)
 
 

@@ -191,7 +191,7 @@ def set_range(play: Play, command: SetRange) -> None:
     a, b = field.in_side_order(state, *pair)
     aspects = (command.first_aspect, command.second_aspect)[:: 1 if a == command.first else -1]
     given = {
-        "metres": command.range_m,
+        "range_m": command.range_m,
         "a_aspect": aspects[0],
         "b_aspect": aspects[1],
         "blocked": command.blocked,

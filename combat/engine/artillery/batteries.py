@@ -206,5 +206,5 @@ def origin(state: State, battery: Battery, aim: Point) -> Point:
 def table_range_m(state: State, battery: Battery, target: str | None, observer: str | None) -> int:
     """At the table, the best that the kept ranges can say."""
     near = observer if battery.off_table else (ready_units(state, battery) or battery.units)[0]
-    metres = field.table_range(state, near, target).metres if near and target else state.ranges.opening_m
+    metres = field.table_range(state, near, target).range_m if near and target else state.ranges.opening_m
     return metres + (battery.off_table.behind_m if battery.off_table else 0)

@@ -5,11 +5,10 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from afvdesign.rules.ids import ShellId
-from combat.engine.basics import MAX_UNITS, Bonus, Count, Degrees, Id, Metres, Name, Order, Point, Side
+from combat.engine.basics import MAX_UNITS, Bonus, Count, Degrees, Id, Metres, Name, Order, Point, Side, Units
 from combat.rules.profile import Aspect
 
 SomeUnits = Annotated[tuple[Id, ...], Meta(max_length=MAX_UNITS)]
-Units = Annotated[tuple[Id, ...], Meta(min_length=1, max_length=MAX_UNITS)]
 Several = Annotated[int, Meta(ge=1, le=10_000)]
 Shift = Annotated[int, Meta(ge=-5000, le=5000)]
 LineLength = Annotated[int, Meta(ge=0, le=5000)]
@@ -60,7 +59,7 @@ class AdjustFire(Order, frozen=True):
 
 
 class FireForEffect(Order, frozen=True):
-    """The rounds fall evenly along a line, which is centred on the latest one."""
+    """The rounds fall evenly along a line, which is centered on the latest one."""
 
     mission: Id
     length_m: LineLength = 0
@@ -195,25 +194,3 @@ class SetTopCover(Order, frozen=True):
 
     units: Units
     covered: bool = True
-
-
-ArtilleryCommand = (
-    RegisterZone
-    | CallFire
-    | AdjustFire
-    | FireForEffect
-    | AbortMission
-    | ReportFall
-    | CounterBattery
-    | SetDefense
-    | SweepLaser
-    | FireMeson
-    | OrbitalFire
-    | AirAttack
-    | Embark
-    | Disembark
-    | FireSmallArms
-    | FireStrips
-    | EnterCasualties
-    | SetTopCover
-)

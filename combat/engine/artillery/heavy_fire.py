@@ -22,7 +22,7 @@ from combat.engine.state import State
 from combat.rules import gunnery, terrain
 from combat.rules.artillery import defense
 from combat.rules.artillery.guns import MESON_RADIUS_M
-from combat.rules.dice import Modifier, Throw
+from combat.rules.dice import Throw
 from combat.rules.profile import HALTED, Weapon
 
 
@@ -65,8 +65,7 @@ def fire_meson(play: Play, command: FireMeson) -> None:
     metres, throw = _meson_throw(state, unit, weapon, command, point)
     if throw is None:
         raise Refused(f"The meson gun reaches {weapon.max_range_m:,} m, and the target is {metres:,} m away.")
-    if command.modifier:
-        throw = throw.plus(Modifier("referee", command.modifier, "Referee"))
+    throw = throw.with_referees(command.modifier)
     aim = play.name(target) if target else f"the point {spot(point or (0, 0))}"
     hit, roll = play.throw(
         "artillery", f"{unit}/meson", f"{name} fires its meson gun at {aim}", throw, side=side
@@ -123,8 +122,7 @@ def _exposed_unit(play: Play, target: str, what: str) -> str:
 def orbital_fire(play: Play, command: OrbitalFire) -> None:
     target, purpose = command.target, _exposed_unit(play, command.target, "fire from orbit")
     throw = defense.orbital_throw(command.needs, command.weapon, command.vacuum)
-    if command.modifier:
-        throw = throw.plus(Modifier("referee", command.modifier, "Referee"))
+    throw = throw.with_referees(command.modifier)
     if command.roll is None:
         title, basis = f"A starship fires at {play.name(target)}", f"{throw.base}+ from the referee"
         hit, roll = play.throw("artillery", purpose, title, throw, side=None, basis=basis)

@@ -26,7 +26,9 @@ def problems(setup: Setup) -> list[str]:
 
 def in_play(setup: Setup) -> bool:
     """Whether the battle has artillery phases at all. Both sides can tell, so it must not be a secret."""
-    return bool(batteries_of(setup)) or any(heavy_fire.meson_gun(sheet) for sheet in setup.sheets.values())
+    if setup.secret_forces or batteries_of(setup):
+        return True
+    return any(heavy_fire.meson_gun(sheet) for sheet in setup.sheets.values())
 
 
 def has_business(state: State, side: Side) -> bool:

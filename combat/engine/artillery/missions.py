@@ -38,7 +38,6 @@ from combat.rules import terrain
 from combat.rules.artillery import fall as rules
 from combat.rules.artillery import guns
 from combat.rules.artillery.fall import Offset
-from combat.rules.dice import Modifier
 
 PLAYERS_ZONES = 3
 PLAYERS_ZONE_RADIUS_M = 250
@@ -245,9 +244,7 @@ def _range_in(play: Play, battery: Battery, mission: Mission, command: CallFire)
         )
     elif registered and not zones and not play.setup.map:
         raise Refused(f"{play.setup.side_name(side)} has no preregistered zone.")
-    throw = rules.ranging_throw(registered)
-    if command.modifier:
-        throw = throw.plus(Modifier("referee", command.modifier, "Referee"))
+    throw = rules.ranging_throw(registered).with_referees(command.modifier)
     roll, die, error = None, None, rules.ON_TARGET
     # Even a throw that cannot hit is rolled, since the roll says how far off it is.
     if not throw.automatic:

@@ -37,6 +37,7 @@ def view(state: State, role: Role) -> ArtilleryView:
     sides = [side for side in SIDES if role in ("referee", side)]
     everything = batteries_of(setup)
     batteries = tuple(_battery(state, each, role) for each in everything.values() if each.side in sides)
+    shelling = bool(everything) or setup.secret_forces
     return ArtilleryView(
         on_map=bool(setup.map),
         batteries=batteries,
@@ -44,7 +45,7 @@ def view(state: State, role: Role) -> ArtilleryView:
             _heard(state, everything[key], role) for key in now.heard if ENEMY[everything[key].side] in sides
         ),
         zones=tuple(zone for side in sides for zone in missions.zones_of(state, side)),
-        defenses=tuple(found for side in sides if (found := _defense(state, side, bool(everything)))),
+        defenses=tuple(found for side in sides if (found := _defense(state, side, shelling))),
         bursts=tuple(burst for burst in now.bursts if burst.turn >= state.turn - 1),
         palls=tuple(
             {

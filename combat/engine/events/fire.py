@@ -172,7 +172,7 @@ class Struck(Event, frozen=True):
 
     def apply(self, state: State) -> None:
         if self.by_referee:
-            state.change(self.unit, hits_by_fiat=state.units[self.unit].hits_by_fiat + 1)
+            state.change(self.unit, referee_hits=state.units[self.unit].referee_hits + 1)
 
     def tell(self, voice: Voice) -> Telling | None:
         if not voice.reads_sheet(self.unit):

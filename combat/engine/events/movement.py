@@ -56,7 +56,7 @@ class Deployed(Event, frozen=True):
 
 class Moved(Event, frozen=True):
     unit: str
-    metres: int
+    distance_m: int
     # The share of the turn's movement used, all told.
     used: float
     travel: Travel = HALTED
@@ -87,12 +87,13 @@ class Moved(Event, frozen=True):
             movement_used=self.used,
             sheltering=bool(self.compelled) and self.cover,
         )
-        if self.metres:
+        if self.distance_m:
             until = min(was.screen_until, state.clock + PHASES_IN_A_TURN)
             state.change(self.unit, screen_until=until, in_smoke=False)
-        if self.metres or self.turned or self.category_changed or self.defilade != was.defilade:
-            state.stirred = {**state.stirred, self.unit: self.category_changed}
-        if self.metres and not state.setup.map:
+        shifted = (self.defilade, self.altitude) != (was.defilade, was.altitude) or self.pop_up != "none"
+        if self.distance_m or self.turned or self.category_changed or shifted:
+            state.stir(self.unit, category_changed=self.category_changed)
+        if self.distance_m and not state.setup.map:
             state.ranges = state.ranges.after_move(self.unit, state.setup.unit[self.unit].platoon)
 
     def tell(self, voice: Voice) -> Telling | None:
@@ -100,11 +101,11 @@ class Moved(Event, frozen=True):
         if not voice.owns(self.unit):
             return (
                 Telling(f"{name} {_VERBS[self.travel.gait]}.")
-                if self.metres and voice.sees(self.unit)
+                if self.distance_m and voice.sees(self.unit)
                 else None
             )
-        if self.metres:
-            action = f"{_VERBS[self.travel.gait]} {self.metres:,} m at {self.travel.speed_kph} kph"
+        if self.distance_m:
+            action = f"{_VERBS[self.travel.gait]} {self.distance_m:,} m at {self.travel.speed_kph} kph"
         else:
             action = "turns on the spot" if self.turned else "stays where it is"
         if self.compelled:
@@ -194,6 +195,7 @@ class ScreenFired(Event, frozen=True):
     screen: Screen
     until: int
     cloud: Cloud | None = None
+    category_changed: bool = False
 
     def apply(self, state: State) -> None:
         spent = state.units[self.unit].spent
@@ -201,6 +203,8 @@ class ScreenFired(Event, frozen=True):
         state.change(self.unit, screen=self.screen, screen_until=self.until, spent=spent)
         if self.cloud:
             state.clouds += (self.cloud,)
+        if self.category_changed:
+            state.stir(self.unit, category_changed=True)
 
     def tell(self, voice: Voice) -> str:
         what = SCREEN_NAMES[self.screen]

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 
 from msgspec.structs import replace
 
-from combat.engine.basics import Side, Value
+from combat.engine.basics import ENEMY, Side, Value
 from combat.engine.events.base import Event, Telling, Voice
 from combat.engine.ranges import Range
 from combat.engine.state import LastKnown, State, UnitState
@@ -54,15 +54,20 @@ class SightingRolled(Event, frozen=True):
     def tell(self, voice: Voice) -> Telling | None:
         if not voice.is_on(self.side):
             return None
-        held = voice.state.sees
-        sighted = dict.fromkeys(
+        held, known = voice.state.sees, voice.state.seen_by(self.side)
+        gained = {
             attempt.target
             for attempt in self.attempts
             if attempt.sighted and attempt.target not in held.get(attempt.observer, ())
-        )
+        }
+        enemies = voice.setup.forces[ENEMY[self.side]]
+        new = [unit for unit in enemies if unit in gained and unit not in known]
+        shared = [unit for unit in enemies if unit in gained and unit in known]
         lost = dict.fromkeys(target for _, target in self.lost)
         side = voice.setup.side_name(self.side)
-        parts = [f"Sighted by {side}: {voice.names(list(sighted))}."] if sighted else []
+        parts = [f"Sighted by {side}: {voice.names(new)}."] if new else []
+        if shared:
+            parts.append(f"More of {side} now see {voice.names(shared)}.")
         if lost:
             observers = list(dict.fromkeys(observer for observer, _ in self.lost))
             verb = "loses" if len(observers) == 1 else "lose"
@@ -162,7 +167,7 @@ class RangeSet(Event, frozen=True):
             if aspect != "front"
         ]
         notes += ["the view is blocked"] * known.blocked + ["smoke lies between them"] * known.smoke
-        apart = f"{voice.name(self.a)} and {voice.name(self.b)} are {known.metres:,} m apart"
+        apart = f"{voice.name(self.a)} and {voice.name(self.b)} are {known.range_m:,} m apart"
         return f"{apart}; {listed(notes)}." if notes else f"{apart}."
 
 
