@@ -131,7 +131,9 @@ def _aiming(fire: Fire, options: RulesOptions) -> int:
         "laser_plus_radar": max(lasers) + max(radars),
     }[options.aiming_sensors]
     gap = abs(fire.firer.stance.speed_kph - posture.speed_kph)
-    in_view = min(posture.moved_in_view_m // 100, {"uncapped": 999, "capped": 3, "off": 0}[options.moved_in_view])
+    in_view = min(
+        posture.moved_in_view_m // 100, {"uncapped": 999, "capped": 3, "off": 0}[options.moved_in_view]
+    )
     return (
         own.computer
         + 2 * own.battle_display
@@ -155,12 +157,14 @@ def _shot(fire: Fire, duel: Duel, stripped: int, landed: int, penalty: int, can_
 
     def hits(band: Band, more: int) -> Any:
         needs = band.needs - band.automatic_dm - aiming - more
-        return TWO_D6 >= (max(needs, 3) if options.natural_two == "misses" else needs)
+        return (max(needs, 3) if options.natural_two == "misses" else needs) <= TWO_D6
 
     laser = weapon.kind == "laser"
     proof = laser and (enemy.painted or posture.aerosol == "prismatic")
     halved = laser and posture.aerosol == "monochromatic" and weapon.tech_level < 10
-    flying = enemy.suspension == "anti_gravity" and (posture.altitude != "grounded" or posture.pop_up != "none")
+    flying = enemy.suspension == "anti_gravity" and (
+        posture.altitude != "grounded" or posture.pop_up != "none"
+    )
 
     def heavy(die: int) -> Any:
         if die == 1:

@@ -18,7 +18,9 @@ RANGES_M = (200, 500, 900, 1_000, 1_001, 1_500, 2_000, 2_400, 3_000, 4_500)
 def random_design(rng: Random, weapon: str | None = None) -> Design:
     level = rng.randint(6, 15)
     kinds = ("gun", "launcher", "chain_gun", "laser", "plasma", "fusion")
-    weapon = weapon or rng.choice([k for k, w in MAIN_WEAPONS.items() if w.kind in kinds and w.tech_level <= level])
+    weapon = weapon or rng.choice(
+        [k for k, w in MAIN_WEAPONS.items() if w.kind in kinds and w.tech_level <= level]
+    )
     count = rng.choice((2, 3, 4)) if weapon == "laser_autocannon" else 1
     return new_design(
         name=f"Design {rng.randrange(10**6)}",
@@ -72,7 +74,9 @@ def _fighter(rng: Random, profile: Profile) -> Fighter:
     stance = Stance(
         speed_kph=rng.choice((0, 0, 50, 51, 120, 160)),
         altitude=rng.choice(("grounded", "noe", "noe", "high")) if flies else "grounded",
-        pop_up=rng.choice(("none", "none", "up", "up_and_down")) if profile.suspension != "tracks" else "none",
+        pop_up=rng.choice(("none", "none", "up", "up_and_down"))
+        if profile.suspension != "tracks"
+        else "none",
         hull_down=profile.turreted and rng.random() < 0.2,
         moved_in_view_m=rng.choice((0, 99, 250, 600)),
         aerosol=profile.aerosol if rng.random() < 0.3 else "none",
