@@ -9,6 +9,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 
 from hulldown import serving, startup
+from hulldown.core.requests import with_ordinary_requests
 from hulldown.datafolder import check_writable
 from hulldown.members.links import club_has_admin, first_admin_path
 
@@ -40,7 +41,7 @@ class Command(BaseCommand):
                 first_page = address + first_admin_path()
                 self.stdout.write(f"Create the club's admin with this one-time link: {first_page}")
             connection.close()
-            server = serving.web_server(get_wsgi_application(), listener)
+            server = serving.web_server(with_ordinary_requests(get_wsgi_application()), listener)
             self.stdout.write("Press Ctrl+C to stop.")
             self.stdout.flush()
             if not no_browser:
