@@ -109,10 +109,9 @@ def _table_lines(state: State, observers: Sequence[str], targets: Sequence[str])
         if (platoon, smoked) not in shared:
             others = [specs[target].platoon for target in targets]
             ranges = {other: book.of_platoons(*in_side_order(state, platoon, other)) for other in set(others)}
-            shared[platoon, smoked] = [
-                _table_line(ranges[other], on_a, smoked or smoke)
-                for other, smoke in zip(others, smoky, strict=True)
-            ]
+            cases = list(zip(others, smoky, strict=True))
+            found = {case: _table_line(ranges[case[0]], on_a, smoked or case[1]) for case in set(cases)}
+            shared[platoon, smoked] = [found[case] for case in cases]
         row = list(shared[platoon, smoked])
         for index, known in finer.get(observer, ()):
             row[index] = _table_line(known, on_a, smoked or smoky[index])

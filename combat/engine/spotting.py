@@ -75,6 +75,13 @@ class Chance(NamedTuple):
     needs: int
 
 
+class Outlook(NamedTuple):
+    """One observer's targets: those to roll for, with their ranges, and the rest, with why not."""
+
+    chances: list[tuple[str, Chance, int]]
+    hopeless: list[tuple[str, str]]
+
+
 class Search:
     """One side's look at these targets. Many pairs share their circumstances, so each set is figured once."""
 
@@ -86,8 +93,36 @@ class Search:
         self.alerted = state.seen_by(side)
         self.throws: dict[Throw, int] = {}
         self._figured: dict[tuple[object, ...], Chance] = {}
+        self._chances: dict[Looks, dict[tuple[str, field.Line, bool], Chance | str]] = {}
+        self._latest: tuple[object, Outlook] = (None, Outlook([], []))
 
-    def chance(self, looks: Looks, target: str, line: field.Line, held: bool) -> Chance | str:
+    def outlook(
+        self,
+        looks: Looks,
+        targets: Sequence[str],
+        row: list[field.Line],
+        held: frozenset[str],
+        again: frozenset[str],
+    ) -> Outlook:
+        """`row` has its line to each target. Of those that it has `held`, only the `again` are looked for."""
+        # At the table a platoon's units, which come one after another, mostly have the same outlook.
+        if self._latest[0] == (looks, row, held):
+            return self._latest[1]
+        outlook, known = Outlook([], []), self._chances.setdefault(looks, {})
+        for target, line in zip(targets, row, strict=True):
+            if target in held and target not in again:
+                continue
+            chance = known.get(case := (target, line, target in held))
+            if chance is None:
+                chance = known[case] = self._chance(looks, *case)
+            if isinstance(chance, str):
+                outlook.hopeless.append((target, chance))
+            else:
+                outlook.chances.append((target, chance, line.range_m))
+        self._latest = ((looks, row, held), outlook)
+        return outlook
+
+    def _chance(self, looks: Looks, target: str, line: field.Line, held: bool) -> Chance | str:
         """Or the reason that there is no roll. A contact that is `held` already gets no friend's warning."""
         state = self.state
         if line.blocker:

@@ -72,35 +72,25 @@ def _roll(
         return
     search = spotting.Search(state, side, enemies, modifier)
     typed, dice, prefix = play.uses_real_dice("sighting") or bool(play.answers), play.dice, play.key("")
-    known: dict[spotting.Looks, dict[tuple[str, field.Line, bool], spotting.Chance | str]] = {}
     attempts, lost = [], []
     skipped: Counter[str] = Counter()
     for observer, row in zip(observers, field.lines(state, observers, targets), strict=True):
-        looks, contacts = spotting.looks_of(state, observer), state.sees.get(observer, ())
-        chances = known.setdefault(looks, {})
-        for target, line in zip(targets, row, strict=True):
-            held = target in contacts
-            if held and target not in again:
-                continue
-            chance = chances.get(case := (target, line, held))
-            if chance is None:
-                chance = chances[case] = search.chance(looks, target, line, held)
-            if isinstance(chance, str):
-                skipped[chance] += 1
-                sighted = False
-            else:
-                throw, number, needs = chance
-                roll = 0
-                if typed:
-                    title = f"{play.name(observer)} looks for {play.name(target)} at {line.range_m:,} m"
-                    roll = (
-                        play.throw("sighting", f"{observer}/{target}/sight", title, throw, side=side)[1] or 0
-                    )
-                elif 2 < needs <= 12:
-                    roll = dice(f"{prefix}{observer}/{target}/sight", 2)
-                sighted = needs <= (roll or 2)
-                attempts.append(Attempt(observer, target, number, roll, sighted))
-            if held and not sighted:
+        held = state.sees.get(observer, _NOBODY)
+        outlook = search.outlook(spotting.looks_of(state, observer), targets, row, held, again)
+        for target, reason in outlook.hopeless:
+            skipped[reason] += 1
+            if target in held:
+                lost.append((observer, target))
+        for target, (throw, number, needs), range_m in outlook.chances:
+            roll = 0
+            if typed:
+                title = f"{play.name(observer)} looks for {play.name(target)} at {range_m:,} m"
+                roll = play.throw("sighting", f"{observer}/{target}/sight", title, throw, side=side)[1] or 0
+            elif 2 < needs <= 12:
+                roll = dice(f"{prefix}{observer}/{target}/sight", 2)
+            sighted = needs <= (roll or 2)
+            attempts.append(Attempt(observer, target, number, roll, sighted))
+            if not sighted and target in held:
                 lost.append((observer, target))
     if attempts or skipped:
         play.emit(SightingRolled(side, tuple(search.throws), tuple(attempts), tuple(lost), dict(skipped)))

@@ -1,7 +1,9 @@
 """Contacts made and lost, and the ranges that they depend on at the table."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
 from typing import ClassVar, Literal
 
 from msgspec.structs import replace
@@ -43,9 +45,13 @@ class SightingRolled(Event, frozen=True):
     skipped: dict[str, int] = {}
     binding: ClassVar[bool] = True
 
+    def _sighted(self) -> Iterator[tuple[str, set[str]]]:
+        for observer, attempts in groupby(self.attempts, attrgetter("observer")):
+            if targets := {attempt.target for attempt in attempts if attempt.sighted}:
+                yield observer, targets
+
     def apply(self, state: State) -> None:
-        sighted = [(attempt.observer, attempt.target) for attempt in self.attempts if attempt.sighted]
-        for observer, targets in _by_observer(sighted).items():
+        for observer, targets in self._sighted():
             state.gain_contacts(observer, targets)
         for observer, targets in _by_observer(self.lost).items():
             state.lose_contacts(observer, targets)
@@ -55,11 +61,7 @@ class SightingRolled(Event, frozen=True):
         if not voice.is_on(self.side):
             return None
         held, known = voice.state.sees, voice.state.seen_by(self.side)
-        gained = {
-            attempt.target
-            for attempt in self.attempts
-            if attempt.sighted and attempt.target not in held.get(attempt.observer, ())
-        }
+        gained = set[str]().union(*(seen.difference(held.get(unit, ())) for unit, seen in self._sighted()))
         enemies = voice.setup.forces[ENEMY[self.side]]
         new = [unit for unit in enemies if unit in gained and unit not in known]
         shared = [unit for unit in enemies if unit in gained and unit in known]
@@ -87,7 +89,7 @@ class SightingRolled(Event, frozen=True):
                 verdict = "automatic" if throw.automatic else "impossible"
                 rolls = f"{counted(len(attempts), 'sighting')}, {verdict} and so not rolled"
             elif len(attempts) > _MOST_ROLLS_LISTED:
-                rolls = f"{sum(attempt.sighted for attempt in attempts)} of {len(attempts)} rolls succeed"
+                rolls = f"{sum([attempt.sighted for attempt in attempts])} of {len(attempts)} rolls succeed"
             else:
                 rolls = ", ".join(
                     f"{voice.name(each.observer)} rolls {each.roll} for {voice.name(each.target)}"
