@@ -94,7 +94,7 @@ class Game:
         view = self.twin.view()
         for platoon in view.formations.values():
             able = [view.units[unit] for unit in platoon.units if view.units[unit].may_move]
-            if platoon.echelon == "platoon" and any(not unit.state.harm.immobilised for unit in able):
+            if platoon.echelon == "platoon" and any(not unit.state.harm.immobilized for unit in able):
                 yield {"kind": "move", "units": platoon.id, "distance_m": str(self.chance.randint(20, 200))}
 
     def _attacks(self) -> Iterator[Form]:

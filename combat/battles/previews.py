@@ -87,7 +87,7 @@ def _farthest(desk: Desk, order: Move, plans: Sequence[Plan]) -> int:
     movers = tuple(plan.unit for plan in plans)
     # One unit of each kind and condition is enough, however many are moving.
     cards = {(desk.view.units[unit].sheet, desk.view.units[unit].state): unit for unit in movers}
-    able = tuple(unit for unit in cards.values() if not desk.view.units[unit].state.harm.immobilised)
+    able = tuple(unit for unit in cards.values() if not desk.view.units[unit].state.harm.immobilized)
     low, high = 0, int(max(plan.allowance_mp for plan in plans) * METRES_PER_MP) if able else 0
     metres = high
     while low < high:

@@ -234,7 +234,7 @@ class OverrideUnit(Order, frozen=True):
     sighting_value: Bonus | None = None
     # Mend everything first; the fields after it then add or remove damage.
     repair: bool = False
-    immobilised: bool | None = None
+    immobilized: bool | None = None
     speed_halved: bool | None = None
     turret_damaged: bool | None = None
     lose_weapon: Id | None = None

@@ -46,7 +46,7 @@ class _Stretch(NamedTuple):
 
 def speed_over(sheet: Sheet, unit: UnitState, going: Going) -> float:
     """In kph, with damage. 0 where it cannot go."""
-    if unit.harm.immobilised or unit.harm.power_lost:
+    if unit.harm.immobilized or unit.harm.power_lost:
         return 0
     kph = sheet.speeds.get(going, 0) - (unit.harm.sprint_lost_kph if going in ("top", "sprint") else 0)
     return max(kph, 0) / (2 if unit.harm.speed_halved else 1)

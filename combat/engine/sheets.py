@@ -88,7 +88,7 @@ class Harm(Value, frozen=True):
     laser_com_lost: bool = False
     turret_damaged: bool = False
     turret_destroyed: bool = False
-    immobilised: bool = False
+    immobilized: bool = False
     speed_halved: bool = False
     power_lost: bool = False
     ablative_lost: Count = 0
@@ -107,7 +107,7 @@ class Harm(Value, frozen=True):
         phrases = (
             self.turret_destroyed and "turret destroyed",
             self.power_lost and "no power",
-            self.immobilised and "immobilised",
+            self.immobilized and "immobilized",
             self.speed_halved and "half speed",
             self.turret_damaged and "turret damaged",
             *(f"{weapon.name} lost" for weapon in weapons if weapon and not self.turret_destroyed),

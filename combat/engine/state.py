@@ -266,7 +266,7 @@ class State(Struct, omit_defaults=True):
         real, open_sheets = self.units[unit], self.setup.open_sheets
         harm = real.harm
         if not open_sheets and harm is not UNHARMED:
-            harm = Harm(turret_destroyed=harm.turret_destroyed, immobilised=harm.immobilised)
+            harm = Harm(turret_destroyed=harm.turret_destroyed, immobilized=harm.immobilized)
         return UnitState(
             status=real.status,
             position=real.position,

@@ -43,7 +43,7 @@ def _counter(unit: UnitView, position: Point) -> Counter:
     elif unit.morale not in (None, "steady"):
         note = str(unit.morale)
     else:
-        note = "immobilised" if own.harm.immobilised else "damaged" if unit.damage else ""
+        note = "immobilized" if own.harm.immobilized else "damaged" if unit.damage else ""
     flags = {
         f"side-{unit.side}": True,
         "is-ghost": unit.age is not None or own.status == "waiting",

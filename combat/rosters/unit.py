@@ -47,7 +47,7 @@ class Vehicle(Value, frozen=True):
     @property
     def deadlined(self) -> bool:
         harm = self.harm
-        return self.knocked_out or harm.immobilised or harm.power_lost or harm.turret_destroyed
+        return self.knocked_out or harm.immobilized or harm.power_lost or harm.turret_destroyed
 
 
 class Staff(Value, frozen=True):

@@ -21,7 +21,7 @@ def broken(sheet: Sheet, harm: Harm, part: Part) -> Harm:
     """The harm with this part out of action. Gear that a vehicle lacks cannot break."""
     profile = sheet.profile
     if part == "suspension":
-        return replace(harm, immobilised=True)
+        return replace(harm, immobilized=True)
     if part == "power_plant":
         return replace(harm, power_lost=True)
     if part == "main_weapon":
@@ -68,7 +68,7 @@ def jobs_on(unit: Unit, vehicle: Vehicle) -> list[Job]:
     faults = {
         "hull": vehicle.knocked_out,
         "armor": harm.ablative_lost,
-        "suspension": harm.speed_halved or (harm.immobilised and not harm.repair_hours),
+        "suspension": harm.speed_halved or (harm.immobilized and not harm.repair_hours),
         "turret and weapons": harm.weapons_lost or harm.turret_damaged or harm.turret_destroyed,
         "power plant": harm.power_lost or harm.sprint_lost_kph,
     }

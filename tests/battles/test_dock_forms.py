@@ -79,9 +79,9 @@ def test_ranges_conditions_orders_and_objectives(table):
 
 
 def test_the_referees_overrides_are_marked_in_the_log(table):
-    shown = fill(table, {"selected": "a1", "tool": "override"}, immobilised="true", left="7", reason="Bogged")
+    shown = fill(table, {"selected": "a1", "tool": "override"}, immobilized="true", left="7", reason="Bogged")
     assert "Referee" in shown and "Bogged" in shown
-    assert table.state.units["a1"].harm.immobilised and table.state.left("a1", "main") == 7
+    assert table.state.units["a1"].harm.immobilized and table.state.left("a1", "main") == 7
     fill(table, {"selected": "a2", "tool": "inflict"}, effect="heavy", damage_die="6")
     assert table.state.units["a2"].harm.power_lost
     fill(table, {"selected": "b1", "tool": "morale"}, morale="broken")

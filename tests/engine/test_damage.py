@@ -127,10 +127,10 @@ def test_damage_to_gear_that_is_absent_does_nothing(die):
 
 
 @pytest.mark.parametrize(("effect", "die", "hours"), [(LIGHT, 6, 5), (HEAVY, 3, 47), (HEAVY, 4, 47)])
-def test_an_immobilised_tank_fights_on_and_its_repairs_are_in_the_report(effect, die, hours):
+def test_an_immobilized_tank_fights_on_and_its_repairs_are_in_the_report(effect, die, hours):
     battle = hit(tank(), effect, die, rolls={"repair": hours})
     assert "a1" in shots(until(battle, "a_fire").do(Fire("a1", "b1")))
-    with pytest.raises(Refused, match="is immobilised"):
+    with pytest.raises(Refused, match="is immobilized"):
         until(battle, "a_move").do(Move(ONE, 50))
     assert report(battle.state).sides[0].repair_hours == hours
 

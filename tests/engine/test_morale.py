@@ -173,7 +173,7 @@ def test_with_no_cover_in_reach_it_backs_away_and_if_immobile_stays_put():
         "reverse",
     )
     battle = until(on_map(), "a_move")
-    battle.do(OverrideUnit(("a1",), immobilised=True))
+    battle.do(OverrideUnit(("a1",), immobilized=True))
     battle.do(OverrideFormation("a-1", "broken"))
     battle.do(EndPhase())
     assert unit(battle, "a1").position == (50, 60)

@@ -110,7 +110,7 @@ def test_a_failed_sprint_costs_ten_kph(level, roll, next_sprint):
 
 def test_a_platoon_moves_at_once_leaving_the_immobile_behind():
     battle = fight(reds=3)
-    battle.do(OverrideUnit(("a2",), immobilised=True))
+    battle.do(OverrideUnit(("a2",), immobilized=True))
     battle.do(Move(("a-1",), 200, buttoned=True, turret=45))
     assert [unit(battle, key).travel.speed_kph for key in ("a1", "a2", "a3")] == [20, 0, 20]
     assert unit(battle, "a3").buttoned and unit(battle, "a3").turret == 45

@@ -81,9 +81,9 @@ def test_odd_days_carry_over():
 @pytest.mark.parametrize(
     ("die", "field", "fit"),
     [
-        (1, "immobilised", 0),
-        (2, "immobilised", 0),
-        (3, "immobilised", 0),
+        (1, "immobilized", 0),
+        (2, "immobilized", 0),
+        (3, "immobilized", 0),
         (4, "weapons_lost", 1),
         (5, "power_lost", 0),
         (6, "computer_lost", 1),
@@ -104,7 +104,7 @@ def test_repair_times():
 
 def test_repairs_queue_for_the_teams():
     unit = altered(unit_of(mechanics=5, mechanical=(3, 2)), 1, 2, harm=Harm(power_lost=True))
-    unit = altered(unit, 3, harm=Harm(immobilised=True, repair_hours=42, crew_killed=1))
+    unit = altered(unit, 3, harm=Harm(immobilized=True, repair_hours=42, crew_killed=1))
     unit = workshop.start_repairs(unit).unit
     # Two teams: the two-day job and then a four-day one for the first, a four-day one for the second.
     assert [vehicle.ready_day for vehicle in unit.vehicles] == [4, 6, 2, 0]

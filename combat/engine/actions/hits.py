@@ -193,17 +193,17 @@ def _turret_damaged(play: Play, hit: Hit, harm: Harm) -> _Result:
     return _Result("it traverses at half speed", replace(harm, turret_damaged=True))
 
 
-def _immobilise(play: Play, hit: Hit, harm: Harm, row: str) -> _Result:
+def _immobilize(play: Play, hit: Hit, harm: Harm, row: str) -> _Result:
     dice, title = damage.REPAIR_DICE[row], f"Hours to repair {play.name(hit.unit)}'s suspension"
     hours = play.roll("damage", f"{hit.purpose}/repair", title, side=play.setup.side_of[hit.unit], dice=dice)
-    harm = replace(harm, immobilised=True, repair_hours=harm.repair_hours + hours)
-    return _Result(f"it is immobilised, and needs {counted(hours, 'hour')} of repairs", harm)
+    harm = replace(harm, immobilized=True, repair_hours=harm.repair_hours + hours)
+    return _Result(f"it is immobilized, and needs {counted(hours, 'hour')} of repairs", harm)
 
 
 def _suspension(play: Play, hit: Hit, harm: Harm) -> _Result:
     if play.setup.sheet_of[hit.unit].hovers:
         return _Result("its speed is halved", replace(harm, speed_halved=True))
-    return _immobilise(play, hit, harm, "suspension")
+    return _immobilize(play, hit, harm, "suspension")
 
 
 def _turret_destroyed(play: Play, hit: Hit, harm: Harm) -> _Result:
@@ -253,7 +253,7 @@ _ROWS: dict[str, Callable[[Play, Hit, Harm], _Result]] = {
     "turret_damaged": _turret_damaged,
     "suspension": _suspension,
     "turret_destroyed": _turret_destroyed,
-    "severe_suspension": lambda play, hit, harm: _immobilise(play, hit, harm, "severe_suspension"),
+    "severe_suspension": lambda play, hit, harm: _immobilize(play, hit, harm, "severe_suspension"),
     "fighting_compartment": _fighting_compartment,
     "power_plant": lambda play, hit, harm: _Result("all power is lost", replace(harm, power_lost=True)),
 }

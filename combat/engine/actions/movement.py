@@ -99,8 +99,8 @@ def planned(play: Play, command: Move) -> list[Plan]:
     travels = bool(command.distance_m or command.legs or command.path) and not command.force
 
     def obstacle(unit: str) -> str:
-        stuck = travels and state.units[unit].harm.immobilised
-        return cannot_move(state, unit, referee=referee) or ("is immobilised" if stuck else "")
+        stuck = travels and state.units[unit].harm.immobilized
+        return cannot_move(state, unit, referee=referee) or ("is immobilized" if stuck else "")
 
     return move_plans.plans(state, play.units(command.units, obstacle), command)
 

@@ -45,7 +45,7 @@ _POSTURE = (
     "in_smoke",
     "bunched",
 )
-_HARM = ("immobilised", "speed_halved", "turret_damaged", "crew_killed")
+_HARM = ("immobilized", "speed_halved", "turret_damaged", "crew_killed")
 _OF_EACH_PLATOON = ("morale", "failed_rallies", "detached")
 _OF_THE_FORMATION = ("rating", "modifier")
 

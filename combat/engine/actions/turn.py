@@ -162,7 +162,7 @@ def _give_ground(play: Play, side: Side) -> None:
     state = play.state
     for unit in state.in_field(side):
         nerve = state.morale_of(unit)
-        if nerve not in ("broken", "withdrawing") or state.units[unit].harm.immobilised:
+        if nerve not in ("broken", "withdrawing") or state.units[unit].harm.immobilized:
             continue
         gone = not play.setup.map
         if play.setup.map:

@@ -153,7 +153,7 @@ def _kill_crew(play: Play, fall: Fall, unit: str) -> None:
 
 def _vacate(play: Play, fall: Fall, unit: str, points: Sequence[Point]) -> None:
     own, sheet = play.state.units[unit], play.setup.sheet_of[unit]
-    mobile, position = bool(sheet.speeds) and not own.harm.immobilised, None
+    mobile, position = bool(sheet.speeds) and not own.harm.immobilized, None
     if mobile and points:
         position = _clear_ground(play.state, unit, fall.reach_m, points)
         mobile = position is not None

@@ -217,8 +217,8 @@ class Damaged(Event, frozen=True):
             return f"{self.label} on {name}{die}: {self.consequences}."
         if voice.sees(self.unit) and self.harm.turret_destroyed > was.turret_destroyed:
             return f"{name}'s turret is destroyed."
-        if voice.sees(self.unit) and self.harm.immobilised > was.immobilised:
-            return f"{name} is immobilised."
+        if voice.sees(self.unit) and self.harm.immobilized > was.immobilized:
+            return f"{name} is immobilized."
         return None
 
 
