@@ -6,7 +6,6 @@ The models are those of the migrations that the database has had, not today's cl
 import base64
 import datetime
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import Any
 
 from django.core.management.color import no_style
@@ -15,6 +14,7 @@ from django.db.migrations.loader import MigrationLoader
 
 APPS = ("core", "afvdesign", "combat", "reviews", "sessions")
 _BATCH = 200
+_BATCH_BYTES = 8 * 2**20
 
 Table = type[models.Model]
 Migrations = dict[str, list[str]]
@@ -74,10 +74,21 @@ def insert_rows(table: Table, names: list[str], rows: Iterator[list[Any]]) -> No
     sql = f"INSERT INTO {quote(table._meta.db_table)} ({listed}) VALUES ({', '.join(['%s'] * len(fields))})"
     stored = ([_stored(field, value) for field, value in zip(fields, row, strict=True)] for row in rows)
     with connection.cursor() as cursor:
-        while batch := list(islice(stored, _BATCH)):
+        while batch := _next_batch(stored):
             cursor.executemany(sql, batch)
         for statement in connection.ops.sequence_reset_sql(no_style(), [table]):
             cursor.execute(statement)
+
+
+def _next_batch(rows: Iterator[list[Any]]) -> list[list[Any]]:
+    """Bounded by size too, since a small zip can hold many huge rows."""
+    batch, size = [], 0
+    for row in rows:
+        batch.append(row)
+        size += sum(len(value) for value in row if isinstance(value, str | bytes | memoryview))
+        if len(batch) == _BATCH or size > _BATCH_BYTES:
+            break
+    return batch
 
 
 def _stored(field: "models.Field[Any, Any]", value: Any) -> Any:

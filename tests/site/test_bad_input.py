@@ -5,7 +5,7 @@ import json
 import re
 import signal
 import time
-from itertools import count, islice
+from itertools import count, islice, repeat
 from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -17,8 +17,11 @@ from django.test import Client
 
 from afvdesign.rules.sector_file import read_sector
 from hulldown import startup
+from hulldown.backups import tables
+from hulldown.backups.restoring import restore
 from hulldown.core import workload
 from hulldown.core.files import FileRefused, read_json
+from hulldown.core.models import Member
 from reviews.ratings.reader import read_ratings
 from trials.bad_input import crawl, readers, samples, sweep
 from trials.bad_input.browser import Browser
@@ -102,6 +105,25 @@ def test_a_workbooks_limits_hold_for_its_sheets_together(sheets, refusal):
 def test_json_of_nothing_but_empty_lists_is_refused_before_it_fills_memory():
     with pytest.raises(FileRefused, match="more than 50,000 lists"):
         read_json(b"[" + b"[]," * 60_000 + b"0]", max_bytes=10**6)
+
+
+def test_a_backup_that_could_not_be_served_leaves_the_club_as_it_was(transactional_db, member):
+    startup.load_builtin_data()
+    with ZipFile(io.BytesIO(readers.backup_file())) as backup:
+        parts = {name: backup.read(name) for name in backup.namelist()}
+    rows = [json.loads(line) for line in parts["afvdesign_revision.jsonl"].splitlines()]
+    columns = json.loads(parts["manifest.json"])["tables"]["afvdesign_revision"]["columns"]
+    rows[0][columns.index("number")] = 9
+    parts["afvdesign_revision.jsonl"] = "\n".join(map(json.dumps, rows)).encode()
+    Member.objects.create_user("newer than the backup")
+    with pytest.raises(FileRefused, match="damaged"):
+        restore(io.BytesIO(zipped(parts)), replace=True)
+    assert Member.objects.count() == 2
+
+
+def test_huge_rows_of_a_backup_are_not_held_all_at_once():
+    assert len(tables._next_batch(repeat([1, "x" * 5_000_000]))) == 2
+    assert len(tables._next_batch(repeat([1, "x"]))) == 200
 
 
 def post_duel(body):

@@ -54,7 +54,7 @@ class Browser:
         self._client.cookies.clear()
         self._client.cookies.load(self._cookies)
         environ = {"HTTP_X_CSRFTOKEN": _CSRF_TOKEN, "CONTENT_TYPE": kind, **environ}
-        reply: Reply = self._client.generic(method, address, body, **environ)  # type: ignore[assignment]
+        reply: Reply = self._client.generic(method, address, body, **environ)
         for _ in range(_MOST_REDIRECTS):
             _check(reply)
             if not reply.get("Location", "").startswith("/"):

@@ -4,6 +4,7 @@ import base64
 import io
 import json
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -14,6 +15,12 @@ from django.urls import reverse
 from afvdesign.rules.design_file import read_design
 from afvdesign.rules.link import to_token
 from combat.battles import store
+from combat.engine.artillery import selfplay as artillery
+from combat.engine.basics import Refused
+from combat.engine.battle import Battle as PlayedBattle
+from combat.engine.battle_file import read_battle
+from combat.engine.dice import SeededDice
+from combat.engine.selfplay.players import next_order
 from combat.maps.seats import seats_of
 from combat.models.battles import Battle
 from hulldown.backups.restoring import restore
@@ -26,6 +33,7 @@ from trials.bad_input.mutations import Damaged, Mutation, damage_json, damage_wo
 from trials.bad_input.verdicts import Verdicts, WrongAnswer
 
 JSON = "application/json"
+_ORDERS_PLAYED = 80
 
 
 class Reader(NamedTuple):
@@ -107,12 +115,34 @@ def _battle_file(club: Club, data: bytes) -> bool:
     store.forget_positions()
     for page, query in (("battle", "?table"), ("report", "?log"), ("export", "")):
         browser.open(reverse(f"battles:{page}", args=[battle.pk]) + query)
+    panel = f"{reverse('battles:panel', args=[battle.pk])}?version={battle.version_referee}&selected="
+    units = [unit.id for unit in store.position_of(battle).state.setup.units]
+    for selected in (units[:1], units):
+        browser.open(panel + "+".join(selected))
     if battle.on_map:
         _look_back(browser, battle)
     for order in ("answer", "end_phase", "undo", "redo"):
         battle.refresh_from_db()
         form = f"kind={order}&version={battle.version_referee}"
         browser.send("POST", reverse("battles:command", args=[battle.pk]), form.encode())
+    return True
+
+
+def _battle_set_up(club: Club, data: bytes) -> bool:
+    """Odd figures in a record sheet do their harm in play, so an accepted battle is played on at random."""
+    try:
+        file = read_battle(data)
+    except FileRefused:
+        return False
+    battle, rng = PlayedBattle(file.setup, SeededDice(file.seed)), Random(data)
+    for _ in range(_ORDERS_PLAYED):
+        if battle.state.outcome:
+            break
+        special = None if battle.state.pending else artillery.move(battle.state, rng)
+        command, by = (special[1], special[0]) if special else next_order(rng, battle)
+        with suppress(Refused):
+            battle.do(command, by)
+    read_battle(samples.battle_file(battle))
     return True
 
 
@@ -178,6 +208,9 @@ READERS = {
         _design_zip,
     ),
     "battle file": Reader(_battle_files, damage_json, _battle_file),
+    "battle set-up": Reader(
+        lambda club: [samples.battle_file(each, 1) for each in club.played], damage_json, _battle_set_up
+    ),
     "map file": Reader(lambda _: [samples.map_file()], damage_json, _map_file),
     "map edit": Reader(
         lambda _: [samples.as_json({"version": 1, "map": json.loads(samples.map_file())})],

@@ -14,7 +14,7 @@ from trials.bad_input.club import found_club
 from trials.bad_input.verdicts import Verdicts
 
 # Shares of the time, where any other reader has one.
-_SHARES = {crawl.PART: 15, "battle file": 4, "backup": 2}
+_SHARES = {crawl.PART: 15, "battle file": 4, "battle set-up": 2, "backup": 2}
 
 
 def run(seconds: float, seed: int, only: str) -> int:

@@ -13,7 +13,7 @@ from trials.bad_input.mutations import ODD_TEXT
 from trials.bad_input.pages import Fields, Request
 from trials.bad_input.verdicts import Verdicts
 
-_LIKELIEST = 12
+_TIERS = (ODD_TEXT[:1], ODD_TEXT[1:12], ODD_TEXT[12:])
 _ODD_HEADERS = (
     *({"CONTENT_TYPE": f"{FORM}; charset={name}"} for name in ("utf-7", "unicode_escape", "hex", "idna")),
     *({"CONTENT_TYPE": kind} for kind in (MULTIPART, "multipart/form-data", "application/json")),
@@ -50,8 +50,7 @@ def slots_of(found: list[Found]) -> list[Slot]:
 
 def sweep(club: Club, slots: list[Slot], rng: Random, verdicts: Verdicts) -> Iterator[None]:
     """In rounds, each of which gives every slot a value that it has not had. It ends when none is left."""
-    likeliest, rest = ODD_TEXT[:_LIKELIEST], ODD_TEXT[_LIKELIEST:]
-    turns = [(slot, rng.sample(likeliest, len(likeliest)) + rng.sample(rest, len(rest))) for slot in slots]
+    turns = [(slot, [value for tier in _TIERS for value in rng.sample(tier, len(tier))]) for slot in slots]
     for round_number in range(len(ODD_TEXT)):
         rng.shuffle(turns)
         for slot, values in turns:
@@ -75,6 +74,8 @@ def _attempt(browser: Browser, request: Request, options: dict[str, Any]) -> boo
 
 def _with(sound: Found, slot: Slot, value: str, rng: Random) -> tuple[Request, dict[str, Any]]:
     request = sound.request
+    if slot.place == "header" and request.method == "POST" and value == ODD_TEXT[0]:
+        return request._replace(files=("unasked",)), {}
     if slot.place == "header":
         return request, dict(rng.choice(_ODD_HEADERS))
     if slot.place == "file name":
