@@ -16,6 +16,7 @@
   let lastTap = { time: -Infinity };
   let shownDock = null;
   let shownTable = null;
+  let shownPhase = null;
   // The tool that the dock is showing, if any.
   let tool = {};
 
@@ -146,10 +147,12 @@
     dockSize.disconnect();
     dockSize.observe(dock);
     if (wasShown) find("#announcer").textContent = all("#phase-bar p, [data-announce]").map((part) => part.innerText).join(" ");
+    const phase = find("#phase-bar p").textContent;
     // A phone's own keyboard would cover the dock, so only a mouse or keyboard moves the focus.
-    if (usingKeys) nextFocus(dock)?.focus();
+    if (usingKeys) nextFocus(dock, phase !== shownPhase)?.focus();
     else if (matchMedia("(pointer: fine)").matches) dock.querySelector("input[data-first]")?.focus();
     if (document.activeElement.matches("input[data-first]")) document.activeElement.select();
+    shownPhase = phase;
   }
 
   battle.addEventListener("input", ({ target }) => (target.dataset.edited = ""));
@@ -175,7 +178,7 @@
     if (all("#log > li").length < 5) find("#log [hx-get]")?.click();
   }
 
-  function nextFocus(dock) {
+  function nextFocus(dock, newPhase) {
     const first = dock.querySelector("[data-first]");
     if (first) return first;
     if (dock.querySelector("[name=kind][value$=fire]")) return find("#main-button");
@@ -183,7 +186,8 @@
       const side = find("[aria-pressed=true]").dataset.side;
       return find(`.unit.active:not(.unsighted, [data-side=${side}])`);
     }
-    if (document.activeElement.closest("#board")) return null;
+    // While units are being picked the focus stays among them. A tool or a new phase takes it on.
+    if (document.activeElement.closest("#board") && !tool.tool && !newPhase) return null;
     if (dock.querySelector("[data-cancel]")) {
       return dock.querySelector(".dock-body :is(button, select, input:not([type=hidden]), [tabindex])");
     }
@@ -209,6 +213,9 @@
     else if (key.startsWith("Arrow") && target.dataset.pick) {
       event.preventDefault();
       moveFocus(target, key);
+    } else if (key.startsWith("Arrow") && target.matches("body, .dock-buttons .btn")) {
+      event.preventDefault();
+      (find(".unit.ready") ?? find("[data-pick]")).focus();
     } else if (key === "Escape" || (!typing && /^[a-z]$/i.test(key) && !event.repeat)) {
       const button = find(`[aria-keyshortcuts="${key}" i]`);
       if (button) event.preventDefault();
