@@ -26,6 +26,8 @@ _FIELD_NAMES = {
     "distance_m": "Distance",
     "in_view_m": "Distance in view",
     "total": "Roll",
+    "needs": "The throw needed",
+    "text": "Note",
 }
 
 Tree = dict[str, "Tree | list[str]"]
@@ -90,6 +92,8 @@ def _record(tree: Tree, kinds: Sequence[inspect.Type]) -> dict[str, Any]:
     for field in shape.fields:
         if field.name in tree and (value := _value(field.name, tree[field.name], field.type)) is not None:
             record[field.name] = value
+        elif field.required and tree.get(field.name) == []:
+            raise Refused(f"{_label(field.name)}: this is needed, so fill it in.")
     return record
 
 
@@ -124,8 +128,12 @@ def _rows(given: Tree, kind: inspect.Type) -> list[Any]:
     return rows
 
 
+def _label(name: str) -> str:
+    return _FIELD_NAMES.get(name) or name.removesuffix("_m").replace("_", " ").capitalize()
+
+
 def _number(name: str, text: str, kind: inspect.IntType) -> int:
-    label = _FIELD_NAMES.get(name) or name.removesuffix("_m").replace("_", " ").capitalize()
+    label = _label(name)
     is_distance = name.endswith("_m")
     try:
         number = parse_metres(text) if is_distance else parse_whole_number(text)

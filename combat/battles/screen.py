@@ -55,6 +55,15 @@ class _Face(NamedTuple):
     stores: tuple[tuple[str, int, int], ...]
 
 
+def _kind(unit: UnitView) -> str:
+    if unit.kind == "infantry":
+        if unit.sheet is None:
+            return "Infantry"
+        men = unit.sheet.crew - unit.state.harm.crew_killed
+        return f"{unit.sheet.name}, {men} {'man' if men == 1 else 'men'}"
+    return unit.sheet.name if unit.sheet else f"{unit.size}, {unit.suspension}".replace("_", " ").capitalize()
+
+
 def _face(unit: UnitView) -> _Face:
     status = unit.state.status
     fighting = status == "active"
@@ -63,7 +72,7 @@ def _face(unit: UnitView) -> _Face:
         unit.id,
         unit.label,
         unit.side,
-        unit.sheet.name if unit.sheet else f"{unit.size}, {unit.suspension}".replace("_", " ").capitalize(),
+        _kind(unit),
         status,
         unit.age,
         "may fire"

@@ -46,7 +46,7 @@ def test_a_tl7_mission_at_the_table_with_real_dice(new_page, sign_in, member, as
     expect(page.locator("#dock h2")).to_contain_text("The ranging round falls 100 m long")
     assert_accessible(page)
     photograph(page, "artillery-fall")
-    press(page, "Confirm who is under it")
+    press(page, "Confirm")
     expect(page.locator("#phase-bar")).to_contain_text("Far: adjust next turn")
 
     go_to_artillery(page)
@@ -54,7 +54,7 @@ def test_a_tl7_mission_at_the_table_with_real_dice(new_page, sign_in, member, as
     press(page, "Adjust")
     expect(page.locator("#dock h2")).to_contain_text("falls on target")
     expect(page.get_by_label("Blue 1")).to_be_checked()
-    press(page, "Confirm who is under it")
+    press(page, "Confirm")
     press(page, "2")
     page.get_by_role("button", name="Next phase").wait_for()
 
@@ -62,7 +62,7 @@ def test_a_tl7_mission_at_the_table_with_real_dice(new_page, sign_in, member, as
     photograph(page, "artillery-effect")
     press(page, "Fire for effect")
     expect(page.locator("#dock h2")).to_contain_text("4 rounds of HE fall on target")
-    press(page, "Confirm who is under it")
+    press(page, "Confirm")
     press(page, "12")
     expect(page.locator("#dock")).to_contain_text("Blue 1 is destroyed")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
