@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from combat.engine.basics import Refused
 from combat.engine.commands import Command
 from combat.engine.log import Entry
-from combat.engine.prompts import Line
 from combat.engine.setup import Setup
 from combat.engine.state import State
 
@@ -20,7 +19,6 @@ _encode = msgspec.json.Encoder().encode
 _SETUP = msgspec.json.Decoder(Setup)
 _STATE = msgspec.json.Decoder(State)
 _ENTRY = msgspec.json.Decoder(Entry)
-_LINES = msgspec.json.Decoder(tuple[Line, ...])
 _PLACE = re.compile(r" - at `\$\.?(.*?)`.*")
 _TYPE_NAMES = {
     "`int`": "a whole number",
@@ -33,7 +31,7 @@ _TYPE_NAMES = {
 }
 
 
-def dump(value: Setup | Entry | Command | tuple[Line, ...]) -> str:
+def dump(value: Setup | Entry | Command) -> str:
     return _encode(value).decode()
 
 
@@ -56,10 +54,6 @@ def load_setup(text: str | bytes) -> Setup:
 
 def load_entry(text: str | bytes) -> Entry:
     return _decode(_ENTRY, text, "log entry")
-
-
-def load_lines(text: str | bytes) -> tuple[Line, ...]:
-    return _decode(_LINES, text, "log")
 
 
 def _decode(decoder: msgspec.json.Decoder[T], text: str | bytes, what: str) -> T:

@@ -3,7 +3,6 @@
 So a corrected modifier keeps its dice, and a hidden roll shifts no other.
 """
 
-import secrets
 from hashlib import blake2b
 from typing import Protocol
 
@@ -31,7 +30,3 @@ class SeededDice:
             number, face = divmod(number, faces)
             total += face + lowest_face
         return total
-
-
-def new_seed() -> str:
-    return secrets.token_hex(16)

@@ -34,7 +34,6 @@ class FirePreview(NamedTuple):
     shot_odds: ShotOdds | None = None
     # The rest needs both sides' secrets, so under hidden movement only the referee has it.
     firer_first: bool | None = None
-    first_fire_reason: str = ""
     reply: Volley | None = None
     no_reply_reason: str = ""
     # Shots in each impulse, the first firer's first.
@@ -73,10 +72,10 @@ def preview_fire(state: State, by: Role, order: Fire) -> FirePreview:
         chances = odds.shot_odds(volley, options) if state.setup.open_sheets else None
         return FirePreview(*facts, volley.throw_in(1), chances)
 
-    firer_first, why = True, ""
+    firer_first = True
     answer = Volley()
     if not isinstance(reply, str):
-        firer_first, why = engagement.first_fire(state, order.firer, order.target, order)
+        firer_first = engagement.first_fire(state, order.firer, order.target, order)[0]
         answer = _under_standing_orders(state, reply, order)
     volley = _under_standing_orders(
         state, attack._replace(lost_sighting=attack.lost_sighting and firer_first), order
@@ -91,7 +90,6 @@ def preview_fire(state: State, by: Role, order: Fire) -> FirePreview:
         volley.throw_in(1),
         odds.shot_odds(volley, options) if armored else None,
         firer_first,
-        why,
         None if isinstance(reply, str) else answer,
         reply if isinstance(reply, str) else "",
         gunnery.impulses(first.shots, second.shots),

@@ -15,17 +15,18 @@ class Rated(NamedTuple):
 
 
 def rating_of(state: State, formation_id: str) -> Rated:
-    """A platoon uses the rating of the highest headquarters that its chain of command still reaches."""
+    """A formation uses the rating of the highest headquarters that its chain of command still reaches."""
     setup = state.setup
     chain = setup.chain(formation_id)
     if (fixed := state.formations[formation_id].rating) is not None:
         return Rated(fixed, f"Efficiency rating {fixed}, set by the referee")
     value, source = _own_rating(state, chain[0]), ""
-    for higher in chain[1:] if chain[0].echelon == "platoon" else ():
+    for higher in chain[1:]:
         headquarters = _headquarters(state, higher)
         if headquarters is None:
             continue
-        if not _in_touch(state, chain[0], headquarters):
+        platoons = {setup.unit[unit].platoon for unit in setup.members[formation_id]}
+        if not any(_in_touch(state, setup.formation[platoon], headquarters) for platoon in platoons):
             source = source or f", out of touch with {headquarters.name}"
             break
         value, source = _own_rating(state, higher), f", under {headquarters.name}"

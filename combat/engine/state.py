@@ -219,6 +219,13 @@ class State(Struct, omit_defaults=True):
         load = self.setup.sheet_of[unit].load(key)
         return None if load is None else load - spent_of(self.units[unit].spent, key)
 
+    def men_in(self, unit: str) -> int:
+        """Its crew, or its riflemen, who are still alive."""
+        return max(self.setup.sheet_of[unit].crew - self.units[unit].harm.crew_killed, 0)
+
+    def riders_of(self, carrier: str) -> list[str]:
+        return [unit for unit, own in self.units.items() if own.carrier == carrier and own.active]
+
     def morale_of(self, unit: str) -> Morale:
         return self.formations[self.setup.unit[unit].platoon].morale
 

@@ -169,12 +169,6 @@ class View(Value, frozen=True):
             first, second, known.range_m, aspects[0], aspects[1], known.blocked, known.smoke, stale
         )
 
-    def platoon_ranges(self) -> list[RangeView]:
-        """Every pair of opposing platoons in the field, Side A's first."""
-        platoons = {unit.platoon: unit.side for unit in self.units.values() if unit.state.in_field}
-        a, b = ([key for key, side in platoons.items() if key and side == each] for each in SIDES)
-        return [self.range_between(first, second) for first in a for second in b] if self.ranges else []
-
 
 def view(state: State, role: Role) -> View:
     setup, pending, referee = state.setup, state.pending, role == "referee"

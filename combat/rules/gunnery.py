@@ -13,6 +13,7 @@ Side = Literal["first", "second"]
 # Degrees off the bow at which front, oblique and side end.
 ASPECT_LIMITS = {"hull_shape": (18.4, 36.9, 153.4), "sectors": (22.5, 67.5, 157.5)}
 FIXED_GUN_ARC_DEGREES = 22.5
+MINE_STRIP_COMPUTER = 4
 
 # Best first.
 LASER_SENSORS = (
@@ -162,7 +163,7 @@ def to_hit(
     if target_stance.mine_strips and mine_strips_work(target, weapon):
         strips = target_stance.mine_strips
         reason = f"{strips} mine strip{'s' if strips > 1 else ''} fired by a Mk {target.computer} computer"
-        modifiers.append(Modifier("mine_strips", -(strips + target.computer - 4), reason))
+        modifiers.append(Modifier("mine_strips", -(strips + target.computer - MINE_STRIP_COMPUTER), reason))
     return Throw(band.needs, tuple(modifiers), options.natural_two == "misses")
 
 
@@ -194,7 +195,7 @@ def after_lost_sighting(throw: Throw, impulse: int) -> Throw:
 
 
 def mine_strips_work(target: Profile, weapon: Weapon) -> bool:
-    return target.computer >= 4 and weapon.kind in ("gun", "missile")
+    return target.computer >= MINE_STRIP_COMPUTER and weapon.kind in ("gun", "missile")
 
 
 def laser_proof(target: Profile, target_stance: Stance) -> bool:

@@ -1,7 +1,6 @@
 """Charts I and II: the game's scale, and what moving, turning and popping up cost."""
 
 import math
-from collections.abc import Iterable
 from typing import Literal
 
 from combat.rules.profile import PopUp
@@ -38,15 +37,6 @@ def turning_cost(degrees: float, *, grav_kph: float = 0) -> int:
     steps = math.ceil(round(abs(signed_angle(degrees)), 6) / FREE_TURN_DEGREES)
     multiplier = min(max(math.ceil(grav_kph / 50), 1), 4)
     return max(steps - 1, 0) * multiplier
-
-
-def cost_of_turns(headings: Iterable[float], facing: float, *, grav_kph: float = 0) -> int:
-    """Movement points to take up each heading in turn."""
-    cost = 0
-    for heading in headings:
-        cost += turning_cost(heading - facing, grav_kph=grav_kph)
-        facing = heading
-    return cost
 
 
 def gait_share(gait: Gait, *, was_moving_forward: bool) -> float:

@@ -135,3 +135,10 @@ def test_riflemen_have_a_fire_phase_against_riflemen():
     battle = until(fight(squad(), squad()), "a_fire", 1)
     battle.do(FireSmallArms("a1", "b1"))
     assert "already" in refusal(battle, FireSmallArms("a1", "b1"))
+
+
+@pytest.mark.parametrize(("weapon", "expected"), [("ram_grenade_launcher", 5), ("tac_missile", 7)])
+def test_mine_strips_spoil_an_infantry_missile_but_not_a_grenade(weapon, expected):
+    # 5+ at effective range; one strip and a Mk 5 computer make it 2 harder.
+    battle = fight(tank(armor=20, computer=5, mine_strips=1), squad(9, weapon, rounds=4), opening_range_m=200)
+    assert needs(until(battle, "b_fire").do(Fire("b1", "a1", reply=False)), "b1") == expected

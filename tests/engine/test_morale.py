@@ -225,3 +225,21 @@ def test_broken_ambushers_give_up_their_position_as_defenders_do():
         battle.do(OverrideFormation("b-1", "broken"))
         battle.do(EndPhase())
         assert (unit(battle, "b1").position[1] >= 38) == stays
+
+
+@pytest.mark.parametrize(("detached", "result"), [(False, "steady"), (True, "broken")])
+def test_a_company_checks_on_its_battalions_rating_while_in_touch(detached, result):
+    # Two platoons of 7 make a company of 7, with no headquarters of its own, and a battalion of 9.
+    forces = Forces()
+    battalion = forces.formation("a", "Battalion", "battalion")
+    forces.platoon("a", "Staff", tank(), 1, "Staff", parent=battalion, headquarters=True)
+    company = forces.formation("a", "Company", "company", parent=battalion)
+    first = forces.platoon("a", "First", tank(), 1, "Red", parent=company)
+    forces.platoon("a", "Second", tank(), 3, "White", parent=company)
+    forces.platoon("b", "Blues", tank(), 1, "Blue")
+    battle = start(forces, {f"{company}/check": 9})
+    if detached:
+        battle.do(OverrideFormation(company, detached=True))
+    battle.do(Inflict(battle.setup.members[first][0], effect="destroyed"))
+    battle.do(EndPhase())
+    assert battle.state.morale_of("a3") == result

@@ -157,7 +157,7 @@ def test_ranges_are_kept_for_platoons_refined_for_vehicles_and_doubted_after_a_m
     battle.do(Move(("a2",), 100))
     assert (between("a-1", "b-1"), between("a1", "b2")) == ((1800, True), (700, False))
     battle.do(ConfirmRanges())
-    assert [known.stale for known in battle.view().platoon_ranges()] == [False]
+    assert not battle.view().range_between("a-1", "b-1").stale
     battle.do(SetRange("a-1", "b-1", 1500))
     assert between("a1", "b2") == (1500, False)
 

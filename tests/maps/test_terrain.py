@@ -171,9 +171,9 @@ def test_cover_and_hull_down_positions():
     assert terrain.ground((5, 5)).cover is None
     assert terrain.ground((20, 50)).shields_from((20, 50), (30, 45))
     assert not terrain.ground((20, 50)).shields_from((20, 50), (30, 55))
-    assert terrain.nearest_cover((35, 50), 20) == (40.5, 50)
-    assert terrain.nearest_cover((35, 50), 5) is None
-    assert terrain.nearest_cover((35, 50), 20, towards=270) == (20.5, 50)
+    assert terrain.cover_near((35, 50), 20)[0] == (40.5, 50)
+    assert not terrain.cover_near((35, 50), 5)
+    assert terrain.cover_near((35, 50), 20, towards=270)[0] == (20.5, 50)
 
 
 @pytest.mark.parametrize("landscape", t.LANDSCAPES)

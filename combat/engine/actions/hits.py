@@ -113,7 +113,7 @@ def _damage(play: Play, hit: Hit, effect: Effect, die: int | None) -> None:
     if row.may_crash and not _lands(play, hit):
         destroy(play, unit, by=hit.by, tech_level=hit.tech_level)
     elif play.state.units[unit].active and (
-        damage.disables(effect, row, options) or not _crew_alive(play, unit)
+        damage.disables(effect, row, options) or not play.state.men_in(unit)
     ):
         _knock_out(play, hit)
 
@@ -123,10 +123,6 @@ class _Result(NamedTuple):
     harm: Harm
     store_lost: str = ""
     check: bool = False
-
-
-def _crew_alive(play: Play, unit: str) -> int:
-    return max(play.setup.sheet_of[unit].crew - play.state.units[unit].harm.crew_killed, 0)
 
 
 def _pick(play: Play, hit: Hit, what: str, options: list[Option]) -> Option:
@@ -151,7 +147,7 @@ def _secondary_weapon(play: Play, hit: Hit, harm: Harm) -> _Result:
     chosen = _pick(play, hit, "secondary weapon", [Option(weapon.key, weapon.name) for weapon in weapons])
     mount = next(weapon.mount for weapon in weapons if weapon.key == chosen.key)
     exposed = mount == "secondary_turret" or (mount == "roof" and not play.state.units[hit.unit].buttoned)
-    killed = exposed and _crew_alive(play, hit.unit) > 0
+    killed = exposed and play.state.men_in(hit.unit) > 0
     harm = replace(harm, weapons_lost=(*harm.weapons_lost, chosen.key), crew_killed=harm.crew_killed + killed)
     words = f"{chosen.label} destroyed" + ", and its gunner killed" * killed
     return _Result(words, harm, check=killed and play.state.units[hit.unit].active)
@@ -209,7 +205,7 @@ def _suspension(play: Play, hit: Hit, harm: Harm) -> _Result:
 def _turret_destroyed(play: Play, hit: Hit, harm: Harm) -> _Result:
     sheet = play.setup.sheet_of[hit.unit]
     weapons = [weapon.key for weapon in sheet.profile.weapons if weapon.mount != "secondary_turret"]
-    killed = 0 if harm.turret_destroyed else min(sheet.turret_crew, _crew_alive(play, hit.unit))
+    killed = 0 if harm.turret_destroyed else min(sheet.turret_crew, play.state.men_in(hit.unit))
     harm = replace(
         harm,
         turret_destroyed=True,
@@ -225,7 +221,7 @@ def _fighting_compartment(play: Play, hit: Hit, harm: Harm) -> _Result:
 
     def deaths(unit: str) -> int:
         # Those who bailed out of a knocked-out vehicle are no longer inside.
-        men, dead = _crew_alive(play, unit) * play.state.units[unit].active, 0
+        men, dead = play.state.men_in(unit) * play.state.units[unit].active, 0
         for man in range(1, men + 1):
             title = f"Does man {man} of {men} in {play.name(unit)} survive?"
             dead += not play.roll_under(
@@ -234,7 +230,7 @@ def _fighting_compartment(play: Play, hit: Hit, harm: Harm) -> _Result:
         return dead
 
     killed, riders_killed = deaths(hit.unit), 0
-    for rider in _riders(play, hit.unit):
+    for rider in play.state.riders_of(hit.unit):
         riders_killed += (dead := deaths(rider))
         lose_men(play, rider, dead, "its carrier was hit")
     harm = replace(
@@ -273,13 +269,9 @@ def _lands(play: Play, hit: Hit) -> bool:
     return landed
 
 
-def _riders(play: Play, carrier: str) -> list[str]:
-    return [unit for unit, state in play.state.units.items() if state.carrier == carrier and state.active]
-
-
 def _knock_out(play: Play, hit: Hit) -> None:
     harm = replace(play.state.units[hit.unit].harm, killer_tech_level=hit.tech_level)
-    alive = _crew_alive(play, hit.unit)
+    alive = play.state.men_in(hit.unit)
     note = f"{counted(alive, 'survivor')} bail{'s' * (alive == 1)} out" if alive else "nobody gets out"
     play.emit(UnitLost(hit.unit, "knocked_out", harm, hit.by, note, calls_for_check=True))
 
@@ -289,12 +281,12 @@ def destroy(play: Play, unit: str, *, by: str | None = None, tech_level: int = 0
     own, sheet = play.state.units[unit], play.setup.sheet_of[unit]
     if own.status == "destroyed":
         return
-    if sheet.kind == "infantry" and _crew_alive(play, unit):
-        lose_men(play, unit, _crew_alive(play, unit))
+    if sheet.kind == "infantry" and play.state.men_in(unit):
+        lose_men(play, unit, play.state.men_in(unit))
         return
     riders_killed = 0
-    for rider in _riders(play, unit):
-        riders_killed += _crew_alive(play, rider)
+    for rider in play.state.riders_of(unit):
+        riders_killed += play.state.men_in(rider)
         destroy(play, rider, by=by, tech_level=tech_level)
     harm = replace(
         own.harm,
@@ -307,19 +299,19 @@ def destroy(play: Play, unit: str, *, by: str | None = None, tech_level: int = 0
 
 def lose_men(play: Play, unit: str, men: int, cause: str = "") -> None:
     """Infantry casualties. Each tenth of the platoon's strength calls for a morale check."""
-    men, platoon = min(men, _crew_alive(play, unit)), play.setup.unit[unit].platoon
+    men, platoon = min(men, play.state.men_in(unit)), play.setup.unit[unit].platoon
     if men <= 0:
         return
     lost = play.state.formations[platoon].men_lost + men
     check = morale.infantry_must_check(lost, sum(play.setup.strength(platoon).values()))
     play.emit(MenLost(unit, men, check, cause))
-    if not _crew_alive(play, unit):
+    if not play.state.men_in(unit):
         destroy(play, unit)
 
 
 def leave_field(play: Play, unit: str, status: Status) -> None:
     """Withdraw or surrender, with anybody aboard."""
-    for each in (*_riders(play, unit), unit):
+    for each in (*play.state.riders_of(unit), unit):
         if play.state.units[each].status in ("active", "waiting"):
             gone = "withdrawn" if play.state.units[each].status == "waiting" else status
             play.emit(UnitLost(each, gone, play.state.units[each].harm))

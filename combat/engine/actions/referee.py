@@ -181,7 +181,9 @@ def override_formation(play: Play, command: OverrideFormation) -> None:
         changes = _differences(command, names, was)
         now = replace(was, **changes)
         if "morale" in changes:
-            now = replace(now, failed_rallies=command.failed_rallies or 0, written_off=False)
+            now = replace(
+                now, failed_rallies=command.failed_rallies or 0, written_off=False, must_check=False
+            )
         if command.restore_rating and each == formation and now.rating is not None:
             now, changes["rating"] = replace(now, rating=None), "as the rules give it"
         if changes:

@@ -131,7 +131,7 @@ def _burn(play: Play, fall: Fall, unit: str, points: Sequence[Point]) -> None:
     if unit in state.artillery.top_cover or (sheet.kind == "vehicle" and not sheet.open_topped):
         _vacate(play, fall, unit, points)
         return
-    for rider in [key for key, own in state.units.items() if own.carrier == unit and own.active]:
+    for rider in state.riders_of(unit):
         if not play.setup.sheet_of[rider].battle_armor:
             _kill_crew(play, fall, rider)
     if sheet.battle_armor:

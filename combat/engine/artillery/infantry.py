@@ -36,10 +36,7 @@ from combat.engine.state import State
 from combat.engine.words import counted
 from combat.rules import terrain
 from combat.rules.artillery import defense, infantry
-
-
-def men_in(state: State, unit: str) -> int:
-    return state.setup.sheet_of[unit].crew - state.units[unit].harm.crew_killed
+from combat.rules.gunnery import MINE_STRIP_COMPUTER
 
 
 def why_no_room(carrier: Sheet, loads: list[tuple[Sheet, int]]) -> str:
@@ -93,8 +90,8 @@ def embark(play: Play, command: Embark) -> None:
         return ""
 
     units = play.units(command.units, obstacle)
-    aboard = [unit for unit, own in state.units.items() if own.carrier == carrier and own.active]
-    loads = [(setup.sheet_of[unit], men_in(state, unit)) for unit in aboard + units]
+    aboard = state.riders_of(carrier)
+    loads = [(setup.sheet_of[unit], state.men_in(unit)) for unit in aboard + units]
     if reason := why_no_room(setup.sheet_of[carrier], loads):
         raise Refused(f"{name} {reason}.")
     for unit in units:
@@ -163,8 +160,8 @@ def fire_small_arms(play: Play, command: FireSmallArms) -> None:
     if SMALL_ARMS in own.attacked_with:
         raise Refused(f"{name} has fired its small arms already in this phase.")
     most, limit, ports = (
-        men_in(state, unit),
-        f"{name} has {counted(men_in(state, unit), 'man', 'men')}",
+        state.men_in(unit),
+        f"{name} has {counted(state.men_in(unit), 'man', 'men')}",
         False,
     )
     if carrier:
@@ -211,8 +208,8 @@ def sweep_laser(play: Play, command: SweepLaser) -> None:
 def _why_no_strips(state: State, unit: str) -> str:
     if not state.left(unit, MINE_STRIPS):
         return "has no mine strips"
-    if computer_of(state, unit) < infantry.MINE_STRIP_COMPUTER:
-        return f"needs a Mk {infantry.MINE_STRIP_COMPUTER} computer to fire mine strips"
+    if computer_of(state, unit) < MINE_STRIP_COMPUTER:
+        return f"needs a Mk {MINE_STRIP_COMPUTER} computer to fire mine strips"
     return out_of_action(state, unit)
 
 
@@ -243,7 +240,7 @@ def fire_strips(play: Play, command: FireStrips) -> None:
 
 
 def _fire_strips(play: Play, unit: str, target: str, strips: int | None = None) -> None:
-    men = men_in(play.state, target)
+    men = play.state.men_in(target)
     strips = strips or min(infantry.strips_for(men), play.state.left(unit, MINE_STRIPS) or 0)
     play.emit(StripsFired(unit, strips))
     grenades = counted(min(strips * infantry.SQUAD, strips * men), "RAM HE grenade")
@@ -292,12 +289,12 @@ def enter_casualties(play: Play, command: EnterCasualties) -> None:
         raise Refused(f"{name} is armored. Its crew is lost by the damage tables.")
     if not state.units[unit].active:
         raise Refused(f"{name} {out_of_action(state, unit)}.")
-    if men > men_in(state, unit):
-        raise Refused(f"{name} has only {counted(men_in(state, unit), 'man', 'men')}.")
+    if men > state.men_in(unit):
+        raise Refused(f"{name} has only {counted(state.men_in(unit), 'man', 'men')}.")
     play.emit(CasualtiesEntered(unit, men, crew=kind != "infantry"))
     if kind == "infantry":
         hits.lose_men(play, unit, men)
-    elif not men_in(state, unit):
+    elif not state.men_in(unit):
         harm = replace(state.units[unit].harm, killer_tech_level=0)
         play.emit(UnitLost(unit, "knocked_out", harm, note="its crew is dead", calls_for_check=True))
 

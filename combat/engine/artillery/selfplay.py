@@ -12,7 +12,7 @@ from afvdesign.rules.starters import Role as Job
 from afvdesign.rules.starters import starter
 from combat.engine.artillery import commands, heavy_fire, sheets, views
 from combat.engine.artillery.batteries import batteries_of, guns_left, shells_carried, standing
-from combat.engine.artillery.infantry import men_in, why_no_room
+from combat.engine.artillery.infantry import why_no_room
 from combat.engine.artillery.values import (
     ArtillerySetup,
     BatteryView,
@@ -21,6 +21,7 @@ from combat.engine.artillery.values import (
     Support,
 )
 from combat.engine.basics import ENEMY, SIDES, Order, Point, Role, Side
+from combat.engine.commands import EndPhase
 from combat.engine.forces import sheet_from_design
 from combat.engine.setup import FormationSpec, Setup, UnitSpec
 from combat.engine.sheets import Sheet
@@ -98,9 +99,17 @@ def move(state: State, rng: Random) -> tuple[Role, Order] | None:
         return "referee", order
     if activity == "artillery" and rng.random() < 0.85:
         order = _mission(state, rng, side)
+    elif _is_lull(state):
+        order = EndPhase()
     elif rng.random() < 0.2:
         order = _other_order(state, rng, side, activity)
     return ((side if state.setup.map else "referee"), order) if order else None
+
+
+def _is_lull(state: State) -> bool:
+    """Massed fire and meson guns need a turn in which they neither move nor fight."""
+    waiting = any(key.endswith("-energy") for key in state.formations)
+    return waiting and state.turn == 2 and state.phase.activity in ("move", "fire")
 
 
 def _referee_order(state: State, rng: Random) -> Order | None:
@@ -110,7 +119,7 @@ def _referee_order(state: State, rng: Random) -> Order | None:
         return commands.ReportFall(named, unseen=rng.random() < 0.05)
     due = [unit for unit in shown.casualties_due if state.units[unit].active]
     if due and rng.random() < 0.7:
-        return commands.EnterCasualties(due[0], rng.randint(0, min(3, men_in(state, due[0]))))
+        return commands.EnterCasualties(due[0], rng.randint(0, min(3, state.men_in(due[0]))))
     if not in_field or rng.random() > 0.015:
         return None
     unit = rng.choice(in_field)
@@ -195,9 +204,9 @@ def check(state: State) -> None:
         ):
             faults.append(f"the enemy can see the mission of {battery.name}")
     for carrier in {own.carrier for own in state.units.values() if own.carrier and own.active}:
-        aboard = [unit for unit, own in state.units.items() if own.carrier == carrier and own.active]
+        aboard = state.riders_of(carrier)
         if reason := why_no_room(
-            setup.sheet_of[carrier], [(setup.sheet_of[u], men_in(state, u)) for u in aboard]
+            setup.sheet_of[carrier], [(setup.sheet_of[u], state.men_in(u)) for u in aboard]
         ):
             faults.append(f"{setup.name_of[carrier]} {reason}")
     if faults:

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from combat.engine.basics import Point
 from combat.engine.events.base import Event, Telling, Voice
-from combat.engine.sheets import DISCHARGER, Screen, spent_of, with_spent
+from combat.engine.events.fire import spend
+from combat.engine.sheets import DISCHARGER, Screen
 from combat.engine.state import HALTED, PHASES_IN_A_TURN, Cloud, State, Travel
 from combat.engine.words import listed, rolled_against
 from combat.rules.dice import Throw
@@ -198,9 +199,8 @@ class ScreenFired(Event, frozen=True):
     category_changed: bool = False
 
     def apply(self, state: State) -> None:
-        spent = state.units[self.unit].spent
-        spent = with_spent(spent, DISCHARGER, spent_of(spent, DISCHARGER) + 1)
-        state.change(self.unit, screen=self.screen, screen_until=self.until, spent=spent)
+        spend(state, self.unit, DISCHARGER, 1)
+        state.change(self.unit, screen=self.screen, screen_until=self.until)
         if self.cloud:
             state.clouds += (self.cloud,)
         if self.category_changed:

@@ -51,8 +51,8 @@ class SightingRolled(Event, frozen=True):
                 yield observer, targets
 
     def apply(self, state: State) -> None:
-        for observer, targets in self._sighted():
-            state.gain_contacts(observer, targets)
+        for observer, seen in self._sighted():
+            state.gain_contacts(observer, seen)
         for observer, targets in _by_observer(self.lost).items():
             state.lose_contacts(observer, targets)
             state.lost = {**state.lost, observer: frozenset(targets)}

@@ -11,7 +11,6 @@ SQUAD = 9
 WALKING_KPH = 10
 BOARDING_REACH_M = 50
 MINE_STRIP_REACH_M = 500
-MINE_STRIP_COMPUTER = 4
 _GRENADE = weapons.SECONDARY_WEAPONS["ram_grenade_launcher"]
 
 
@@ -24,7 +23,9 @@ class AntiTank(NamedTuple):
 
 ANTI_TANK: dict[str, AntiTank] = {
     "tac_missile": AntiTank("Tac missile", "missile", weapons.MISSILE_TECH_LEVEL, weapons.MISSILE),
-    "ram_grenade_launcher": AntiTank("RAM HEAP grenade", "gun", _GRENADE.tech_level, _GRENADE.ammunition),
+    "ram_grenade_launcher": AntiTank(
+        "RAM HEAP grenade", "automatic", _GRENADE.tech_level, _GRENADE.ammunition
+    ),
     "pgmp_12": AntiTank("PGMP-12", "energy", 12),
     "pgmp_13": AntiTank("PGMP-13", "energy", 13),
     "pgmp_14": AntiTank("PGMP-14", "energy", 14),

@@ -188,9 +188,6 @@ class Terrain:
                 spots.append(spot)
         return sorted(spots, key=lambda spot: (geometry.distance(point, spot), spot))
 
-    def nearest_cover(self, point: Point, within_cm: float, towards: float | None = None) -> Point | None:
-        return next(iter(self.cover_near(point, within_cm, towards)), None)
-
     def _just_inside(self, shape: BaseGeometry, here: shapely.Point) -> Point:
         # On the grid the spot moves to the middle of its square, up to 0.71 cm away.
         core = shape.buffer(-0.75 if self.map.grid else -COVER_MARGIN_CM)
