@@ -19,7 +19,8 @@ MAX_REQUEST_BYTES = 128 * 2**20
 # Enough that a command seldom queues behind slow pages or waiting writers.
 THREADS = 8
 # A request gives up the interpreter at every query. By default it then waits 5 ms behind any heavy page.
-SWITCH_SECONDS = 0.0003
+# Much less than this, and a busy server spends its time on switching.
+SWITCH_SECONDS = 0.0005
 
 
 def listen(host: str, port: int) -> socket.socket:
