@@ -1,5 +1,7 @@
 """What a side has not seen makes no difference to anything that it is shown."""
 
+import re
+from collections import Counter
 from dataclasses import replace as replace_figures
 from random import Random
 
@@ -7,8 +9,11 @@ import pytest
 from msgspec.structs import replace
 
 from combat.engine import log
+from combat.engine.artillery.commands import AbortMission, CallFire, SetDefense
+from combat.engine.artillery.values import ArtillerySetup, OffTableBattery
 from combat.engine.basics import ENEMY, Refused
 from combat.engine.battle import Battle
+from combat.engine.checks import problems
 from combat.engine.commands import (
     AnswerUndo,
     Deploy,
@@ -23,15 +28,18 @@ from combat.engine.commands import (
     Undo,
 )
 from combat.engine.dice import SeededDice
+from combat.engine.disguise import disguised
 from combat.engine.forces import Forces
 from combat.engine.preview import preview_fire, preview_move
 from combat.engine.report import report
+from combat.engine.scenarios import READY
 from combat.engine.selfplay.players import player_order
 from combat.engine.selfplay.setups import random_setup
 from combat.engine.setup import Objective, Orders
 from combat.engine.state import FormationState, Travel
 from combat.engine.view import view
 from combat.rules.profile import Armor, Faces
+from tests.artillery.helpers import gun, squad
 from tests.engine.helpers import box, designed, grav, on_map, table, tank, text, unit, until
 
 WOOD = box("woods", 52, 45, 70, 55)
@@ -51,30 +59,53 @@ def previewed(state, side, command):
 
 def shown(battle, role):
     own = report(battle.state, (role,)) if role != "spectator" else None
-    return battle.view(role), battle.versions[role], battle.lines(role), own
+    seen = battle.view(role)
+    return seen, list(seen.units), battle.versions[role], battle.lines(role), own
 
 
-def twin(seed, side, lurker, lurkers):
-    """The same fight west of a mountain wall, with the enemy's own `lurkers` east of it, never seen."""
-    forces = Forces()
-    for each, y in (("a", 62), ("b", 38)):
-        platoon = forces.formation(each, each)
-        for number in range(3):
-            forces.unit(platoon, tank(armor=40), f"{each} {number}", position=(20 + 6 * number, y))
-    hidden = forces.formation(ENEMY[side], f"{lurkers} lurkers", rating=lurkers)
-    for number in range(lurkers):
-        forces.unit(hidden, lurker, f"Lurker {number}", position=(85 + 3 * number, 10 if side == "a" else 90))
+def twin(seed, side, lurkers, with_guns):
+    """The same fight west of a mountain wall, with the enemy's `lurkers` east of it, never seen.
+
+    Each lurker is a platoon, and comes anywhere in the set-up's lists.
+    """
+    forces, rng = Forces(), Random(f"{seed} {len(lurkers)}")
+    roll_call = [
+        (each, each, tank(armor=40), f"{each} {number}", (20 + 6 * number, y))
+        for each, y in (("a", 62), ("b", 38))
+        for number in range(3)
+    ]
+    for number, sheet in enumerate(lurkers):
+        name, place = f"Lurker {number}", (80 + 3 * number, 10 if side == "a" else 90)
+        roll_call.insert(rng.randint(0, len(roll_call)), (ENEMY[side], name, sheet, name, place))
+    platoons = {}
+    for each, platoon, sheet, label, place in roll_call:
+        if platoon not in platoons:
+            platoons[platoon] = forces.formation(each, platoon)
+        forces.unit(platoons[platoon], sheet, label, position=place)
+    batteries = tuple(OffTableBattery(f"far-{each}", "Far", each, gun(13), 1) for each in "ab" * with_guns)
     ground = table(
         box("mountain", 70, 0, 74, 100, height_m=3000),
         box("water", 66, 0, 70, 100),
         box("woods", 24, 47, 30, 53),
     )
     objectives = (Objective("the middle", (26, 50)),)
-    setup = forces.setup("Twins", map=ground, hidden=True, turn_limit=3, objectives=objectives)
-    return Battle(setup, SeededDice(seed)), hidden
+    fields = {"objectives": objectives, "artillery": ArtillerySetup(batteries)}
+    setup = forces.setup("Twins", map=ground, hidden=True, turn_limit=3, **fields)
+    return Battle(disguised(setup, seed), SeededDice(seed))
 
 
-def secret_order(rng, battle, platoon):
+def lurking(battle):
+    return [each.id for each in battle.setup.formations if each.name.startswith("Lurker")]
+
+
+def secret_order(rng, battle):
+    """A lurking battery plots missions, and calls each off before it lands."""
+    platoon, seen = rng.choice(lurking(battle)), battle.view()
+    for battery in seen.artillery.batteries:
+        if battery.name.startswith("Lurker") and battery.may_call:
+            return CallFire(battery.id, point=(26, 50))
+        if battery.name.startswith("Lurker") and battery.mission and seen.phase.activity == "fire":
+            return AbortMission(battery.id)
     x, y = unit(battle, battle.setup.members[platoon][0]).position
     place = (rng.uniform(80, 90), y + rng.uniform(-3, 3))
     orders = (
@@ -82,32 +113,45 @@ def secret_order(rng, battle, platoon):
         Move((platoon,), path=(place,), sprint=rng.random() < 0.5),
         Traverse((platoon,), turret=rng.choice((45, 315))),
         SetOrders((platoon,), jamming=rng.random() < 0.5),
+        SetDefense(battle.setup.side_of[platoon], pulses=rng.randint(2, 12)),
         Note(f"Wait at {x}"),
     )
     return rng.choice(orders)
 
 
+def open_order(rng, battle, by):
+    """An order for the forces that both battles have."""
+    seen, idle = battle.view(by), lurking(battle)
+    for battery in seen.artillery.batteries:
+        if battery.may_call and rng.random() < 0.8:
+            point = (rng.uniform(18, 34), rng.uniform(36, 64))
+            return CallFire(battery.id, rng.choice(("icm", "smoke", "anti_tank_bomblet")), point=point)
+    units = {key: card for key, card in seen.units.items() if card.platoon not in idle}
+    return player_order(rng, replace(seen, units=units), by)
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_two_battles_that_differ_only_in_what_a_side_has_not_seen_look_the_same_to_it(seed):
-    rng, side = Random(seed), "ab"[seed % 2]
+    rng, side, with_guns = Random(seed), "ab"[seed % 2], seed >= 2
     enemy = ENEMY[side]
-    (quiet, idle), (busy, lurking) = twin(str(seed), side, tank(), 1), twin(str(seed), side, grav(), 3)
-    secrets = 0
+    quiet = twin(str(seed), side, [tank()], with_guns)
+    busy = twin(str(seed), side, [grav(), grav(), gun(13), squad()], with_guns)
+    own, (platoon, *_) = quiet.setup.forces[side][0], set(lurking(busy)) - set(lurking(quiet))
+    (lurker,) = busy.setup.members[platoon]
+    probes = (Fire(own, lurker), Move((lurker,)), Move((platoon,)), AbortMission(platoon))
+    secrets = Counter()
     while not quiet.state.outcome:
         for _ in range(2):
-            if not isinstance(attempt(lambda: busy.do(secret_order(rng, busy, lurking), enemy)), str):
-                secrets += 1
-                if rng.random() < 0.2 and not busy.entries[-1].binds:
+            secret = secret_order(rng, busy)
+            if not isinstance(attempt(lambda secret=secret: busy.do(secret, enemy)), str):
+                secrets[secret.kind] += 1
+                if rng.random() < 0.2 and secret.kind != "abort_mission" and not busy.entries[-1].binds:
                     busy.do(Undo(), enemy)
         by = rng.choice(quiet.view().acting)
-        seen = quiet.view(by)
-        seen = replace(seen, units={key: card for key, card in seen.units.items() if card.platoon != idle})
-        command = player_order(rng, seen, by)
+        command = open_order(rng, quiet, by)
         if quiet.state.undo_request:
             command, by = AnswerUndo(rng.random() < 0.5), enemy
         elif rng.random() < 0.25:
-            own = f"{side}1"
-            probes = (Fire(own, f"{enemy}4"), Fire(own, f"{enemy}6"), Move((f"{enemy}5",)), Move((lurking,)))
             command, by = rng.choice((Undo(), Undo(), Undo(), RequestUndo(), *probes)), side
         if by == side:
             assert previewed(quiet.state, side, command) == previewed(busy.state, side, command)
@@ -118,7 +162,21 @@ def test_two_battles_that_differ_only_in_what_a_side_has_not_seen_look_the_same_
         for role in (side, "spectator"):
             assert shown(quiet, role) == shown(busy, role)
     assert quiet.replay(side) == busy.replay(side)
-    assert secrets > 20 and "engages" in text(quiet, side)
+    assert secrets.total() > 20 and secrets["call_fire"] and "engages" in text(quiet, side)
+    assert ("is heard firing" in text(quiet, side)) == with_guns
+
+
+def test_a_disguise_hides_the_count_in_ids_and_in_the_apps_own_labels():
+    plain = READY["combined"].setup(on_map=True, a_name="Red")
+    forces = replace(
+        plain,
+        units=tuple(replace(each, label=f"Red {n}") if n < 4 else each for n, each in enumerate(plain.units)),
+    )
+    masked = disguised(forces, "seed")
+    assert not problems(masked) and not set(masked.name_of) & set(plain.name_of)
+    assert all(re.fullmatch("Red [1-9][0-9]{2}", each.label) for each in masked.units[:4])
+    assert [each.label for each in masked.units[4:]] == [each.label for each in plain.units[4:]]
+    assert not set(masked.name_of) & set(disguised(forces, "another seed").name_of)
 
 
 def scrambled(rng, state, side):

@@ -11,19 +11,18 @@ from combat.battles import store
 from combat.engine import codec
 from combat.engine.basics import ENEMY, Refused
 from combat.engine.commands import AnswerUndo, Fire, Move, RequestUndo, Undo
-from combat.engine.selfplay.players import player_order
 from combat.maps.seats import seats_of
 from combat.models.battles import Battle
+from tests.artillery.helpers import gun
 from tests.engine.helpers import grav, tank
-from tests.engine.test_hidden import secret_order, twin
+from tests.engine.test_hidden import lurking, open_order, secret_order, twin
 
 TOOLS = ("", "more", "sheet", "orders", "traverse", "override", "contact", "place", "note", "correct")
 
 
 class Stored:
-    def __init__(self, member, seed, side, lurker, count):
-        made, self.lurking = twin(seed, side, lurker, count)
-        self.setup = made.setup
+    def __init__(self, member, seed, side, lurkers):
+        self.setup = twin(seed, side, lurkers, with_guns=side == "a").setup
         self.battle = store.start_battle(member, replace(self.setup, turn_limit=2 if side == "a" else 1))
         Battle.objects.filter(pk=self.battle.pk).update(seed=seed)
         self.seats, self.client = seats_of(self.battle), Client()
@@ -32,6 +31,10 @@ class Stored:
     def state(self):
         self.battle.refresh_from_db()
         return store.position_of(self.battle).state
+
+    def view(self, role="referee"):
+        self.battle.refresh_from_db()
+        return store.position_of(self.battle).view(role)
 
     def do(self, command, by):
         self.battle.refresh_from_db()
@@ -74,7 +77,10 @@ def as_form(value, name=""):
 def test_pages_fragments_previews_refusals_and_exports_are_the_same(member, seed):
     rng, side = Random(seed), "ab"[seed % 2]
     enemy = ENEMY[side]
-    quiet, busy = Stored(member, str(seed), side, tank(), 1), Stored(member, str(seed), side, grav(), 3)
+    quiet = Stored(member, str(seed), side, [tank()])
+    busy = Stored(member, str(seed), side, [grav(), grav(), gun(13)])
+    own, enemies = quiet.setup.forces[side], (*busy.setup.forces[enemy], *lurking(busy))
+    unseen = sorted(set(enemies) - set(quiet.setup.name_of))
     statuses, secrets = set(), 0
 
     def same(role, path, form=None):
@@ -85,17 +91,15 @@ def test_pages_fragments_previews_refusals_and_exports_are_the_same(member, seed
 
     while not quiet.state.outcome:
         version = quiet.battle.version_for(side)
-        secrets += bool(busy.do(secret_order(rng, busy, busy.lurking), enemy))
+        secrets += bool(busy.do(secret_order(rng, busy), enemy))
         assert busy.ask(side, f"poll/?v={version}")[0] == 204
 
-        by = rng.choice(store.position_of(quiet.battle).view().acting)
-        seen = store.position_of(quiet.battle).view(by)
-        units = {key: card for key, card in seen.units.items() if card.platoon != quiet.lurking}
-        command = player_order(rng, replace(seen, units=units), by)
+        by = rng.choice(quiet.view().acting)
+        command = open_order(rng, quiet, by)
         if quiet.state.undo_request:
             command, by = AnswerUndo(False), enemy
         elif rng.random() < 0.25:
-            probes = (Fire(f"{side}1", f"{enemy}4"), Fire(f"{side}1", f"{enemy}6"), Move((f"{enemy}5",)))
+            probes = (Fire(own[0], rng.choice(unseen)), Move((rng.choice(unseen),)))
             command, by = rng.choice((Undo(), RequestUndo(), *probes)), side
         if by == side:
             form = as_form(codec.to_data(command))
@@ -107,9 +111,7 @@ def test_pages_fragments_previews_refusals_and_exports_are_the_same(member, seed
             break
 
         role = rng.choice((side, side, "spectator"))
-        selected = (
-            f"{side}{rng.randint(1, 3)}+{rng.choice(('', busy.lurking, f'{enemy}{rng.randint(1, 6)}'))}"
-        )
+        selected = f"{rng.choice(own)}+{rng.choice(('', *enemies))}"
         same(role, f"parts/?selected={selected}")
         same(role, f"parts/?selected={selected}&tool={rng.choice(TOOLS)}&step=2")
         pages = ("", "reports/", "reports/download/", "report/", "replay/", "measure/?line=20,60+88,10")
