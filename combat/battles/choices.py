@@ -71,3 +71,12 @@ MORALES = {
     "withdrawing": "Withdrawing",
     "surrendered": "Surrendered",
 }
+SIGHTING_MODIFIERS = {
+    "fired": "Target fired",
+    "bunched": "Target bunched",
+    "huge": "Target very heavy",
+    "alerted": "Warned by a friend",
+    "buttoned": "Buttoned up",
+    "sensor": "Electronic aid",
+    "referee": "An extra one",
+}

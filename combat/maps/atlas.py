@@ -138,7 +138,9 @@ def _document(map_json: str, version: int) -> dict[str, object]:
 def save(request: HttpRequest, key: str) -> HttpResponse:
     saved = map_to_change(request, key)
     try:
-        sent = read_json(request.body, max_bytes=MAX_MAP_BYTES)
+        # The CSRF check has already read a multipart body, and it cannot be read again.
+        is_upload = request.content_type == "multipart/form-data"
+        sent = None if is_upload else read_json(request.body, max_bytes=MAX_MAP_BYTES)
         if not isinstance(sent, dict) or not isinstance(sent.get("map"), dict):
             raise MapRefused("The editor sent no map. Reload the page.")
         battle_map = _named(read_edited_map(sent["map"]))
