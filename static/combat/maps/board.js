@@ -68,7 +68,11 @@ export class Board {
     this.root = root;
     this.svg = root.querySelector("svg.map-svg");
     this.resize(Number(root.dataset.width), Number(root.dataset.height));
-    new ResizeObserver(() => (this.#fitted ? this.fit() : this.#show())).observe(this.svg);
+    new ResizeObserver(() => {
+      if (this.#fitted) this.fit();
+      else this.#show();
+      this.frameCounters();
+    }).observe(this.svg);
     const listen = (name, handler) => this.svg.addEventListener(name, handler.bind(this), { passive: false });
     listen("pointerdown", this.#down);
     listen("pointermove", this.#move);
@@ -153,12 +157,13 @@ export class Board {
   }
 
   // On a small screen the whole table is too far to tell counters apart, so this shows just the part in use.
-  frame(points) {
-    if (this.#steered || this.#pointers.size || this.#borrowed || this.#widest() <= FAR_CM_PER_PX || !points.length) return;
+  frameCounters() {
+    const points = [...this.svg.querySelectorAll("[data-unit]")].map(({ dataset }) => dataset.at.split(",").map(Number));
+    if (this.#steered || this.#pointers.size || this.#borrowed || !points.length) return;
     const spans = [0, 1].map((axis) => [Math.min, Math.max].map((end) => end(...points.map((point) => point[axis]))));
     const room = [this.svg.clientWidth, this.svg.clientHeight].map((px) => Math.max(px - FRAME_MARGIN_PX, 50));
     const wanted = Math.max(FRAMED_CM_PER_PX, ...spans.map(([low, high], axis) => (high - low) / room[axis]));
-    if (wanted >= this.#widest()) return this.fit();
+    if (this.#widest() <= Math.max(wanted, FAR_CM_PER_PX)) return this.fit();
     const reach = [this.svg.clientWidth, this.svg.clientHeight].map((px) => (px / 2 - FRAME_MARGIN_PX / 2) * wanted);
     this.middle = spans.map(([low, high], axis) =>
       2 * reach[axis] > this.size[axis] ? this.size[axis] / 2 : clamp((low + high) / 2, reach[axis], this.size[axis] - reach[axis]),

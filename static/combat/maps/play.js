@@ -29,8 +29,6 @@ function unitAt(point, element) {
   return element.closest("[data-unit]") || away < 12 * board.cmPerPx ? unit : undefined;
 }
 
-const frameCounters = () => board.frame(all("[data-unit]").map(({ dataset }) => readPoints(dataset.at)[0]));
-
 function enter(field, value) {
   field.value = value;
   field.dispatchEvent(new Event("input", { bubbles: true }));
@@ -197,7 +195,7 @@ root.addEventListener("submit", (event) => {
 live.addEventListener("drawn", ({ detail }) => {
   for (const old of all("#order, #main-button")) old.inert = false;
   if (detail.fresh) root.querySelector("[data-picked]")?.remove();
-  if (!selected().length) frameCounters();
+  if (!selected().length) board.frameCounters();
   mark();
   preview();
   const news = all("#phase-bar p, #dock [data-announce]").map((part) => part.innerText).join(" ");
@@ -209,5 +207,4 @@ live.addEventListener("drawn", ({ detail }) => {
   }
 });
 mark();
-frameCounters();
 live.watch();

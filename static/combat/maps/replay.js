@@ -25,6 +25,7 @@ const show = oneAtATime(async () => {
   count.value = `${frame.step} of ${frame.steps}`;
   heading.textContent = frame.title;
   board.layer("pieces").innerHTML = frame.pieces;
+  board.frameCounters();
   board.svg.classList.toggle("hides-zones", !frame.deploying);
   form.querySelector("[data-lines]").replaceChildren(...frame.lines.map((text) => Object.assign(document.createElement("li"), { textContent: text })));
   if (frame.step === frame.steps) pause();
