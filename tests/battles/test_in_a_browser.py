@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from afvdesign.library import builtin
 from combat.battles import store
-from combat.engine.commands import SetConditions, Undo
+from combat.engine.commands import EndPhase, SetConditions, Undo
 from combat.models.battles import Battle, LogEntry
 
 
@@ -119,6 +119,8 @@ def test_by_keyboard_alone(page, sign_in, member, battle):
     store.play(battle, SetConditions(real_dice=("hit",)), by="referee", version=1)
     sign_in(page, member)
     page.goto(battle.get_absolute_url())
+    press("ArrowDown")
+    expect(page.locator("[data-pick=a1]")).to_be_focused()
     press("n", "ArrowDown", "Space", "ArrowDown", "Space", "Enter")
     expect(page.locator("#dock h2")).to_contain_text("Blue 2 fires at Red 2, shot 1")
     press("1", "3", "Enter")
@@ -149,3 +151,29 @@ def test_setting_up_is_saved_as_it_is_typed(phone, assert_accessible):
     phone.get_by_role("button", name="Start the battle").tap()
     expect(phone.locator("#phase-bar")).to_contain_text("Night")
     expect(phone.locator("#board")).to_contain_text("Imperials 4")
+
+
+def test_a_stale_tab_keeps_the_order_that_was_being_entered(phone, battle):
+    store.play(battle, EndPhase(), by="referee", version=1)
+    phone.goto(battle.get_absolute_url())
+    tap(phone, "[data-pick=b1]")
+    tap(phone, "[data-pick=a1]")
+    phone.get_by_label("Range (m)").fill("640")
+    phone.locator("[name=aspect][value=side]").check()
+    store.play(battle, SetConditions(poor_weather=True), by="referee", version=2)
+    tap(phone, "#main-button")
+    expect(phone.locator(".notice")).to_contain_text("nothing was changed")
+    tap(phone, "#main-button")
+    expect(phone.locator("#log")).to_contain_text("Blue 1 engages Red 1's side at 640 m")
+
+
+def test_pairing_off_two_platoons_shows_each_shot_first(phone, battle):
+    store.play(battle, EndPhase(), by="referee", version=1)
+    phone.goto(battle.get_absolute_url())
+    tap(phone, "[data-pick=b-1]")
+    tap(phone, "[data-pick=a-1]")
+    rows = phone.locator(".attacks tbody tr")
+    expect(rows).to_have_count(3)
+    expect(rows.last).to_contain_text(re.compile(r"Blue 3 at Red 3.s front\s+900 m\s+5\+\s+\d+%"))
+    phone.get_by_label("Blue 3 fires at").select_option("a4")
+    expect(rows.last).to_contain_text("Blue 3 at Red 4")

@@ -59,6 +59,9 @@ def test_the_designers_odds_move_with_the_design(page, shelf, assert_accessible)
     expect(panel).to_contain_text("Each can disable the other from the front, out to 4 km.")
     page.locator("[name$=layers]").first.fill("6")
     expect(panel).to_contain_text("out to 2 km")
+    page.reload()
+    expect(panel).to_contain_text("out to 2 km")
+    expect(page.locator("#odds_rival")).to_have_value(str(shelf["mastiff"].pk))
     assert_accessible(page)
 
 

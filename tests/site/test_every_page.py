@@ -33,6 +33,11 @@ from reviews.models.club import ClubReview, ClubSurvey
 from tests.rosters.helpers import bought, change, play
 
 VIEWS = [(390, "dark"), (1280, "light"), (390, "light"), (1280, "dark")]
+# Colors caught half way through a transition would fail axe's test of contrast.
+SWITCH_THEME = """theme => {
+    document.documentElement.dataset.bsTheme = theme;
+    for (const change of document.getAnimations()) if (change instanceof CSSTransition) change.finish();
+}"""
 
 # Routes that answer a GET with something other than a page of Hulldown's. Those that take only a POST are
 # found by asking them.
@@ -60,7 +65,7 @@ def vehicle_pages(client, admin):
     saving.revise(vehicle, Draft(first.model_copy(update={"name": "Mastiff II"}), "club"), admin, made_from=1)
     other = saving.create(admin, Draft(example("m1-abrams"), "club"))
     saving.set_binned(saving.create(admin, Draft(example("kiyoshi"), "club")), True)
-    design, both = f"?d={to_token(first)}", f"?v={vehicle.pk}&v={other.pk}"
+    design, both = f"?d={to_token(first)}", f"?id={vehicle.pk}&id={other.pk}"
     search = client.post(at("odds:search"), {"tech_level": 7, "rival_1": vehicle.pk}).url
     worker.run_next()
     return [
@@ -68,7 +73,6 @@ def vehicle_pages(client, admin):
         *(at(f"library:{name}") for name in ("index", "import", "bin")),
         *(at(f"library:{name}") + both for name in ("compare", "print")),
         *(at(f"library:{name}", vehicle.pk) for name in ("vehicle", "changes", "details")),
-        at("library:save") + design,
         *(at(f"procurement:{name}") + design for name in ("index", "sector")),
         *(at(f"odds:{name}") for name in ("index", "quick", "league", "search")),
         search,
@@ -177,8 +181,7 @@ def visit(assert_accessible):
         page.wait_for_function("() => !document.querySelector('.htmx-request, .rival-slot:empty')")
         for width, theme in VIEWS if os.environ.get("EVERY_VIEW") else [next(views)]:
             page.set_viewport_size({"width": width, "height": 844})
-            page.evaluate("theme => document.documentElement.dataset.bsTheme = theme", theme)
-            page.evaluate("document.getAnimations().forEach(change => change instanceof CSSTransition && change.finish())")
+            page.evaluate(SWITCH_THEME, theme)
             try:
                 assert_accessible(page)
             except AssertionError as fault:
