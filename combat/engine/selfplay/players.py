@@ -139,6 +139,8 @@ def _meddle(rng: Random, battle: Battle, umpire: View) -> tuple[Command, Role]:
             one, status=rng.choice(("active", "active", "knocked_out", "withdrawn", "waiting"))
         ),
         commands.OverrideFormation(platoon, rng.choice((None, "steady", "broken")), check=rng.random() < 0.5),
+        commands.OverrideFormation(platoon, modifier=rng.randint(-2, 2), failed_rallies=rng.randint(0, 3)),
+        commands.OverrideUnit(one, sighting_modifier="buttoned", sighting_value=rng.choice((None, 0))),
         commands.OverrideContact(one, (enemy.id,), rng.random() < 0.5),
         commands.Inflict(unit.id, effect="light"),
         commands.Inflict(unit.id, rng.choice(ASPECTS), rng.randrange(5, 40)),
