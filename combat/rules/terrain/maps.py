@@ -2,8 +2,10 @@
 
 import unicodedata
 from enum import StrEnum
+from itertools import pairwise
 from typing import Annotated, Final, Literal, Self
 
+import numpy as np
 import shapely
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -15,6 +17,9 @@ MAX_SIDE_CM = 800
 MAX_FEATURES = 2000
 MAX_FEATURE_POINTS = 200
 MAX_POINTS = 40_000
+# Finding the edges of a road is slow wherever it runs over itself.
+MAX_ROAD_OVERLAPS = 10_000
+_STRETCHES_IN_A_BEND = 5
 MAX_HEIGHT_M = 3000
 MAX_NAME_LENGTH = 60
 
@@ -112,6 +117,15 @@ class Feature(BaseModel):
         return self.name or f"the {self.kind.label} at {x:.0f}, {y:.0f}"
 
 
+def _overlaps(course: tuple[Point, ...]) -> int:
+    """Pairs of a road's stretches that lie on one another, leaving out those of one bend."""
+    if len(course) <= _STRETCHES_IN_A_BEND:
+        return 0
+    stretches = np.asarray(shapely.linestrings(list(pairwise(course))))
+    one, other = shapely.STRtree(stretches).query(stretches, predicate="dwithin", distance=ROAD_WIDTH_CM)
+    return int((other - one > _STRETCHES_IN_A_BEND).sum())
+
+
 class BattleMap(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -126,7 +140,11 @@ class BattleMap(BaseModel):
     def _fits_the_table(self) -> Self:
         if sum(len(feature.points) for feature in self.features) > MAX_POINTS:
             raise ValueError(f"a map holds at most {MAX_POINTS:,} points in all")
+        overlaps = 0
         for feature in self.features:
+            overlaps += _overlaps(feature.points) if feature.kind is Kind.ROAD else 0
+            if overlaps > MAX_ROAD_OVERLAPS:
+                raise ValueError(f"{feature.label} runs over itself too often; draw it more simply")
             if not all(map(self.holds, feature.points)):
                 raise ValueError(f"{feature.label} runs off the {self.width} by {self.height} cm table")
         return self
