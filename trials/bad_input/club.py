@@ -48,10 +48,10 @@ class Club:
         return transfer.import_battle(self.admin, samples.battle_file(played, entries))
 
 
-def found_club(seed: int) -> Club:
+def found_club(seed: int, orders: int = 300) -> Club:
     """In a database that has the built-in data and no members."""
     admin = Member.objects.create_user("Referee", is_admin=True)
-    played = [samples.played(str(seed), "table", True), samples.played(str(seed), "map", True)]
+    played = [samples.played(seed, "table", orders), samples.played(seed, "map", orders)]
     club = Club(admin, Browser(admin), Browser(None), played)
     for furnish in (_members, _vehicles, _battles, _reviews, _surveys):
         club.arguments |= furnish(club)

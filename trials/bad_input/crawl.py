@@ -60,9 +60,8 @@ def send(browser: Browser, request: Request, filename: str = "sent.csv", **envir
     return browser.send(request.method, address, body, FORM, **environ)
 
 
-def crawl(club: Club, verdicts: Verdicts, *, start: str = "", thorough: bool = True) -> list[Found]:
-    """The routes that begin with `start`. Unless `thorough`, one GET and one POST for each."""
-    wanted = [route for route in routes() if route.startswith(start)]
+def crawl(club: Club, verdicts: Verdicts, wanted: list[str], *, thorough: bool = True) -> list[Found]:
+    """Unless `thorough`, one GET and one POST for each wanted route."""
     paths = [path for route in wanted for path in paths_of(route, club)[: None if thorough else 1]]
     waiting = deque(Request(method, path) for path in paths for method in ("GET", "POST"))
     first_round = len(waiting)

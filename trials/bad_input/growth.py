@@ -22,6 +22,7 @@ from combat.engine.battle import Battle
 from combat.engine.commands import Answer, EndPhase
 from combat.engine.dice import SeededDice
 from combat.engine.scenarios import READY
+from combat.models.battles import Battle as StoredBattle
 from combat.rules.terrain import read_map
 from reviews.ratings.reader import read_ratings
 from trials.bad_input import readers, samples
@@ -89,6 +90,8 @@ def _battle(entries: int) -> bytes:
 
 
 def _sized(club: Club) -> Iterator[Sized]:
+    last_battle = StoredBattle.objects.latest("pk").pk
+
     def import_and_forget(data: bytes) -> None:
         with undone():
             import_battle(club.admin, data)
@@ -123,3 +126,4 @@ def _sized(club: Club) -> Iterator[Sized]:
         read_ratings,
     )
     yield Sized("backup of {} more battles", 3, backup, partial(readers.READERS["backup"].accepts, club))
+    StoredBattle.objects.filter(pk__gt=last_battle).delete()

@@ -4,7 +4,6 @@ import base64
 import io
 import json
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -15,12 +14,9 @@ from django.urls import reverse
 from afvdesign.rules.design_file import read_design
 from afvdesign.rules.link import to_token
 from combat.battles import store
-from combat.engine.artillery import selfplay as artillery
-from combat.engine.basics import Refused
 from combat.engine.battle import Battle as PlayedBattle
 from combat.engine.battle_file import read_battle
 from combat.engine.dice import SeededDice
-from combat.engine.selfplay.players import next_order
 from combat.maps.seats import seats_of
 from combat.models.battles import Battle
 from hulldown.backups.restoring import restore
@@ -134,14 +130,8 @@ def _battle_set_up(club: Club, data: bytes) -> bool:
         file = read_battle(data)
     except FileRefused:
         return False
-    battle, rng = PlayedBattle(file.setup, SeededDice(file.seed)), Random(data)
-    for _ in range(_ORDERS_PLAYED):
-        if battle.state.outcome:
-            break
-        special = None if battle.state.pending else artillery.move(battle.state, rng)
-        command, by = (special[1], special[0]) if special else next_order(rng, battle)
-        with suppress(Refused):
-            battle.do(command, by)
+    battle = PlayedBattle(file.setup, SeededDice(file.seed))
+    samples.play_on(battle, Random(data), _ORDERS_PLAYED)
     read_battle(samples.battle_file(battle))
     return True
 

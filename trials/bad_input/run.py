@@ -35,7 +35,9 @@ def run(seconds: float, seed: int, only: str) -> int:
         for part in parts:
             rng = Random(f"{seed} {part}")
             if part == crawl.PART:
-                found = crawl.crawl(club, verdicts, start=start)
+                found = crawl.crawl(
+                    club, verdicts, [each for each in crawl.routes() if each.startswith(start)]
+                )
                 slots = sweep.slots_of(found)
                 print(
                     f"{len({each.route for each in found})} routes, with {len(slots):,} places for a value."

@@ -2,8 +2,8 @@
 
 import io
 import json
+from contextlib import suppress
 from dataclasses import asdict
-from functools import cache
 from random import Random
 from typing import Any
 
@@ -13,9 +13,14 @@ from afvdesign.rules.design import Design
 from afvdesign.rules.design_file import design_to_json
 from afvdesign.rules.examples import EXAMPLES, example
 from afvdesign.rules.starters import FIRST_TECH_LEVEL, ROLES, starter
+from combat.engine.artillery import selfplay as artillery
+from combat.engine.basics import Refused
 from combat.engine.battle import Battle
 from combat.engine.battle_file import write_battle
-from combat.engine.selfplay.run import play_one
+from combat.engine.commands import Answer, EndBattle
+from combat.engine.dice import SeededDice
+from combat.engine.selfplay.players import next_order
+from combat.engine.selfplay.setups import random_setup
 from combat.engine.setup import Mode
 from combat.odds.conditions import Conditions
 from combat.rules.options import DEFAULT_OPTIONS
@@ -57,9 +62,24 @@ def duels(**more: Any) -> list[bytes]:
     ]
 
 
-@cache
-def played(seed: str, mode: Mode, with_artillery: bool) -> Battle:
-    return play_one(seed, mode, with_artillery=with_artillery)
+def played(seed: int, mode: Mode, orders: int) -> Battle:
+    """A random battle with artillery, brought to an end."""
+    rng = Random(seed)
+    battle = Battle(artillery.equip(random_setup(rng, mode), rng), SeededDice("trial"))
+    play_on(battle, rng, orders)
+    while not battle.state.outcome:
+        battle.do(Answer() if battle.state.pending else EndBattle("a"))
+    return battle
+
+
+def play_on(battle: Battle, rng: Random, orders: int) -> None:
+    for _ in range(orders):
+        if battle.state.outcome:
+            return
+        special = None if battle.state.pending else artillery.move(battle.state, rng)
+        command, by = (special[1], special[0]) if special else next_order(rng, battle)
+        with suppress(Refused):
+            battle.do(command, by)
 
 
 def battle_file(battle: Battle, entries: int | None = None) -> bytes:
