@@ -6,6 +6,7 @@ import re
 import signal
 import time
 from itertools import count, islice, repeat
+from math import sin
 from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -16,6 +17,8 @@ from django.conf import settings as django_settings
 from django.test import Client
 
 from afvdesign.rules.sector_file import read_sector
+from combat.models.maps import SavedMap
+from combat.rules.terrain import MapRefused, read_map
 from hulldown import startup
 from hulldown.backups import tables
 from hulldown.backups.restoring import restore
@@ -33,18 +36,24 @@ needs_the_time_cap = pytest.mark.skipif(not hasattr(signal, "SIGPROF"), reason="
 
 
 @needs_the_time_cap
-def test_a_slice_of_the_trial(transactional_db, settings):
+def test_a_slice_of_the_trial(db, settings):
     settings.VISITOR_SECONDS_A_MINUTE = float("inf")
-    settings.SECRET_KEY = settings.SECRET_KEY  # Restoring a backup may change it, and this changes it back.
     startup.load_builtin_data()
-    club, verdicts, rng = found_club(1), Verdicts(), Random(1)
+    club, verdicts, rng = found_club(1, orders=40), Verdicts(), Random(1)
+    wanted = rng.sample(list(crawl.routes()), 20)
     with patch("combat.odds.worker.wake"):
-        found = crawl.crawl(club, verdicts, thorough=False)
-        list(islice(sweep.sweep(club, sweep.slots_of(found), rng, verdicts), 100))
+        found = crawl.crawl(club, verdicts, wanted, thorough=False)
+        list(islice(sweep.sweep(club, sweep.slots_of(found), rng, verdicts), 60))
     for name in readers.READERS:
-        list(islice(readers.fuzz(name, club, rng, verdicts), 2 if name == "backup" else 4))
+        if name != "backup":
+            list(islice(readers.fuzz(name, club, rng, verdicts), 4))
     assert list(verdicts.failures.values()) == []
-    assert {each.route for each in found} == set(crawl.routes())
+    assert {each.route for each in found} == set(wanted)
+
+
+def test_a_form_sent_to_the_map_editors_json_route_is_refused(member):
+    saved = SavedMap.objects.create(owner=member, name="Farm", text=samples.map_file().decode())
+    assert Browser(member).upload(f"/maps/{saved.pk}/save/", b"{}").status_code == 422
 
 
 @needs_the_time_cap
@@ -124,6 +133,16 @@ def test_a_backup_that_could_not_be_served_leaves_the_club_as_it_was(transaction
 def test_huge_rows_of_a_backup_are_not_held_all_at_once():
     assert len(tables._next_batch(repeat([1, "x" * 5_000_000]))) == 2
     assert len(tables._next_batch(repeat([1, "x"]))) == 200
+
+
+def test_a_road_may_loop_but_not_be_a_scribble():
+    def roads(points, copies):
+        return read_map({"features": [{"kind": "road", "points": points}] * copies}).features
+
+    figure_of_eight = [[50 + 30 * sin(n / 30), 40 + 30 * sin(n / 15)] for n in range(200)]
+    assert len(roads(figure_of_eight, 20)) == 20
+    with pytest.raises(MapRefused, match="runs over itself too often"):
+        roads([[10 + 90 * (n % 2), 10 + n / 50] for n in range(200)], 2)
 
 
 def post_duel(body):

@@ -49,6 +49,7 @@ class _Page(HTMLParser):
         has = {name: value or "" for name, value in attrs}
         if tag == "form":
             self._start_form()
+        if tag == "form" and ("action" in has or "hx-post" not in has):
             self.targets.append((has.get("method", "get").upper(), has.get("action", "")))
         for attribute, method in (("hx-get", "GET"), ("hx-post", "POST"), ("formaction", "POST")):
             if attribute in has:
