@@ -123,8 +123,11 @@ def sign_in():
 @pytest.fixture
 def assert_accessible():
     def check(page):
-        page.evaluate(AXE.read_text(encoding="utf-8"))
-        violations = page.evaluate("axe.run({resultTypes: ['violations']}).then(found => found.violations)")
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(AXE.read_text(encoding="utf-8"))
+        # The rule about regions is slow, and never serious.
+        options = {"resultTypes": ["violations"], "selectors": False, "rules": {"region": {"enabled": False}}}
+        violations = page.evaluate("options => axe.run(options).then(found => found.violations)", options)
         serious = [
             f"{violation['id']}: {node['html'][:160]} {node['failureSummary']}"
             for violation in violations

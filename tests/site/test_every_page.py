@@ -1,7 +1,8 @@
 """Every kind of page, in a club with real things in it.
 
-Each page is checked for sideways scrolling on a phone, and by axe in one of four views, taken in turn.
-EVERY_VIEW=1 checks each page in all four. SCREENSHOTS=folder keeps a picture of each.
+Each page is checked for sideways scrolling on a phone, and by axe in one of four views, taken in turn,
+with its long lists cut short. EVERY_VIEW=1 checks each page whole, in all four views.
+SCREENSHOTS=folder keeps a picture of each.
 """
 
 import os
@@ -30,6 +31,7 @@ from reviews.archive import builtin as built_in_archive
 from reviews.club import polling
 from reviews.models.archive import Game, Reviewer, SurveyRow
 from reviews.models.club import ClubReview, ClubSurvey
+from tests.conftest import AXE
 from tests.rosters.helpers import bought, change, play
 
 VIEWS = [(390, "dark"), (1280, "light"), (390, "light"), (1280, "dark")]
@@ -37,6 +39,11 @@ VIEWS = [(390, "dark"), (1280, "light"), (390, "light"), (1280, "dark")]
 SWITCH_THEME = """theme => {
     document.documentElement.dataset.bsTheme = theme;
     for (const change of document.getAnimations()) if (change instanceof CSSTransition) change.finish();
+}"""
+# The time that axe takes grows with the page, and the later rows of a list are like the first.
+CUT_LISTS_SHORT = """() => {
+    const rows = "main :is(tbody, tr, li, article, .ruling, svg *):nth-child(n + 13)";
+    for (const row of document.querySelectorAll(rows)) row.remove();
 }"""
 
 # Routes that answer a GET with something other than a page of Hulldown's. Those that take only a POST are
@@ -170,16 +177,21 @@ def named_routes(patterns=None, namespace="", arguments=()):
 @pytest.fixture
 def visit(assert_accessible):
     """Checks a page, and keeps what is wrong with it, so that one run reports every page."""
-    views = cycle(VIEWS)
+    views, every_view = cycle(VIEWS), os.environ.get("EVERY_VIEW")
 
     def visit(page, address):
+        page.set_viewport_size({"width": 390, "height": 844})
         status = page.goto(address).status
         name = resolve(urlsplit(page.url).path).view_name
         visit.routes.add(name)
         if status != 200 and name != "members:join":
             visit.faults.append(f"{address} answered {status}")
         page.wait_for_function("() => !document.querySelector('.htmx-request, .rival-slot:empty')")
-        for width, theme in VIEWS if os.environ.get("EVERY_VIEW") else [next(views)]:
+        if page.evaluate("document.documentElement.scrollWidth") > 390:
+            visit.faults.append(f"{address} scrolls sideways on a phone")
+        if not every_view:
+            page.evaluate(CUT_LISTS_SHORT)
+        for width, theme in VIEWS if every_view else [next(views)]:
             page.set_viewport_size({"width": width, "height": 844})
             page.evaluate(SWITCH_THEME, theme)
             try:
@@ -189,15 +201,13 @@ def visit(assert_accessible):
             if folder := os.environ.get("SCREENSHOTS"):
                 picture = f"{folder}/{len(visit.routes):02}-{name.replace(':', '-')}-{width}-{theme}.png"
                 page.screenshot(path=picture, full_page=True)
-        page.set_viewport_size({"width": 390, "height": 844})
-        if page.evaluate("document.documentElement.scrollWidth") > 390:
-            visit.faults.append(f"{address} scrolls sideways on a phone")
 
     visit.routes, visit.faults = set(), []
     return visit
 
 
 def test_every_page_is_accessible_and_fits_a_phone(page, client, sign_in, member, visit, monkeypatch):
+    page.add_init_script(path=AXE)
     monkeypatch.setattr(worker, "wake", lambda: None)
     visit(page, first_admin_path())
     admin = Member.objects.create_user("Founder", "tracks and turrets", is_admin=True)
