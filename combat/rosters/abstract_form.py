@@ -38,8 +38,8 @@ _USUAL = {
     "preservation": PRESERVATION_PERCENT,
 }
 OPENING = {
-    "a": _USUAL | {"name": "Blue"},
-    "b": _USUAL | {"name": "Red", "kind": "infantry", "strength": 452, "anti_tank_percent": 20},
+    "a": _USUAL | {"name": "Red"},
+    "b": _USUAL | {"name": "Blue", "kind": "infantry", "strength": 452, "anti_tank_percent": 20},
 }
 
 
