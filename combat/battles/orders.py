@@ -26,7 +26,7 @@ _FIELD_NAMES = {
     "distance_m": "Distance",
     "in_view_m": "Distance in view",
     "total": "Roll",
-    "needs": "The throw needed",
+    "needs": "Throw to hit",
     "text": "Note",
 }
 
@@ -93,7 +93,7 @@ def _record(tree: Tree, kinds: Sequence[inspect.Type]) -> dict[str, Any]:
         if field.name in tree and (value := _value(field.name, tree[field.name], field.type)) is not None:
             record[field.name] = value
         elif field.required and tree.get(field.name) == []:
-            raise Refused(f"{_label(field.name)}: this is needed, so fill it in.")
+            raise Refused(f"{_label(field.name)}: this cannot be left blank.")
     return record
 
 

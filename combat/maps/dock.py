@@ -11,14 +11,15 @@ from combat.battles.history import Passage
 from combat.battles.panels import Panel, Selection
 from combat.battles.screen import Desk, draw
 from combat.engine.basics import Refused
-from combat.engine.commands import Command, Move
-from combat.engine.preview import preview_move
+from combat.engine.commands import Command, Fire, Move
+from combat.engine.preview import preview_fire, preview_move
 from combat.engine.view import UnitView, View
 from combat.maps.pieces import age_in_words, draw_plans
 from combat.maps.points import read_points
 from combat.rules.terrain import compass, range_m
 from hulldown.core.fragments import render_fragment
 
+_THROWS_SHOWN = 12
 FACINGS = {str(degrees): compass(degrees).capitalize() for degrees in range(0, 360, 45)}
 
 
@@ -119,12 +120,24 @@ def _panel(desk: Desk, selection: Selection, tool: str) -> Panel | None:
     return Panel("selection", context={"firer": firer, "targets": _targets(desk, firer) if firer else []})
 
 
-def _targets(desk: Desk, firer: UnitView) -> list[tuple[int, UnitView]]:
-    """The enemies that it has sighted, nearest first, with their ranges."""
+def _targets(desk: Desk, firer: UnitView) -> list[tuple[int, UnitView, str]]:
+    """The enemies that it has sighted, nearest first, with their ranges and what a shot needs."""
     here, grid = firer.state.position, desk.state.setup.terrain.map.grid
     found = [
         (range_m(here, unit.state.position, grid), unit)
         for unit in desk.view.units.values()
         if here and unit.id in firer.targets and unit.state.position and unit.state.active
     ]
-    return sorted(found, key=lambda pair: pair[0])
+    found.sort(key=lambda pair: pair[0])
+    return [
+        (metres, unit, _needs(desk, firer, unit) if place < _THROWS_SHOWN else "")
+        for place, (metres, unit) in enumerate(found)
+    ]
+
+
+def _needs(desk: Desk, firer: UnitView, target: UnitView) -> str:
+    try:
+        throw = preview_fire(desk.state, desk.view.role, Fire(firer.id, target.id)).throw
+    except Refused:
+        return "no shot"
+    return "cannot miss" if throw.automatic else "cannot hit" if throw.impossible else f"needs {throw.needs}+"

@@ -9,13 +9,7 @@ from combat.engine.scenarios import READY
 from combat.maps.seats import seats_of
 from tests.artillery.helpers import shoot
 from tests.engine.helpers import tank
-from tests.maps.helpers import photograph, tap
-
-
-def press(page, name):
-    """By keyboard, as a click so soon after another would count as a double tap."""
-    page.get_by_role("button", name=name, exact=True).press("Enter")
-    expect(page.locator("[aria-busy], .htmx-request")).to_have_count(0)
+from tests.maps.helpers import photograph, press, tap
 
 
 def go_to_artillery(page):

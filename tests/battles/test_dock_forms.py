@@ -120,3 +120,8 @@ def test_fire_is_split_and_a_modifier_overridden(referee, member):
     split = {"more__0__target": "b2", "adjustments__0__value": "-3", "first": "firer"}
     shown = fill(table, {"selected": "a1 b1"}, range_m="1000", **split)
     assert "shot 1 of 2" in shown and "−3 Mk 2 computer" in shown and "needs 7+" in shown
+
+
+def test_a_blank_that_must_be_filled_is_named(table):
+    reply = table.send("orbital_fire", 422, target="b1", weapon="laser", needs="")
+    assert "Throw to hit: this cannot be left blank" in reply

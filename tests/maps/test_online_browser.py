@@ -9,13 +9,7 @@ from combat.engine.scenarios import READY
 from combat.maps.seats import seats_of
 from combat.models.battles import Battle
 from combat.models.maps import Seat
-from tests.maps.helpers import drag, on_screen, photograph, tap
-
-
-def press(page, name):
-    """By keyboard, as a click so soon after another would count as a double tap."""
-    page.get_by_role("button", name=name, exact=True).press("Enter")
-    expect(page.locator("[aria-busy], [inert]")).to_have_count(0)
+from tests.maps.helpers import drag, on_screen, photograph, press, tap
 
 
 def state_of(battle):
@@ -41,6 +35,7 @@ def fire_everything(page):
         if not targets.count():
             press(page, "Done")
             continue
+        expect(targets.first).to_contain_text(re.compile(r"\d m, (needs \d+\+|cannot|no shot)"))
         targets.first.press("Enter")
         expect(page.locator("#preview")).to_contain_text(re.compile("A shot hits|cannot fire"))
         if "cannot fire" in page.locator("#preview").inner_text():

@@ -8,13 +8,7 @@ from afvdesign.library import builtin as built_in_vehicles
 from combat.models.battles import Battle
 from hulldown.members.links import first_admin_path
 from reviews.archive import builtin as built_in_archive
-from tests.maps.helpers import drag
-
-
-def press(page, name):
-    """By keyboard, as a tap so soon after another would count as a double tap."""
-    page.get_by_role("button", name=name, exact=True).press("Enter")
-    expect(page.locator("[aria-busy], [inert], .htmx-request")).to_have_count(0)
+from tests.maps.helpers import drag, press
 
 
 def follow(page, name):
