@@ -137,6 +137,14 @@ def run(bench: Bench) -> None:
         taken, floor = statistics.median(times[kind]), statistics.median(pings)
         bench.report(f"Referee, 60 vehicles: {label} ÷ /ping", taken, floor, at_most=15)
 
+    # The heaviest command: nobody is sighted yet, so all 1,800 pairs are rolled.
+    openings = []
+    for trial in range(21):
+        fresh = Game(f"opening-{trial}")
+        openings.append(timed(fresh.on_the_server(bench) + "command/", fresh.next_form()))
+    label = "Referee, 60 vehicles: the battle's first sighting ÷ /ping"
+    bench.report(label, statistics.median(openings), statistics.median(pings), at_most=15)
+
     late = Game("late")
     exchanges: tuple[list[float], list[float]] = ([], [])
     for trial in range(6):

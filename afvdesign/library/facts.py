@@ -9,8 +9,9 @@ from afvdesign.rules.artillery import SHELLS
 from afvdesign.rules.design import Design, MainWeapon, SecondaryWeapon
 from afvdesign.rules.evaluation import Evaluation
 from afvdesign.rules.summary import weapon_rows
-from afvdesign.rules.units import counted, format_credits, format_tons, format_weight
+from afvdesign.rules.units import format_credits, format_tons, format_weight
 from afvdesign.rules.weapons import MAIN_WEAPONS, SECONDARY_WEAPONS
+from hulldown.core.text import counted
 
 # A row holds one value, several pieces of equipment, or nothing.
 Facts = dict[str, tuple[str, ...]]

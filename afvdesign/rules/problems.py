@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from afvdesign.rules import artillery, charts, weapons
 from afvdesign.rules.design import Design, MainWeapon
-from afvdesign.rules.units import TON, counted, format_weight
+from afvdesign.rules.units import TON, format_weight
 from afvdesign.rules.weapons import MAIN_WEAPONS, SECONDARY_WEAPONS
 from afvdesign.rules.worksheet import crew_of, pod_load_grams
+from hulldown.core.text import counted
 
 
 class Problem(NamedTuple):

@@ -68,7 +68,3 @@ MISSILE_BANDS: dict[int, Bands] = {
 def missile_bands(tech_level: int) -> Bands:
     """Empty at TL6, which has no missiles."""
     return MISSILE_BANDS.get(tech_level, ())
-
-
-def band_at(bands: Bands, range_m: float) -> Band | None:
-    return next((band for band in bands if range_m <= band.max_m), None)

@@ -35,10 +35,6 @@ def format_distance(meters: int) -> str:
     return f"{_in_units(meters, 1000, 3)} km" if meters >= 1000 else f"{meters} m"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 def _in_units(amount: int, unit: int, places: int) -> str:
     whole, rest = divmod(amount, unit)
     return f"{whole:,}.{str(rest).zfill(places).rstrip('0')}" if rest else f"{whole:,}"

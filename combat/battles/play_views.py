@@ -13,10 +13,10 @@ from combat.battles.access import battle_to_referee, started_battle
 from combat.battles.screen import Desk
 from combat.engine.basics import Refused
 from combat.engine.commands import Command, Redo, Undo
-from combat.engine.words import counted
 from combat.models.battles import Battle
 from hulldown.core.access import members_only
 from hulldown.core.fragments import url
+from hulldown.core.text import counted
 
 _MOVED_ON = "The battle had moved on, so nothing was changed. This is how it stands now."
 

@@ -18,9 +18,10 @@ from combat.engine.commands import Command, Note, SetConditions
 from combat.engine.state import State
 from combat.engine.view import View
 from combat.models.battles import Battle
-from combat.models.maps import Seat, new_token
+from combat.models.maps import Seat
 from hulldown.core.access import ask_to_sign_in, by_link, members_only
 from hulldown.core.links import qr_code, shareable_url
+from hulldown.core.models import new_token
 from hulldown.core.trouble import trouble
 
 # Every open page asks twice a second or so, and building this query costs more than running it.

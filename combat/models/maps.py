@@ -1,10 +1,8 @@
-import secrets
-
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from hulldown.core.models import Member
+from hulldown.core.models import Member, new_token
 
 
 class SavedMapQuerySet(models.QuerySet["SavedMap"]):
@@ -48,10 +46,6 @@ class SavedScenario(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-
-def new_token() -> str:
-    return secrets.token_urlsafe(16)
 
 
 class Seat(models.Model):

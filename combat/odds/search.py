@@ -13,7 +13,6 @@ from afvdesign.library.picker import VehicleField
 from afvdesign.rules import charts
 from afvdesign.rules.design import Design
 from afvdesign.rules.link import to_token
-from afvdesign.rules.units import counted
 from combat.models.odds import DesignSearch
 from combat.odds import plots, worker
 from combat.odds.forms import ASPECT_CHOICES, LabForm, choice_field, range_field
@@ -23,6 +22,7 @@ from combat.rules.options import DEFAULT_OPTIONS, readings_in_force
 from combat.rules.search.brief import MAX_RIVALS, Brief, Findings
 from hulldown.core.access import browsing
 from hulldown.core.forms import WholeNumberField
+from hulldown.core.text import counted
 from hulldown.core.throttle import refusal_if_over
 
 RIVAL_FIELDS = [f"rival_{number}" for number in range(1, MAX_RIVALS + 1)]

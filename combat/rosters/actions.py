@@ -8,12 +8,12 @@ from afvdesign.library.access import row_number
 from afvdesign.rules.quotes import DAYS_IN_MONTH, DAYS_IN_WEEK
 from combat.engine.basics import Refused
 from combat.engine.dice import SeededDice
-from combat.engine.words import counted
 from combat.models.battles import Battle
 from combat.models.rosters import Roster
 from combat.rosters import ledger, passing_time, sorties, supply, workshop
 from combat.rosters.forms import NeedsForm
 from combat.rosters.unit import Change, Unit
+from hulldown.core.text import counted
 
 _PLAIN: dict[str, Callable[[Unit], Change]] = {
     "resupply": supply.resupply,

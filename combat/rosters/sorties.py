@@ -10,10 +10,11 @@ from combat.engine.basics import ENEMY, Refused, Side
 from combat.engine.report import UnitResult, report
 from combat.engine.setup import Setup
 from combat.engine.state import State
-from combat.engine.words import counted, listed
+from combat.engine.words import listed
 from combat.rosters.unit import Change, Unit, Vehicle, by_platoon
 from combat.rules.abstract import armored_size
 from combat.rules.morale import Echelon
+from hulldown.core.text import counted
 
 _HEADQUARTERS = ("hq", "headquarters")
 _ABOVE_COMPANY: dict[str, Echelon] = {"battalion": "battalion", "brigade": "brigade"}

@@ -12,10 +12,10 @@ from afvdesign.rules.quotes import DAYS_IN_MONTH, DOWN_PAYMENT_PERCENT, Quote
 from afvdesign.rules.units import format_credits, format_weight, round_half_up
 from combat.engine.basics import MAX_UNITS, Refused
 from combat.engine.sheets import spent_of
-from combat.engine.words import counted
 from combat.rosters.unit import Change, Instalment, Unit, Vehicle
 from combat.rules import upkeep
 from combat.rules.armory import why_too_big
+from hulldown.core.text import counted
 
 MAX_DESIGNS = 100
 # Keeps every sum within what a database column holds.

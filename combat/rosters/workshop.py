@@ -10,11 +10,12 @@ from msgspec.structs import replace
 
 from combat.engine.basics import Refused
 from combat.engine.sheets import Harm, Sheet
-from combat.engine.words import counted, listed
+from combat.engine.words import listed
 from combat.rosters.supply import at_home
 from combat.rosters.unit import Change, Unit, Vehicle
 from combat.rules import upkeep
 from combat.rules.upkeep import Part, Recovery
+from hulldown.core.text import counted
 
 
 def broken(sheet: Sheet, harm: Harm, part: Part) -> Harm:

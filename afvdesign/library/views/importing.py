@@ -19,10 +19,10 @@ from afvdesign.models import Revision, Vehicle
 from afvdesign.rules.design import Design
 from afvdesign.rules.evaluation import Evaluation, evaluate
 from afvdesign.rules.link import from_token, to_token
-from afvdesign.rules.units import counted
 from hulldown.core.access import member_of, members_only
 from hulldown.core.files import FileRefused
 from hulldown.core.models import Member
+from hulldown.core.text import counted
 
 _TEMPLATE = "afvdesign/library/import.html"
 

@@ -18,9 +18,9 @@ from afvdesign.rules.fixes.tech_level import for_its_time, remove_equipment, sta
 from afvdesign.rules.fixes.weight import lighten, other_suspensions
 from afvdesign.rules.ids import ConfigurationId
 from afvdesign.rules.problems import Problem, most_main_weapons
-from afvdesign.rules.units import counted
 from afvdesign.rules.weapons import MAIN_WEAPONS, SECONDARY_WEAPONS
 from afvdesign.rules.worksheet import pod_load_grams
+from hulldown.core.text import counted
 
 # Cured by giving the field at fault one value.
 _SETTINGS: dict[str, tuple[str, object]] = {

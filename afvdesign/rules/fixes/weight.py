@@ -7,8 +7,9 @@ from afvdesign.rules.design import Armor, Design
 from afvdesign.rules.evaluation import Evaluation
 from afvdesign.rules.fixes.edits import Edit, changed, dropping_layers, in_sentence, with_part
 from afvdesign.rules.hull import fit_hull, footprint
-from afvdesign.rules.units import PERCENT_OF_TON, TON, counted
+from afvdesign.rules.units import PERCENT_OF_TON, TON
 from afvdesign.rules.weapons import MAIN_WEAPONS, MISSILE
+from hulldown.core.text import counted
 
 
 def lighten(evaluation: Evaluation) -> Iterator[Edit]:

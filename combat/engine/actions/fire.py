@@ -13,11 +13,12 @@ from combat.engine.events.fire import AttackLapsed, ExchangeBegan, ScrubRolled, 
 from combat.engine.events.sighting import ContactsGained, RangeSet
 from combat.engine.play import Play, handles
 from combat.engine.prompts import Option
-from combat.engine.words import counted, listed
+from combat.engine.words import listed
 from combat.rules import gunnery
 from combat.rules.duel import Volley
 from combat.rules.profile import Weapon
 from combat.rules.sighting import Flash
+from hulldown.core.text import counted
 
 _YES_OR_NO = (Option("yes", "Yes"), Option("no", "No"))
 

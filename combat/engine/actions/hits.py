@@ -10,11 +10,12 @@ from combat.engine.events.fire import Damaged, LandingRolled, MenLost, Struck, U
 from combat.engine.play import Play
 from combat.engine.prompts import Option
 from combat.engine.sheets import DISCHARGER, MINE_STRIPS, Harm, sensor_name
-from combat.engine.words import counted, effect_needs
+from combat.engine.words import effect_needs
 from combat.rules import damage, morale
 from combat.rules.damage import Effect, Strike
 from combat.rules.dice import Modifier
 from combat.rules.profile import Aspect, Stance
+from hulldown.core.text import counted
 
 # The order in which a firer would rather see them go.
 _SENSORS_BY_WORTH = (

@@ -9,8 +9,9 @@ from combat.engine.commands import Begin, Concede, EndBattle, EndPhase, RollSigh
 from combat.engine.events.turn import Arrived, BattleEnded, PhaseBegan, SideFinished, TurnBegan
 from combat.engine.play import Play, handles
 from combat.engine.state import Outcome, State
-from combat.engine.words import because, counted
+from combat.engine.words import because
 from combat.rules import terrain
+from hulldown.core.text import counted
 
 
 def acting(state: State) -> tuple[Side, ...]:

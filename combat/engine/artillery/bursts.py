@@ -18,9 +18,9 @@ from combat.engine.events.fire import UnitLost
 from combat.engine.play import Play, handles
 from combat.engine.prompts import Option
 from combat.engine.state import PHASES_IN_A_TURN, Cloud, State
-from combat.engine.words import counted
 from combat.rules import terrain
 from combat.rules.artillery import guns
+from hulldown.core.text import counted
 
 # Smoke from rounds closer together than this is one cloud.
 _CLOUDS_APART_CM = 0.5

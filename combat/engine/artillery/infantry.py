@@ -33,10 +33,10 @@ from combat.engine.move_plans import posture_at
 from combat.engine.play import Play, handles
 from combat.engine.sheets import MINE_STRIPS, Sheet, spent_of
 from combat.engine.state import State
-from combat.engine.words import counted
 from combat.rules import terrain
 from combat.rules.artillery import defense, infantry
 from combat.rules.gunnery import MINE_STRIP_COMPUTER
+from hulldown.core.text import counted
 
 
 def why_no_room(carrier: Sheet, loads: list[tuple[Sheet, int]]) -> str:

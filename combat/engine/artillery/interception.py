@@ -23,10 +23,10 @@ from combat.engine.prompts import Option
 from combat.engine.setup import Setup
 from combat.engine.sheets import Sheet
 from combat.engine.state import State
-from combat.engine.words import counted
 from combat.rules import terrain
 from combat.rules.artillery import defense, guns
 from combat.rules.profile import Weapon
+from hulldown.core.text import counted
 
 
 def orders_of(state: State, side: Side) -> Defense:

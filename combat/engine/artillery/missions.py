@@ -33,11 +33,12 @@ from combat.engine.artillery.values import MAX_ZONES, Mission, Zone
 from combat.engine.basics import Phase, Point, Refused, Side
 from combat.engine.play import Play, handles
 from combat.engine.state import State
-from combat.engine.words import counted, listed
+from combat.engine.words import listed
 from combat.rules import terrain
 from combat.rules.artillery import fall as rules
 from combat.rules.artillery import guns
 from combat.rules.artillery.fall import Offset
+from hulldown.core.text import counted
 
 PLAYERS_ZONES = 3
 PLAYERS_ZONE_RADIUS_M = 250

@@ -8,11 +8,12 @@ from combat.engine.commands import Status
 from combat.engine.events.base import Event, Telling, Voice
 from combat.engine.sheets import MINE_STRIPS, Harm, spent_of, with_spent
 from combat.engine.state import HALTED, State
-from combat.engine.words import because, counted, rolled_against, working
+from combat.engine.words import because, rolled_against, working
 from combat.rules.damage import EFFECT_LABELS, Effect, Strike
 from combat.rules.dice import Throw
 from combat.rules.profile import Aspect
 from combat.rules.sighting import Flash
+from hulldown.core.text import counted
 
 _FATES = {
     "knocked_out": "is knocked out",

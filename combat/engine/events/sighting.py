@@ -12,8 +12,9 @@ from combat.engine.basics import ENEMY, Side, Value
 from combat.engine.events.base import Event, Telling, Voice
 from combat.engine.ranges import Range
 from combat.engine.state import LastKnown, State, UnitState
-from combat.engine.words import counted, listed, working
+from combat.engine.words import listed, working
 from combat.rules.dice import Throw
+from hulldown.core.text import counted
 
 _MOST_ROLLS_LISTED = 12
 

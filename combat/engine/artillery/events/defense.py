@@ -8,9 +8,10 @@ from combat.engine.artillery.values import Defense, LaserUse
 from combat.engine.basics import Side
 from combat.engine.events.base import Event, Telling, Voice
 from combat.engine.state import State
-from combat.engine.words import counted, listed, rolled_against, working
+from combat.engine.words import listed, rolled_against, working
 from combat.rules.artillery.defense import PULSES_A_TURN
 from combat.rules.dice import Throw
+from hulldown.core.text import counted
 
 MASSED_FIRE = {
     "ask": "ask each time",

@@ -10,9 +10,10 @@ from combat.engine.artillery.values import Burst, Fall, Pall
 from combat.engine.basics import Point
 from combat.engine.events.base import Event, Telling, Voice
 from combat.engine.state import PHASES_IN_A_TURN, Cloud, State
-from combat.engine.words import counted, listed, rolled_against, working
+from combat.engine.words import listed, rolled_against, working
 from combat.rules.artillery.guns import shell_name
 from combat.rules.dice import Throw
+from hulldown.core.text import counted
 
 _SHIP_WEAPONS = {
     "laser": "A starship's laser",

@@ -9,7 +9,7 @@ from combat.engine.basics import Point
 from combat.engine.events.base import Event, Telling, Voice
 from combat.engine.sheets import spent_of, with_spent
 from combat.engine.state import HALTED, State
-from combat.engine.words import counted
+from hulldown.core.text import counted
 
 SMALL_ARMS = "small-arms"
 PORTS = "firing-ports"

@@ -12,10 +12,11 @@ from combat.engine.events.base import Event, Telling, Voice
 from combat.engine.events.fire import spend
 from combat.engine.sheets import spent_of, with_spent
 from combat.engine.state import State
-from combat.engine.words import counted, listed, rolled_against, working
+from combat.engine.words import listed, rolled_against, working
 from combat.rules.artillery.fall import DOCTRINES, Offset
 from combat.rules.artillery.guns import shell_name, store_key
 from combat.rules.dice import Throw
+from hulldown.core.text import counted
 
 
 def privy(voice: Voice, side: Side) -> bool:
