@@ -17,6 +17,7 @@ from afvdesign.rules.evaluation import Evaluation, evaluate
 from afvdesign.rules.ranges import BAND_THROWS
 from afvdesign.rules.worksheet import GROUPS, Line, crew_stations
 from hulldown.core.fragments import render_fragment
+from hulldown.core.text import counted
 
 MAX_PROBLEMS_SHOWN = 4
 READABLE_PT = 7.5
@@ -133,7 +134,7 @@ def _groups(evaluation: Evaluation, detail: Detail) -> list[Part]:
     for group in GROUPS:
         labels = [part.label for part in _parts((line for line in named if line.group == group), detail)]
         if unnamed and group == "crew":
-            labels.append(units.counted(unnamed, "more extra"))
+            labels.append(counted(unnamed, "more extra"))
         if lines := [line for line in evaluation.lines if line.group == group]:
             grams, cost = sum(line.grams for line in lines), sum(line.cost for line in lines)
             groups.append(Part("; ".join(labels), grams, cost))
