@@ -76,4 +76,4 @@ def test_the_backup_restores_whole_and_the_club_carries_on(client, settings):
         page = client.get(address, follow=True)
         assert page.status_code == 200, address
         assert escape(words) in page.text, address
-    assert Member.objects.create_user("Newcomer").pk == 3
+    assert Member.objects.create_user("Newcomer").pk > listed["core_member"]["rows"]

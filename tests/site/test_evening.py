@@ -12,7 +12,9 @@ from tests.maps.helpers import drag, press
 
 
 def follow(page, name):
-    page.get_by_role("link", name=name).first.tap()
+    # A button shows before the page's scripts have run, and does nothing until they have.
+    with page.expect_navigation():
+        page.get_by_role("link", name=name).first.tap()
 
 
 def from_home(page, job):
@@ -79,7 +81,6 @@ def fight_on_the_map(referee, player):
     expect(player.locator(".map-piece")).to_have_count(4)
     expect(player.locator("#board")).to_contain_text("Nothing sighted yet")
     follow(referee, "Open the umpire's view")
-    referee.wait_for_load_state()
     press(referee, "Begin the battle")
     player.get_by_role("button", name="End movement").wait_for()
     x, y = map(float, player.locator("#piece-a1").get_attribute("data-at").split(","))
