@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from json import dumps
@@ -14,6 +15,8 @@ from urllib.parse import urlencode
 
 ROOT = Path(__file__).resolve().parent.parent
 CSRF_TOKEN = "b" * 32
+# The server closes a connection that is idle for 120 s. A real browser then opens another.
+_LONGEST_IDLE = 110
 
 
 def free_port() -> int:
@@ -79,6 +82,7 @@ class Browser:
     def __init__(self, port: int, session: str = "") -> None:
         self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
         self.session = session
+        self._last_used = time.monotonic()
 
     def get(self, path: str, *, htmx: bool = False, expect: int | None = 200) -> Reply:
         return self._send("GET", path, None, {}, htmx, expect)
@@ -106,6 +110,9 @@ class Browser:
         )
         if htmx:
             headers["HX-Request"] = "true"
+        if time.monotonic() - self._last_used > _LONGEST_IDLE:
+            self.connection.close()
+        self._last_used = time.monotonic()
         try:
             self.connection.request(method, path, body, headers)
             response = self.connection.getresponse()
