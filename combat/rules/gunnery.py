@@ -7,6 +7,7 @@ from typing import Literal
 from combat.rules.dice import Modifier, Throw
 from combat.rules.options import RulesOptions
 from combat.rules.profile import Aspect, Band, Profile, Stance, Weapon
+from hulldown.core.text import counted
 
 Side = Literal["first", "second"]
 
@@ -162,7 +163,7 @@ def to_hit(
         modifiers.append(Modifier("jamming", value, f"Target jamming a TL{level} missile"))
     if target_stance.mine_strips and mine_strips_work(target, weapon):
         strips = target_stance.mine_strips
-        reason = f"{strips} mine strip{'s' if strips > 1 else ''} fired by a Mk {target.computer} computer"
+        reason = f"{counted(strips, 'mine strip')} fired by a Mk {target.computer} computer"
         modifiers.append(Modifier("mine_strips", -(strips + target.computer - MINE_STRIP_COMPUTER), reason))
     return Throw(band.needs, tuple(modifiers), options.natural_two == "misses")
 
