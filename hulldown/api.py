@@ -1,21 +1,21 @@
 """The JSON routes. They need no account."""
 
-from typing import Any, cast
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import URLPattern
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 from ninja.parser import Parser
-from pydantic_core import ErrorDetails
 
 import afvdesign.api
 import combat.api
 import combat.battles.play.api
 import reviews.api
-from afvdesign.rules.design.file import MAX_FAULTS, MAX_FILE_BYTES, complaint
+from afvdesign.rules.design.file import MAX_FAULTS, MAX_FILE_BYTES
 from hulldown.core.access import public
 from hulldown.core.changes import repeatable
+from hulldown.core.complaints import complaint
 from hulldown.core.files import FileRefused, NotJson, read_json
 
 
@@ -48,9 +48,7 @@ def _malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
 def _in_our_words(fault: dict[str, Any]) -> str:
     if fault["type"] in ("value_error", "impossible"):
         return str(fault["msg"]).removeprefix("Value error, ")
-    if fault["type"] == "extra_forbidden":
-        return "This is not a key that the request can have."
-    return f"This {complaint(cast(ErrorDetails, {'input': None, **fault}))}."
+    return f"This {complaint(fault, of='the request')}."
 
 
 urls = api.urls

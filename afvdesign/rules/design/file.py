@@ -1,41 +1,19 @@
 """The design file, in and out."""
 
 import json
-from difflib import get_close_matches
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from afvdesign.rules.design import FORMAT, Design
+from hulldown.core.complaints import complaint, suggestion
 from hulldown.core.files import FileRefused, read_json
 
 MAX_FILE_BYTES = 2**20
 MAX_FAULTS_NAMED = 8
 # More than the form has fields, and few enough that a file of nonsense is refused at once.
 MAX_FAULTS = 150
-
-_COMPLAINTS = {
-    "missing": "is required",
-    "int_type": "must be a whole number",
-    "float_type": "must be a number",
-    "finite_number": "must be a number",
-    "bool_type": "must be true or false",
-    "string_type": "must be text",
-    "string_unicode": "holds a character that cannot be stored",
-    "tuple_type": "must be a list",
-    "list_type": "must be a list",
-    "int_parsing": "must be a whole number",
-    "int_from_float": "must be a whole number",
-    "float_parsing": "must be a number",
-    "bool_parsing": "must be true or false",
-    "model_attributes_type": "must be an object, in curly brackets",
-    "model_type": "must be an object, in curly brackets",
-    "greater_than_equal": "must be at least {ge:,.0f}",
-    "less_than_equal": "must be at most {le:,.0f}",
-    "string_too_long": "must be at most {max_length:,} characters long",
-    "value_error": "{error}",
-}
 
 
 class MalformedDesign(FileRefused):
@@ -80,27 +58,16 @@ def faults_of(error: ValidationError) -> list[tuple[str, str]]:
     wrong_format = [
         detail for detail in details if detail["loc"] == ("format",) and detail["type"] != "missing"
     ]
-    return [(_field_name(detail), complaint(detail)) for detail in wrong_format or details[:MAX_FAULTS]]
+    return [(_field_name(detail), _complaint(detail)) for detail in wrong_format or details[:MAX_FAULTS]]
 
 
 def _field_name(detail: ErrorDetails) -> str:
     return ".".join(str(part)[:60] for part in detail["loc"]) or "The design"
 
 
-def complaint(detail: ErrorDetails) -> str:
-    """What is wrong with a field, in words that follow its name."""
-    kind, context = detail["type"], detail.get("ctx", {})
+def _complaint(detail: ErrorDetails) -> str:
     if detail["loc"] == ("format",):
         return f'must be "{FORMAT}"'
-    if kind == "extra_forbidden":
-        known = Design.model_fields if len(detail["loc"]) == 1 else ()
-        return "is not a key of the design file" + _suggestion(detail["loc"][-1], list(known))
-    if kind == "literal_error":
-        known_ids = context["expected"].split("'")[1::2]
-        return f"must be one of {', '.join(known_ids)}" + _suggestion(detail["input"], known_ids)
-    return _COMPLAINTS[kind].format(**context) if kind in _COMPLAINTS else "cannot be read as it is written"
-
-
-def _suggestion(given: object, known: list[str]) -> str:
-    close = get_close_matches(given[:60].lower(), known, n=1) if isinstance(given, str) else []
-    return f" (perhaps {close[0]})" if close else ""
+    is_misspelt = detail["type"] == "extra_forbidden" and len(detail["loc"]) == 1
+    hint = suggestion(detail["loc"][0], list(Design.model_fields)) if is_misspelt else ""
+    return complaint(detail, of="the design file") + hint

@@ -10,8 +10,8 @@ import shapely
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from afvdesign.rules.design.file import complaint
 from combat.rules.terrain.geometry import Point
+from hulldown.core.complaints import complaint
 
 MAP_FORMAT: Final = "hulldown-map/1"
 MIN_SIDE_CM = 10
@@ -201,10 +201,6 @@ def _complaint(fault: ErrorDetails) -> str:
         return "it must be two numbers, such as [12.5, 40]"
     if kind == "too_long":
         return f"there can be at most {limits['max_length']:,} {place[-1]}"
-    own_words = {
-        "literal_error": f'must be "{MAP_FORMAT}"' if place == ("format",) else "cannot be read",
-        "enum": f"must be one of {', '.join(Kind)}",
-        "extra_forbidden": "is not a key of the map file",
-        "less_than": f"must be less than {limits.get('lt')}",
-    }
-    return f"it {own_words.get(kind) or complaint(fault)}"
+    if kind == "less_than":
+        return f"it must be less than {limits['lt']}"
+    return f"it {complaint(fault, of='the map file')}"
