@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.db import transaction
 from django.http import HttpRequest
 
 from hulldown.core import jobs
@@ -27,8 +26,6 @@ def job_about(subject: str) -> Job | None:
     return found
 
 
-@transaction.atomic
 def begin(request: HttpRequest, work: Callable[..., jobs.Done], title: str, subject: str, **more: Any) -> Job:
-    started = jobs.start(request, work, title, back=request.get_full_path(), subject=subject, **more)
-    Job.objects.filter(pk=started.pk).update(owner=None)
-    return started
+    back = request.get_full_path()
+    return jobs.start(request, work, title, back=back, anyone_may_watch=True, subject=subject, **more)

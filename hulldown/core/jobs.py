@@ -83,6 +83,7 @@ def start(
     *,
     back: str,
     upload: "UploadedFile[bytes] | None" = None,
+    anyone_may_watch: bool = False,
     **arguments: Any,
 ) -> Job:
     """Queues `work(running, **arguments)`. A repeat of the same request gets the same job.
@@ -90,7 +91,7 @@ def start(
     Call it outside a transaction if there is an upload, which is stored in pieces so that others can write.
     """
     fields = {
-        "owner": request.user if isinstance(request.user, Member) else None,
+        "owner": request.user if isinstance(request.user, Member) and not anyone_may_watch else None,
         "title": title[:200],
         "work": f"{work.__module__}.{work.__name__}",
         "arguments": arguments,
