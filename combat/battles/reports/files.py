@@ -2,14 +2,14 @@
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from combat.battles.storage import transfer
 from combat.battles.storage.access import started_battle
-from combat.engine.log.battle_file import MAX_BYTES
+from combat.engine.log.battle_file import MAX_BYTES, MAX_LOG_BYTES
 from hulldown.core import jobs
 from hulldown.core.access import members_only
 from hulldown.core.changes import repeatable
@@ -27,6 +27,12 @@ _MOST_BYTES_FOR_A_SHORT_JOB = 10**6
 @never_cache
 def export(request: HttpRequest, pk: int) -> HttpResponseBase:
     battle = started_battle(request, pk)
+    # Only a battle from a release that set no limit on the log can be too large for a file.
+    if battle.bytes_logged > MAX_LOG_BYTES and "anyway" not in request.GET:
+        size = sum(map(len, transfer.export_pieces(battle)))
+        if size > MAX_BYTES:
+            context = {"battle": battle, "limit_mb": MAX_BYTES // 10**6}
+            return render(request, "combat/battles/reports/too_large.html", context)
     return streamed_attachment(
         transfer.export_pieces(battle), f"{battle.name}.battle.json", "application/json"
     )

@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.urls import reverse
 
+from combat.battles.reports import files
 from combat.battles.storage import store, transfer
 from combat.engine.battle import Battle as PlayedBattle
 from combat.engine.commands import EndPhase, Fire, OverrideUnit
@@ -75,3 +76,15 @@ def test_a_killed_import_is_cleared_away_when_it_is_run_again(member, long_file)
 
 def test_every_file_that_a_battle_can_grow_to_can_be_sent_and_read():
     assert MAX_LOG_BYTES + MAX_PART_BYTES < MAX_BYTES < MAX_REQUEST_BYTES - 2**20
+
+
+def test_a_battle_stored_past_the_limit_says_that_its_file_cannot_be_imported(referee, battle, monkeypatch):
+    address = reverse("battles:export", args=[battle.pk])
+    whole = referee.get(address).getvalue()
+    monkeypatch.setattr(files, "MAX_LOG_BYTES", 0)
+    monkeypatch.setattr(files, "MAX_BYTES", len(whole))
+    assert referee.get(address).getvalue() == whole
+    monkeypatch.setattr(files, "MAX_BYTES", len(whole) - 1)
+    warning = referee.get(address).text
+    assert "too large to import again" in warning and 'href="?anyway"' in warning
+    assert referee.get(f"{address}?anyway").getvalue() == whole
