@@ -1,9 +1,11 @@
 """What can be done with several vehicles: compare, print and export."""
 
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
@@ -107,7 +109,22 @@ def export(request: HttpRequest) -> HttpResponseBase:
         return csv_attachment(
             chain([transfer.CSV_HEADINGS], map(transfer.csv_row, revisions)), "vehicles.csv"
         )
+    if len(revisions) > transfer.MAX_FILES:
+        return _export_in_lots(request, revisions)
+    return _design_files(revisions, "vehicles.zip")
+
+
+def _export_in_lots(request: HttpRequest, revisions: list[Revision]) -> HttpResponse:
+    """No zip holds more than can be imported. Lots go oldest first, so that a new vehicle moves no other."""
+    lots = Paginator(sorted(revisions, key=attrgetter("vehicle_id")), transfer.MAX_FILES)
+    if "lot" not in request.GET:
+        return render(request, "afvdesign/library/lots.html", {"lots": lots})
+    lot = lots.get_page(request.GET["lot"])
+    return _design_files(list(lot), f"vehicles {lot.start_index()}-{lot.end_index()}.zip")
+
+
+def _design_files(revisions: list[Revision], zip_name: str) -> HttpResponse:
     designs = [with_credit(revision.design, revision.vehicle) for revision in revisions]
     if len(designs) == 1:
         return attachment(write_design(designs[0]), f"{designs[0].name}.json", "application/json")
-    return attachment(transfer.zip_of(designs), "vehicles.zip", "application/zip")
+    return attachment(transfer.zip_of(designs), zip_name, "application/zip")

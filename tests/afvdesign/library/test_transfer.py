@@ -2,10 +2,12 @@ import csv
 import html
 import io
 import random
+import re
 import zipfile
 
 import pytest
 
+from afvdesign.library import transfer
 from afvdesign.library.transfer import arrivals_in, zip_of
 from afvdesign.models import Vehicle
 from afvdesign.rules.design.examples import example
@@ -138,6 +140,16 @@ def test_an_export_says_at_once_what_it_would_leave_out(mine, shelve, other_memb
     assert f"not shared with you: vehicle no. {hidden.pk}" in words(reply)
     assert "Nightshade" not in reply.text
     assert f'href="?id={kept.pk}&amp;format=csv">Export the other 1 vehicle' in reply.text
+
+
+def test_a_large_export_comes_in_lots_that_can_each_be_imported(mine, shelve, monkeypatch):
+    monkeypatch.setattr(transfer, "MAX_FILES", 2)
+    for name in ("Elk", "Dog", "Cat", "Bat", "Ant"):
+        shelve(name)
+    links = re.findall(r'href="([^"]+)">Download', mine.get("/library/export/?all=1&sort=name").text)
+    lots = [mine.get(f"/library/export/{html.unescape(link)}").content for link in links]
+    names = [[arrival.design.name for arrival in arrivals_in("lot", lot)] for lot in lots]
+    assert names == [["Elk", "Dog"], ["Cat", "Bat"], ["Ant"]]
 
 
 def test_zips_skip_clutter_and_refuse_bulk():
