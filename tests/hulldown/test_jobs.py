@@ -9,9 +9,14 @@ from datetime import timedelta
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
+from django.urls import reverse
 from django.utils import timezone
+from django_tasks_db.models import DBTaskResult
 from playwright.sync_api import expect
 
+from afvdesign.library import saving
+from afvdesign.rules.design.examples import example
+from combat.odds import league
 from hulldown.core import jobs
 from hulldown.core.models import Job, Receipt, UploadPart, Worker
 from hulldown.hosting import housekeeping
@@ -54,6 +59,20 @@ def test_a_refused_job_gives_its_cause_and_the_way_back(start, client, member):
 
 def test_a_double_tap_starts_one_job(start):
     assert start(sample_jobs.greet, "k") == start(sample_jobs.greet, "k") != start(sample_jobs.greet, "j")
+
+
+def test_slow_work_leaves_the_request_for_the_long_queue(client, admin, queued, monkeypatch):
+    monkeypatch.setattr(league, "MAX_AT_ONCE", 0)
+    rival = saving.create(admin, saving.Draft(example("mastiff"), "club"))
+    client.force_login(admin)
+    for route in ("battles:import", "club_reviews:imports"):
+        client.post(reverse(route), {"file": SimpleUploadedFile("large", b"x" * 2_000_000)})
+    client.get(reverse("odds:league"))
+    client.post(reverse("odds:search"), {"tech_level": 10, "rival_1": rival.pk})
+
+    started = [job.work.rpartition(".")[2] for job in Job.objects.filter(runs=0).order_by("pk")]
+    assert started == ["import_long_battle", "read_file", "run_league", "run_search"]
+    assert list(DBTaskResult.objects.values_list("queue_name", flat=True)) == [jobs.LONG] * 4
 
 
 def test_a_job_whose_task_is_gone_is_reported(start, queued):

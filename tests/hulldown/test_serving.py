@@ -162,20 +162,17 @@ def test_an_oversized_upload_is_told_so(own_club):
         assert (reply.status, b"larger than the limit of 256 MB" in reply.read()) == (413, True)
 
 
-def test_run_py_rebuilds_an_environment_whose_python_was_upgraded(tmp_path):
+def test_run_py_serves_and_rebuilds_an_environment_whose_python_was_upgraded(tmp_path):
     shutil.copy(ROOT / "run.py", tmp_path)
     (tmp_path / "requirements.txt").touch()
-    (tmp_path / "manage.py").write_text("import pip; print('It runs')")
+    (tmp_path / "manage.py").write_text("import pip, sys; print(sys.argv[1:])")
 
     def run():
-        command, environment = (
-            [sys.executable, tmp_path / "run.py", "check"],
-            os.environ | {"DATABASE_URL": ""},
-        )
+        command, environment = [sys.executable, tmp_path / "run.py"], os.environ | {"DATABASE_URL": ""}
         return subprocess.run(command, env=environment, capture_output=True, text=True).stdout
 
-    assert run() == "It runs\n"
+    assert run() == "['serve']\n"
     # What an upgrade leaves: packages in the folder of a version that is gone.
     [packages] = (tmp_path / ".venv/lib").iterdir()
     packages.rename(packages.with_name("python3.1"))
-    assert run() == "It runs\n"
+    assert run() == "['serve']\n"
