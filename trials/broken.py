@@ -1,5 +1,6 @@
-"""Shows that the trials can fail: each check is run on a copy of Hulldown with the fault it looks for."""
+"""Shows that the trials can fail: a check must pass on a sound copy, and miss on one with its fault."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -69,19 +70,24 @@ FAULTS = [
 
 
 def main() -> None:
-    unnoticed = 0
+    toothless = 0
     # Faults for the same trial share a copy, as each has a check of its own.
     for trial in dict.fromkeys(fault.trial for fault in FAULTS):
         faults = [fault for fault in FAULTS if fault.trial == trial]
-        missed = [line for line in _run_with(faults, trial).splitlines() if line.startswith("MISSED")]
+        sound, broken = _run_with([], trial), _run_with(faults, trial)
         for fault in faults:
-            line = next((line for line in missed if fault.check in line), "")
-            print(
-                f"{'noticed  ' if line else 'UNNOTICED'} {fault.name}: {' '.join(line.split()[1:])}",
-                flush=True,
-            )
-            unnoticed += not line
-    sys.exit(f"{unnoticed} faults went unnoticed." if unnoticed else 0)
+            without, with_it = _verdict(fault, sound), _verdict(fault, broken)
+            noticed = without.startswith("met") and with_it.startswith("MISSED")
+            print(f"{'noticed' if noticed else 'NOT SHOWN'}: {fault.name}")
+            print(f"  sound:  {without}\n  broken: {with_it}", flush=True)
+            toothless += not noticed
+    sys.exit(f"{toothless} checks did not tell the broken copy from the sound one." if toothless else 0)
+
+
+def _verdict(fault: Fault, output: str) -> str:
+    """The check's line, and the first example under it."""
+    found = re.search(rf"^(met|MISSED) .*{re.escape(fault.check)}.*(\n {{8}}.*)?", output, re.MULTILINE)
+    return " ".join(found[0].replace("\n", ":").split()) if found else "The trial ended before this check."
 
 
 def _run_with(faults: list[Fault], trial: tuple[str, ...]) -> str:
@@ -95,7 +101,11 @@ def _run_with(faults: list[Fault], trial: tuple[str, ...]) -> str:
                     f"{fault.file} does not hold {fault.sound!r} once. Bring trials/broken.py up to date."
                 )
             Path(copy, fault.file).write_text(source.replace(fault.sound, fault.broken))
-        return subprocess.run([sys.executable, "-m", *trial], cwd=copy, capture_output=True, text=True).stdout
+        command = [sys.executable, "-m", *trial]
+        ran = subprocess.run(command, cwd=copy, capture_output=True, text=True)
+    if not all(fault.check in ran.stdout for fault in FAULTS if fault.trial == trial):
+        print(ran.stderr[-3000:], file=sys.stderr)
+    return ran.stdout
 
 
 if __name__ == "__main__":
