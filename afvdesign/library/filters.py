@@ -46,7 +46,8 @@ class CreditsFilter(django_filters.Filter):  # type: ignore[misc]
 
 def _choice(label: str, options: dict[Any, str], column: str, **more: Any) -> django_filters.ChoiceFilter:
     messages = {"invalid_choice": "That is not one of the choices."}
-    more = {"empty_label": "Any", "error_messages": messages} | more
+    widget = forms.Select({"class": "form-select form-select-sm"})
+    more = {"empty_label": "Any", "error_messages": messages, "widget": widget} | more
     return django_filters.ChoiceFilter(column, label=label, choices=list(options.items()), **more)
 
 
@@ -66,7 +67,15 @@ class VehicleFilter(django_filters.FilterSet):  # type: ignore[misc]
     armor_max = WholeNumberFilter("front_armor", "lte", label="Front armor up to", min_value=0)
     designer = _choice("Designer", {}, "owner", method="designed_by")
     tag = django_filters.CharFilter(label="Tag", method="tagged", max_length=200)
-    sort = _choice("Order", SORTS, "updated", method="in_order", empty_label=None, initial="-updated")
+    sort = _choice(
+        "Order",
+        SORTS,
+        "updated",
+        method="in_order",
+        empty_label=None,
+        initial="-updated",
+        widget=forms.Select({"class": "form-select", "aria-label": "Order"}),
+    )
     view = _choice("Show as", {"table": "Table"}, "id", method="unchanged", widget=forms.RadioSelect)
 
     class Meta:

@@ -1,22 +1,22 @@
 """Builds SVG in which users' text stays text. Free of Django, so that the rules can draw."""
 
+import re
 from collections.abc import Iterable
 
 from markupsafe import Markup, escape
 
+_SPECIAL = re.compile("[&<>'\"]")
+
 
 def element(name: str, /, *children: str | Iterable[str] | None, **attributes: object) -> Markup:
     """`element("text", label, x=4.5, class_="axis", text_anchor="end")`. None and False are left out."""
-    written = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{_attribute(value)}"'
-        for key, value in attributes.items()
-        if value is not None and value is not False
-    )
-    inside = "".join(
-        escape(child) if isinstance(child, str) else "".join(map(escape, child))
-        for child in children
-        if child is not None
-    )
+    written = inside = ""
+    for key, value in attributes.items():
+        if value is not None and value is not False:
+            written += f' {key.rstrip("_").replace("_", "-")}="{_attribute(value)}"'
+    for child in children:
+        if child is not None:
+            inside += _content(child) if isinstance(child, str) else "".join(map(_content, child))
     return Markup(f"<{name}{written}>{inside}</{name}>" if inside else f"<{name}{written}/>")
 
 
@@ -28,5 +28,12 @@ def points(pairs: Iterable[Iterable[float]]) -> str:
     return " ".join(",".join(map(number, pair)) for pair in pairs)
 
 
+def _content(child: str) -> str:
+    return str(child if isinstance(child, Markup) else escape(child))
+
+
 def _attribute(value: object) -> str:
-    return number(value) if isinstance(value, float) else escape(value)
+    if isinstance(value, float):
+        return number(value)
+    is_plain = isinstance(value, int) or (isinstance(value, str) and not _SPECIAL.search(value))
+    return str(value) if is_plain else escape(value)

@@ -8,10 +8,7 @@ import django_filters
 import django_tables2
 from django import forms
 from django.db.models import QuerySet
-from django.forms.utils import flatatt
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
 from django_tables2.data import TableListData
 
 from hulldown.core.downloads import csv_attachment
@@ -40,27 +37,11 @@ def missing_last(items: Iterable[Row], value: Callable[[Row], Any], descending: 
     return [item for _, item in known] + [item for found, item in valued if found is None]
 
 
-class _Select(forms.Select):
-    """Django's own renders two templates for each option, which is a third of a list page's time."""
-
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        options = (
-            (key, " selected" if str(key) == str(value or "") else "", label) for key, label in self.choices
-        )
-        return format_html(
-            '<select name="{}"{}>{}</select>',
-            name,
-            flatatt(self.build_attrs(self.attrs, attrs)),
-            format_html_join("", '<option value="{}"{}>{}</option>', options),
-        )
-
-
 def choice(label: str, anything: str | None, choices: Choices = (), **options: Any) -> Any:
     return django_filters.ChoiceFilter(
         label=label,
         empty_label=anything,
         choices=list(choices),
-        widget=_Select,
         error_messages=NO_SUCH_CHOICE,
         **options,
     )

@@ -67,7 +67,7 @@ class Query:
         if self._terms and all(loose.search(text) for _, loose in self._terms):
             return int(not all(exact.search(text) for exact, _ in self._terms))
         could_be_initials = 3 <= len(self._initials) <= 6 and " " not in self._initials
-        return 1 if could_be_initials and self._initials in _initials(text) else None
+        return 1 if could_be_initials and _has_initials(text, self._initials) else None
 
     def is_whole_name(self, names: str) -> bool:
         """Whether one of the names is what was asked for and no more: Traveller, and not Deluxe Traveller."""
@@ -110,11 +110,12 @@ def _near_words(word: str, vocabulary: list[str], *, is_known: bool) -> list[str
     ]
 
 
-def _initials(text: str) -> set[str]:
-    """Of each name in the text: "ept" for Empire of the Petal Throne, "f&m" for Fire & Movement."""
-    found = set()
+def _has_initials(text: str, initials: str) -> bool:
+    """Of any name in the text: "ept" for Empire of the Petal Throne, "f&m" for Fire & Movement."""
     for words in map(str.split, text.split("|")):
-        if 2 <= len(words) <= 7:
-            found.add("".join("&" if word == "and" else word[0] for word in words))
-            found.add("".join(word[0] for word in words if word not in _SMALL_WORDS))
-    return found
+        if len(initials) <= len(words) <= 7 and initials in (
+            "".join("&" if word == "and" else word[0] for word in words),
+            "".join(word[0] for word in words if word not in _SMALL_WORDS),
+        ):
+            return True
+    return False

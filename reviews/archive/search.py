@@ -9,7 +9,7 @@ from reviews.archive import joins
 from reviews.archive.lists.games import game_text, review_text
 from reviews.archive.lists.publishers import publisher_text
 from reviews.archive.matching import Query
-from reviews.archive.survey import Line, survey_lines
+from reviews.archive.survey import Entries, Line, survey_lines
 from reviews.models.archive import Game, MagazineReview, Publisher, ReaderFigure, Reviewer, SurveyTable
 from reviews.models.club import ClubReview
 from reviews.models.surveys import ClubSurvey
@@ -69,21 +69,20 @@ def _all_text(hit: Hit) -> str:
 
 
 def _everything() -> dict[str, Iterable[Hit]]:
+    games = list(Game.objects.select_related("publisher"))
+    publishers = list(Publisher.objects.select_related("guide"))
     return {
-        "Games": (
-            Hit(game.title, _about(game), game, game.search_text, game_text(game))
-            for game in Game.objects.select_related("publisher")
-        ),
+        "Games": (Hit(game.title, _about(game), game, game.search_text, game_text(game)) for game in games),
         "Publishers": (
             Hit(firm.name, ", ".join(firm.spellings[1:]), firm, firm.search_text, publisher_text(firm))
-            for firm in Publisher.objects.select_related("guide")
+            for firm in publishers
         ),
         "Reviewers": (Hit(person.name, "", person, person.search_text) for person in Reviewer.objects.all()),
         "Magazine reviews": (
             Hit(r.game.title, r.verdict, r.game, r.game.search_text, review_text(r), f"#review-{r.issue}")
             for r in MagazineReview.objects.select_related("game__publisher", "reviewer")
         ),
-        "The 1979 survey": _survey_hits(),
+        "The 1979 survey": _survey_hits(Entries.among(games, publishers)),
         "The club": _club_hits(),
     }
 
@@ -93,11 +92,11 @@ def _about(game: Game) -> str:
     return " · ".join(str(fact) for fact in (kind, game.publisher, game.designer, game.year) if fact)
 
 
-def _survey_hits() -> Iterator[Hit]:
+def _survey_hits(entries: Entries) -> Iterator[Hit]:
     tables, readers = list(SurveyTable.objects.all()), reverse("archive:readers")
     for table in tables:
         yield Hit(table.title, "A table", table.get_absolute_url(), search_key(table.title))
-    for line in survey_lines(tables):
+    for line in survey_lines(tables, entries):
         detail = f"{line.table}, no. {line.rank}: {_result(line)}"
         yield Hit(line.label, detail, line.url, search_key(line.name), line.search_text)
     for figure in ReaderFigure.objects.all():

@@ -52,12 +52,20 @@ def _missing(row: Any, asked: list[str]) -> list[str]:
     ]
 
 
-class _Entries:
+class Entries:
     """The games and companies of some lines. They cost more than the lines, so are fetched when wanted."""
 
     def __init__(self) -> None:
         self.game_ids: set[int | None] = set()
         self.company_ids: set[int | None] = set()
+
+    @classmethod
+    def among(cls, games: Iterable[Game], companies: Iterable[Publisher]) -> Entries:
+        """For a caller that has fetched them all."""
+        entries = cls()
+        entries.games = {game.pk: game for game in games}
+        entries.companies = {company.pk: company for company in companies}
+        return entries
 
     @cached_property
     def games(self) -> dict[int, Game]:
@@ -87,7 +95,7 @@ class Line:
     supplied: tuple[str, ...]
     repaired: tuple[str, ...]
     note: str
-    entries: _Entries = field(compare=False, repr=False)
+    entries: Entries = field(compare=False, repr=False)
 
     @property
     def game(self) -> Game | None:
@@ -145,7 +153,7 @@ class Line:
         return " | ".join([search_key(self.name), *entries])
 
 
-def survey_lines(tables: Iterable[SurveyTable] | None = None) -> list[Line]:
+def survey_lines(tables: Iterable[SurveyTable] | None = None, entries: Entries | None = None) -> list[Line]:
     """Every line of the given tables, or of all, in printed order."""
     by_id = {table.pk: table for table in (SurveyTable.objects.all() if tables is None else tables)}
     supplied: dict[int, dict[str, str]] = defaultdict(dict)
@@ -154,7 +162,7 @@ def survey_lines(tables: Iterable[SurveyTable] | None = None) -> list[Line]:
     rows: dict[int, list[Any]] = defaultdict(list)
     for row in SurveyRow.objects.filter(table__in=by_id).order_by("rank").values_list(named=True):
         rows[row.table_id].append(row)
-    entries = _Entries()
+    entries = entries or Entries()
     lines = [line for pk, table in by_id.items() for line in _table_lines(table, rows[pk], supplied, entries)]
     entries.game_ids.update(line.game_id for line in lines)
     entries.company_ids.update(line.company_id for line in lines)
@@ -172,7 +180,7 @@ def company_lines() -> list[Line]:
 
 
 def _table_lines(
-    table: SurveyTable, rows: list[Any], supplied: dict[int, dict[str, str]], entries: _Entries
+    table: SurveyTable, rows: list[Any], supplied: dict[int, dict[str, str]], entries: Entries
 ) -> list[Line]:
     asked = asked_columns(table)
     # A cell that has since been corrected in the CSV file takes the file's value.

@@ -148,9 +148,16 @@ class Game(Entry):
     def searchable(self) -> list[str]:
         return [*self.spellings, self.designer]
 
+    def get_kind_display(self) -> str:
+        """Django's own builds its table at every call, and a search calls this for every game."""
+        return _KIND_NAMES.get(self.kind, self.kind)
+
     @property
     def designer_role(self) -> str:
         return {"magazine": "Editor", "book": "By"}.get(self.kind, "Designer")
+
+
+_KIND_NAMES = {kind.value: str(kind.label) for kind in Game.Kind}
 
 
 class Reviewer(Entry):

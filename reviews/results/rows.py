@@ -34,7 +34,7 @@ class ResultRow(NamedTuple):
 
     @property
     def game_url(self) -> str:
-        return reverse("archive:game", args=[self.slug]) if self.slug else ""
+        return _game_url(self.slug) if self.slug else ""
 
     @property
     def home(self) -> str:
@@ -80,6 +80,11 @@ class ResultRow(NamedTuple):
     @property
     def histogram_drawing(self) -> str:
         return drawings.histogram([int(count) for count in self.histogram.split()])
+
+
+@lru_cache(maxsize=4096)
+def _game_url(slug: str) -> str:
+    return reverse("archive:game", args=[slug])
 
 
 @lru_cache

@@ -66,10 +66,16 @@ def ballot(request: HttpRequest, pk: int) -> HttpResponse:
         return render(request, "reviews/surveys/fetch.html", {"survey": survey, "form": form}, status=status)
     voter = voter._replace(key=voter.key or ballots.new_key())
     sections = polling.sections_of(survey)
+    # Lines that were given the same answer have the same buttons.
+    choices = {
+        given: render_to_string("reviews/surveys/ballot.html#choices", {"given": given})
+        for given in {None, *answers.values()}
+    }
     context = {
         "survey": survey,
         "sections": {
-            name: [(line, answers.get(line.key)) for line in lines] for name, lines in sections.items()
+            name: [(line, choices[answers.get(line.key)]) for line in lines]
+            for name, lines in sections.items()
         },
         "answered": len(answers),
         "lines": sum(map(len, sections.values())),

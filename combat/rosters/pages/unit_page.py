@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from django.template.loader import render_to_string
+
 from combat.engine.model.sheets import spent_of
 from combat.models.rosters import LedgerEntry, Roster
 from combat.rosters import contracts, ledger, marching, passing_time, supply, workshop
@@ -29,6 +31,22 @@ def row_of(unit: Unit, vehicle: Vehicle) -> Row:
     damage = ", ".join(["hull needs work"] * vehicle.knocked_out + vehicle.harm.phrases(sheet))
     stores = [(each.name, each.load - spent_of(vehicle.spent, each.key), each.load) for each in sheet.stores]
     return Row(vehicle, sheet.name, *_standing(unit, vehicle, bool(damage)), damage, stores)
+
+
+def _platoons(unit: Unit) -> list[tuple[str, list[tuple[Row, str]]]]:
+    """Each vehicle's row, with its condition. Most share theirs with many others, so each is drawn once."""
+    conditions: dict[object, str] = {}
+
+    def with_condition(row: Row) -> tuple[Row, str]:
+        shown = (row.standing, row.damage, *row.stores)
+        if shown not in conditions:
+            conditions[shown] = render_to_string("combat/rosters/condition.html", {"row": row})
+        return row, conditions[shown]
+
+    return [
+        (name, [with_condition(row_of(unit, vehicle)) for vehicle in vehicles])
+        for name, vehicles in by_platoon(unit.vehicles).items()
+    ]
 
 
 def _standing(unit: Unit, vehicle: Vehicle, damaged: bool) -> tuple[str, str]:
@@ -87,10 +105,8 @@ def unit_context(roster: Roster) -> dict[str, Any]:
         "roster": roster,
         "unit": unit,
         "fit": len(unit.fit),
-        "platoons": [
-            (name, [row_of(unit, vehicle) for vehicle in vehicles])
-            for name, vehicles in by_platoon(unit.vehicles).items()
-        ],
+        "home": roster.get_absolute_url(),
+        "platoons": _platoons(unit),
         "shortages": shortages,
         "resupply_bill": sum(line.cost for line in shortages),
         "crew_wanted": supply.crew_wanted(unit),

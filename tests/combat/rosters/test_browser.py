@@ -3,7 +3,8 @@ from playwright.sync_api import expect
 from combat.engine.commands import EndBattle, Inflict
 from combat.models.battles import Battle
 from combat.rosters import ledger
-from tests.combat.rosters.helpers import play
+from combat.rosters.unit import Change
+from tests.combat.rosters.helpers import altered, change, play
 
 
 def press(page, name):
@@ -159,3 +160,14 @@ def test_an_abstract_battle_round_by_round(new_page, sign_in, member, roster, as
         expect(page.locator("#rounds tbody tr")).to_have_count(fought)
     page.get_by_role("button", name="Apply the losses").click()
     expect(page.locator("#figures")).to_contain_text("3 of 3")
+
+
+def test_each_repair_button_sends_its_own_vehicle(page, sign_in, member, roster):
+    change(roster, lambda unit: Change(altered(unit, 1, 2, 3, knocked_out=True), "Knocked out."))
+    sign_in(page, member)
+    page.goto(roster.get_absolute_url())
+    for number in (2, 3):
+        press(page, f"Repair Hammers {number}")
+        expect(page.locator(f"#vehicle-{number}")).to_contain_text("In the workshop")
+    expect(page.locator("#vehicle-1")).to_contain_text("Damaged")
+    expect(page.locator("#vehicle-4")).to_contain_text("Ready")
