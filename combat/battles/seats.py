@@ -16,9 +16,9 @@ from combat.battles.storage import history, lock, positions, store
 from combat.battles.storage.access import LOCKED, started_battle
 from combat.battles.storage.history import Passage
 from combat.battles.storage.lock import seats_of
-from combat.engine.commands import Command, Note
+from combat.engine.commands import Command, Note, Undo
 from combat.engine.dice import SeededDice
-from combat.engine.log import correct, undo
+from combat.engine.log import correct
 from combat.engine.model.basics import ENEMY, ROLES, Role
 from combat.engine.player.view import View
 from combat.models.battles import Battle, Seat
@@ -73,13 +73,8 @@ class Sitting:
         return self.battle.unlock_asked and self.plays_the_referee
 
     @property
-    def undoing(self) -> undo.Undoing | None:
-        state = positions.position_of(self.battle).state
-        return undo.undoing(state, self.role, positions.history_of(self.battle))
-
-    @property
     def remaining(self) -> correct.Remaining | None:
-        if self.role != "referee":
+        if self.role != "referee" or self.view.why_not(Undo()):
             return None
         state, dice = positions.position_of(self.battle).state, SeededDice(self.battle.seed)
         return correct.remaining(state, dice, positions.history_of(self.battle))
@@ -88,14 +83,17 @@ class Sitting:
         """Raises Stale or Refused, with nothing changed. A repeat with the same key changes nothing."""
         if isinstance(command, Note):
             command = replace(command, sealed=self.plays_the_referee and not command.public)
+        was_over = self.battle.stage == Battle.Stage.OVER
         played = store.play(self.battle, command, by=self.role, version=version, key=key)
-        if self.battle.stage == Battle.Stage.OVER:
-            lock.open_if_over(self.battle)
+        if was_over or self.battle.stage == Battle.Stage.OVER:
+            lock.follow_the_end(self.battle)
         return played
 
     def log(self, skip: int = 0, count: int = 25) -> LogPage:
         everything = history.passages(self.battle, self.role, page=min(skip + 2 * count, 2000))
         found = list(islice(everything, skip, skip + count + 1))
+        if self.role == "referee" and self.view.outcome and self.view.why_not(Undo()):
+            found = [Passage(each.lines) for each in found]
         return LogPage(found[:count], len(found) > count)
 
     def since(self, version: int) -> positions.News | None:
@@ -144,7 +142,7 @@ def seated(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseB
                 return trouble(
                     request, 404, "You are not this battle's referee", "It may have been handed over."
                 )
-            if not seat.open and lock.is_locked(seat.battle):
+            if (seat.battle.referee_plays or not seat.open) and lock.is_locked(seat.battle):
                 if request.headers.get("HX-Request") or request.method == "POST":
                     return trouble(request, 403, "The referee's view is locked", LOCKED)
                 return redirect("maps:links", seat.battle_id)

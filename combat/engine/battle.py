@@ -12,7 +12,7 @@ from combat.engine.log.battle_file import OpenFile, file_pieces
 from combat.engine.log.decide import Lines
 from combat.engine.log.entries import Entry, Step, after_entry, retell
 from combat.engine.log.states import States
-from combat.engine.log.submit import submit
+from combat.engine.log.submit import submit, view_with_past
 from combat.engine.model.basics import ROLES, Refused, Role
 from combat.engine.model.prompts import Line
 from combat.engine.model.setup import Setup
@@ -91,7 +91,7 @@ class Battle:
         return step
 
     def view(self, role: Role = "referee") -> View:
-        return view(self.state, role)
+        return view_with_past(self.state, role, self.dice, lambda: self)
 
     def in_effect(self) -> list[Entry]:
         """The line of play, with the messages and notices beside it."""

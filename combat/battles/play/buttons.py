@@ -8,7 +8,7 @@ from django.urls import reverse
 from combat.battles.play.forms import FORMS
 from combat.battles.play.selection import Asked
 from combat.battles.seats import Sitting
-from combat.engine.commands import Command, Concede, Redo, RequestUndo, Undo
+from combat.engine.commands import Command, Concede
 from combat.engine.log import codec
 from combat.engine.player.offers import Offer
 from combat.engine.player.view import View
@@ -73,17 +73,16 @@ def ending_the_phase(view: View) -> Button | None:
     return giving(label, offer.order, key="N")
 
 
-def taking_back(sitting: Sitting) -> Iterator[Button]:
-    # The referee's Undo is always free, so the log need not be read for it after every order.
-    if sitting.role == "referee":
-        yield from [giving("Undo", Undo(), key="U")] if sitting.view.can_undo else []
-    elif undoing := sitting.undoing:
-        if undoing.free:
-            yield giving("Undo", Undo(), title=undoing.what, key="U")
-        elif not sitting.view.undo_request:
-            yield giving("Ask to undo", RequestUndo(), ask=f"Ask to take this back?\n\n{undoing.what}")
-    if sitting.view.can_redo:
-        yield giving("Redo", Redo(), key="R")
+def taking_back(view: View) -> Iterator[Button]:
+    if (offer := view.offer("undo")) and offer.order:
+        # The referee's is drawn after every order, so the log is not read for its title.
+        yield giving(
+            offer.label, offer.order, title="" if view.role == "referee" else view.last_action, key="U"
+        )
+    elif (offer := view.offer("request_undo")) and offer.order:
+        yield giving(offer.label, offer.order, ask=f"Ask to take this back?\n\n{view.last_action}")
+    if (offer := view.offer("redo")) and offer.order:
+        yield giving(offer.label, offer.order, key="R")
 
 
 def conceding(view: View) -> Iterator[Button]:

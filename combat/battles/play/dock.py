@@ -21,6 +21,7 @@ from combat.engine.player.view import View
 
 _LATEST_LINES = 14
 _REMAINING_LISTED = 8
+_SEEN_ALL = "Since the battle ended they have been free to look at everything, your secrets included."
 
 
 class Dock(NamedTuple):
@@ -119,7 +120,7 @@ def _panel(sitting: Sitting, selection: Selection, asked: Asked, measure: Measur
 
 def _footer(sitting: Sitting, panel: Panel, asked: Asked) -> Iterator[Button]:
     if panel.at_rest:
-        yield from buttons.taking_back(sitting)
+        yield from buttons.taking_back(sitting.view)
     if sitting.view.waiting and sitting.role == "referee" and panel.at_rest:
         yield opening("Correct", "correct", about=sitting.view.step)
     if not asked.panel:
@@ -137,11 +138,12 @@ def _requests(sitting: Sitting, at_rest: bool) -> Iterator[_Request]:
         yield _Request(
             "You have asked to take this back:", [giving("Never mind", AnswerUndo(False))], [view.undo_what]
         )
-    elif view.undo_request and view.role != "spectator":
+    elif view.undo_request and not view.why_not(AnswerUndo(True)):
         yield _Request(
             f"{view.side_names[view.undo_request]} asks to take this back, and all that has happened since:",
             [giving("Allow it", AnswerUndo(True)), giving("Refuse", AnswerUndo(False))],
             [view.undo_what],
+            _SEEN_ALL if view.outcome else "",
         )
     if view.prompt and not at_rest:
         yield _Request("A roll or a choice is waiting:", [opening("Go to it")], [view.prompt.title])

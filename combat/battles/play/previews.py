@@ -160,9 +160,7 @@ def _course(plan: Plan, measure: Measure) -> str:
 
 
 def _correction(sitting: Sitting, order: Correct) -> Preview:
-    if sitting.role != "referee":
-        raise Refused("Only the referee can correct an action.")
-    change = corrections.preview(sitting.battle, order)
+    change = corrections.preview(sitting.battle, sitting.role, order)
     lists = [
         (caption, tone, lines[:_LINES_PREVIEWED], len(lines[_LINES_PREVIEWED:]))
         for caption, tone, lines in (

@@ -9,7 +9,7 @@ from combat.battles.play.forms import form_for
 from combat.battles.play.forms.fields import Measure, length
 from combat.battles.play.panel import Group, Panel
 from combat.battles.seats import Sitting
-from combat.engine.commands import Answer, ConfirmRanges, ReportFall, RollSighting
+from combat.engine.commands import Answer, ConfirmRanges, ReportFall, RollSighting, Undo
 from combat.engine.model.basics import SIDES
 from combat.engine.player.batteries import BatteryView
 from combat.engine.player.cards import RangeView, UnitView
@@ -27,7 +27,7 @@ def over(sitting: Sitting) -> Panel:
     replay = [each for each in buttons.other_pages(sitting) if each.label == "Replay"]
     return Panel(
         view.outcome.text,
-        "Undo takes the battle up again." if view.role == "referee" else "",
+        (view.why_not(Undo()) or "Undo takes the battle up again.") if view.role == "referee" else "",
         groups=[Group(replay)],
         main=buttons.report_link(sitting, "Read the report"),
         at_rest=True,

@@ -28,13 +28,13 @@ _ENEMIES_NAMED = 30
 
 def more(sitting: Sitting, measure: Measure) -> Panel:
     view = sitting.view
-    referee, offers = view.role == "referee", view.offers()
+    referee = view.role == "referee"
     labels = {"note": "Add a note" if referee else "Write a message"}
     kinds = ("note", "set_conditions", "hold_objective", "end_battle")
     tools = [
-        opening(labels.get(kind, offers[kind].label), kind)
+        opening(labels.get(kind, offer.label), kind)
         for kind in kinds
-        if kind in offers and offers[kind].order
+        if (offer := view.offer(kind)) and offer.order
     ]
     if view.ranges and not view.outcome:
         tools.insert(0, opening("Ranges", "ranges"))
@@ -45,7 +45,7 @@ def more(sitting: Sitting, measure: Measure) -> Panel:
     keep = sitting.battle.pk if referee and view.on_map else None
     return Panel(
         "The referee’s tools" if referee else "More",
-        "For a unit’s own orders, pick it and then More." if offers else "",
+        "For a unit’s own orders, pick it and then More." if view.role != "spectator" else "",
         "more",
         body_first=False,
         context={"other_measure": "cm" if measure == "m" else "m", "scenario_of": keep},
@@ -130,9 +130,7 @@ def defense(view: View, side: str, measure: Measure) -> Panel:
 
 
 def correction(sitting: Sitting, step: int, measure: Measure) -> Panel:
-    if sitting.role != "referee":
-        raise Refused("Only the referee can correct an action.")
-    action = corrections.action_at(sitting.battle, step)
+    action = corrections.action_at(sitting.battle, sitting.role, step)
     facts = None
     if action.command.kind in FORMS:
         facts = form_for(action.view, action.command, measure, correcting=True)

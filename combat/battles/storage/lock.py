@@ -24,14 +24,26 @@ def side_played(battle: Battle) -> Side | None:
 
 
 def is_locked(battle: Battle) -> bool:
-    open_if_over(battle)
+    follow_the_end(battle)
     return battle.on_map and _closed(battle)
 
 
-def open_if_over(battle: Battle) -> None:
-    """The battle's end opens the lock for good, so that undoing the end cannot hide that it was open."""
-    if battle.on_map and battle.stage == Battle.Stage.OVER:
-        _change(battle, lambda: _opening(battle, "ended") if battle.stage == Battle.Stage.OVER else None)
+def follow_the_end(battle: Battle) -> None:
+    """The lock is open for as long as the battle is over. The referee still plays, so only the opponent's
+    consent takes the end back, and the lock then closes again.
+    """
+    seat = battle.seats.filter(role="referee")
+
+    def plan() -> Plan | None:
+        if battle.stage != Battle.Stage.OVER:
+            resumed = side_played(battle) and not _closed(battle)
+            return ("locked", lambda: seat.update(open=False)) if resumed else None
+        if not opponent_is_seated(battle):
+            return _opening(battle, "opened")
+        return ("ended", lambda: seat.update(open=True)) if _closed(battle) else None
+
+    if battle.on_map:
+        _change(battle, plan)
 
 
 def lock(battle: Battle, side: Side) -> None:
@@ -126,7 +138,9 @@ def _opening(battle: Battle, change: LockChange) -> Plan | None:
         battle.seats.filter(taken_by="").exclude(invitation=None).update(invitation=None, open=True)
         _set(battle, referee_plays="", unlock_asked=False)
 
-    return (change, open_up) if _closed(battle) else None
+    # An imported battle's log can say that the referee plays, although its seats are new.
+    plays = _closed(battle) or store.position_of(battle).state.referee_plays
+    return (change, open_up) if plays else None
 
 
 def _invite(battle: Battle, side: Side) -> None:

@@ -1,15 +1,20 @@
 """How each battle stands. A process remembers that, and rebuilds it from the log whenever it does not."""
 
 from collections import OrderedDict
+from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Lock
 from typing import NamedTuple
 
 from combat.battles.storage.history import Passage, StoredHistory, Told
+from combat.engine.dice import Dice, SeededDice
 from combat.engine.log.entries import Step
+from combat.engine.log.submit import view_with_past
 from combat.engine.model.basics import Role
 from combat.engine.model.state import State
-from combat.engine.player.view import View, view
+from combat.engine.player.view import View
 from combat.models.battles import Battle
 
 _BATTLES_REMEMBERED = 32
@@ -22,11 +27,13 @@ class Position:
     """A battle as it stands, with each role's view once it has been asked for."""
 
     state: State
+    dice: Dice
+    history: Callable[[], StoredHistory]
     _views: dict[Role, View] = field(default_factory=dict)
 
     def view(self, role: Role = "referee") -> View:
         if role not in self._views:
-            self._views[role] = view(self.state, role)
+            self._views[role] = view_with_past(self.state, role, self.dice, self.history)
         return self._views[role]
 
 
@@ -65,8 +72,7 @@ def position_of(battle: Battle) -> Position:
 
 
 def history_of(battle: Battle) -> StoredHistory:
-    memory = _memory_of(battle)
-    return StoredHistory(battle, memory.position.state.setup, memory.states)
+    return position_of(battle).history()
 
 
 def news_since(battle: Battle, role: Role, version: int) -> News | None:
@@ -81,11 +87,11 @@ def news_since(battle: Battle, role: Role, version: int) -> News | None:
     return News(since[0].before.view(role), passages, any(change.rewound for change in since))
 
 
-def note_step(before: Battle, stamp: str, step: Step) -> None:
-    """A step has been saved. `before` is the row as it was, and `stamp` its new one."""
+def note_step(before: Battle, after: Battle, step: Step) -> None:
+    """A step has been saved. `before` and `after` are the battle's row."""
     memory = _memories.get(before.pk)
     if memory is None or memory.stamp != before.stamp:
-        _keep(before.pk, _Memory(stamp, Position(step.state), _by_number(step.state), {}))
+        _keep(before.pk, _remembered(after, step.state, {}, {}))
         return
     told = [(entry.number, Told.of(entry, step.lines[entry.number])) for entry in reversed(step.entries)]
     changes = dict(memory.changes)
@@ -95,8 +101,8 @@ def note_step(before: Battle, stamp: str, step: Step) -> None:
             before.version_for(role), memory.position, passages, bool(step.dropped or step.revived)
         )
         changes[role] = [*changes.get(role, ()), change][-_VERSIONS_REMEMBERED:]
-    states = dict(list(memory.states.items())[-_STATES_REMEMBERED:]) | _by_number(step.state)
-    _keep(before.pk, _Memory(stamp, Position(step.state), states, changes))
+    states = dict(list(memory.states.items())[-_STATES_REMEMBERED:])
+    _keep(before.pk, _remembered(after, step.state, states, changes))
 
 
 def forget_positions() -> None:
@@ -104,9 +110,13 @@ def forget_positions() -> None:
         _memories.clear()
 
 
-def _by_number(state: State) -> dict[int, State]:
+def _remembered(
+    battle: Battle, state: State, states: dict[int, State], changes: dict[Role, list[_Change]]
+) -> _Memory:
     # After a jump it differs from its step's own state only in what the next entry stamps anew.
-    return {state.entries: state, state.step: state}
+    states = states | {state.entries: state, state.step: state}
+    history = partial(StoredHistory, copy(battle), state.setup, states)
+    return _Memory(battle.stamp, Position(state, SeededDice(battle.seed), history), states, changes)
 
 
 def _memory_of(battle: Battle) -> _Memory:
@@ -114,7 +124,7 @@ def _memory_of(battle: Battle) -> _Memory:
     if memory is None or memory.stamp != battle.stamp:
         state = StoredHistory(battle).state_after(battle.version_referee)
         newer = memory is not None and memory.position.state.entries > state.entries
-        memory = _Memory(battle.stamp, Position(state), _by_number(state), {})
+        memory = _remembered(battle, state, {}, {})
         # A request that read its row just before another's order must not make the process forget that order.
         if not newer or Battle.objects.filter(pk=battle.pk, stamp=battle.stamp).exists():
             _keep(battle.pk, memory)

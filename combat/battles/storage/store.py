@@ -147,7 +147,7 @@ def try_to_play(
     if not saved:
         battle.refresh_from_db()
         return None
-    positions.note_step(before, battle.stamp, step)
+    positions.note_step(before, battle, step)
     return step
 
 

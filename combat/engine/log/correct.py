@@ -34,7 +34,7 @@ from combat.engine.model.words import listed
 from combat.engine.player.view import view
 
 MOST_STEPS_TO_CORRECT = 300
-_CORRECTABLE = ("fire", "declare_fire", "move", "roll_sighting", "inflict", "set_range")
+_CORRECTABLE = ("fire", "declare_fire", "move", "roll_sighting", "inflict", "set_range", "report_fall")
 
 Aim = TypeVar("Aim", Fire, Target)
 
@@ -84,8 +84,6 @@ def _is_given_again(entry: Entry) -> bool:
 
 
 def correct(writer: Writer, correction: Correct) -> None:
-    if writer.by != "referee":
-        raise Refused("Only the referee can correct an action.")
     was, history = writer.state, writer.history
     action, later = action_at(was, min(correction.step, was.entries), history)
     if correction.step > action.number:
@@ -114,8 +112,6 @@ def correct(writer: Writer, correction: Correct) -> None:
 
 
 def resume(writer: Writer, command: Resume) -> None:
-    if writer.by != "referee":
-        raise Refused("Only the referee can give the remaining orders.")
     state = writer.state
     steps = _still_to_give(state, state.backlog.steps, writer.history)
     if not steps:

@@ -1,5 +1,7 @@
 """`submit` turns a command into new entries of the log."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from combat.engine.actions.play import ALL, APP
@@ -22,15 +24,16 @@ from combat.engine.events.history import LockChanged, Noted
 from combat.engine.log import correct, decide, rolls, undo
 from combat.engine.log.entries import Entry, History, Step, line_of_play
 from combat.engine.log.writer import EDITION, Writer
-from combat.engine.model.basics import MAX_EVENTS, Refused, Role
+from combat.engine.model.basics import MAX_EVENTS, Order, Refused, Role
 from combat.engine.model.disguise import in_own_words
 from combat.engine.model.prompts import Prompt
 from combat.engine.model.state import State
+from combat.engine.player.view import Past, View, view
 from combat.engine.queries import admission
 
 # All that a full log still takes.
 LAST_ORDERS = (Undo, EndBattle, Concede, ChangeLock)
-_REFEREE_PLAYS = {"locked": True, "agreed": False, "opened": False, "ended": False}
+_REFEREE_PLAYS = {"locked": True, "agreed": False, "opened": False}
 
 
 def submit(state: State, command: Command, *, by: Role, dice: Dice, history: History) -> Step:
@@ -47,8 +50,25 @@ def submit(state: State, command: Command, *, by: Role, dice: Dice, history: His
     return writer.finish()
 
 
+def view_with_past(state: State, role: Role, dice: Dice, history: Callable[[], History]) -> View:
+    """A view that also offers undoing and correcting. The log is read only when it is asked about those."""
+
+    def why_not(order: Order) -> str:
+        if not (isinstance(order, Correct | Resume) or (isinstance(order, Undo) and order != Undo())):
+            return undo.why_not(state, role, order, history())
+        try:
+            submit(state, order, by=role, dice=dice, history=history())
+        except Refused as refusal:
+            return str(refusal)
+        return ""
+
+    return view(state, role, Past(why_not, lambda: undo.what_would_go(state, role, history())))
+
+
 def _carry_out(writer: Writer) -> None:
     state, command, by = writer.state, writer.command, writer.by
+    if reason := undo.why_not(state, by, command, writer.history):
+        raise Refused(reason)
     match command:
         case Answer():
             _answer(writer, command)

@@ -1,38 +1,71 @@
 """Taking steps back, bringing them back again, and asking for leave to."""
 
-from typing import NamedTuple
-
-from combat.engine.commands import AnswerUndo, EndPhase, RollSighting, Undo
+from combat.engine.commands import (
+    AnswerUndo,
+    Correct,
+    EndPhase,
+    Redo,
+    RequestUndo,
+    Resume,
+    RollSighting,
+    Undo,
+)
 from combat.engine.events.history import TakenBack, UndoDeclined, UndoRequested
-from combat.engine.log.entries import Entry, History, actions, line_of_play, lines_of
+from combat.engine.log.entries import Entry, History, actions, lines_of
 from combat.engine.log.writer import Writer, witnesses
-from combat.engine.model.basics import ROLES, Refused, Role, Side
+from combat.engine.model.basics import ROLES, Order, Refused, Role, Side
 from combat.engine.model.prompts import UndoRequest
 from combat.engine.model.state import State
 from combat.engine.queries import admission
 from hulldown.core.text import counted
 
 _NOTHING = "There is nothing to undo."
+_REFEREE_PLAYED = (
+    "You played in this battle, so it stands as it ended unless your opponent agrees. "
+    "Ask to undo from your own side."
+)
 
 
-class Undoing(NamedTuple):
-    """What a role's undo would take back. If it is not `free`, that needs consent."""
+def why_not(state: State, role: Role, order: Order, history: History) -> str:
+    """Why this role may not take play back in this way. The referee's is answered without reading the log."""
+    if role == "referee":
+        if (
+            state.outcome
+            and state.referee_plays
+            and isinstance(order, Undo | Redo | AnswerUndo | Correct | Resume)
+        ):
+            return _REFEREE_PLAYED
+        match order:
+            case Undo() if state.step <= 1:
+                return _NOTHING
+            case Redo() if state.redo is None:
+                return "There is nothing to redo."
+            case RequestUndo():
+                return "The referee can undo without asking."
+        return ""
+    match order:
+        case Redo():
+            return "Only the referee can redo."
+        case Correct() | Resume():
+            return "Only the referee can correct an action."
+        case RequestUndo() if state.undo_request:
+            return "A request to undo is waiting for its answer."
+        case Undo() | RequestUndo():
+            if (action := _last_action(history, state.step, role)) is None:
+                return _NOTHING
+            since = route(history, state.step, action.start)[0]
+            if isinstance(order, Undo) and any(role in each.binds for each in since):
+                return "Dice have been rolled, or something revealed, since then. Ask for consent to undo."
+    return ""
 
-    what: str
-    free: bool
 
-
-def undoing(state: State, role: Role, history: History) -> Undoing | None:
+def what_would_go(state: State, role: Role, history: History) -> str:
+    """What this role's undo, or request to undo, would take back."""
     if role == "referee":
         target = _steps_back(history, state.step, 1)
-        if target is None:
-            return None
-        return Undoing(_summary(history, route(history, state.step, target), role), free=True)
-    action = None if role == "spectator" else _last_action(history, state.step, role)
-    if action is None or role == "spectator":
-        return None
-    free = not any(role in entry.binds for entry in route(history, state.step, action.start)[0])
-    return Undoing(describe(history, action, role), free)
+        return _summary(history, route(history, state.step, target), role) if target else ""
+    action = _last_action(history, state.step, role)
+    return describe(history, action, role) if action else ""
 
 
 def route(history: History, step: int, target: int) -> tuple[list[Entry], list[Entry]]:
@@ -126,17 +159,10 @@ def undo(writer: Writer, command: Undo) -> None:
 
 def _undo_own(writer: Writer, side: Side) -> None:
     """Take back a player's latest action and keep what others did meanwhile, unseen or not."""
-    history, later = writer.history, []
-    for entry in line_of_play(history, writer.state.step):
-        if side in entry.binds:
-            raise Refused(
-                "Dice have been rolled, or something revealed, since then. Ask for consent to undo."
-            )
-        if entry.by == side and entry.is_action:
-            break
-        later.append(entry)
-    else:
-        raise Refused(_NOTHING)
+    history, step = writer.history, writer.state.step
+    entry = _last_action(history, step, side)
+    assert entry is not None
+    later = route(history, step, entry.number)[0]
     seen, request = witnesses([entry]), writer.state.undo_request
     notice = TakenBack(side, {role: describe(history, entry, role) for role in ROLES if role in seen})
     if request and request.step == entry.number:
@@ -147,27 +173,19 @@ def _undo_own(writer: Writer, side: Side) -> None:
 
 
 def redo(writer: Writer) -> None:
-    if writer.by != "referee":
-        raise Refused("Only the referee can redo.")
-    if writer.state.redo is None:
-        raise Refused("There is nothing to redo.")
+    assert writer.state.redo is not None
     was = writer.history.entry(writer.state.redo)
     _jump(writer, was.step, redo=was.redo, again=True)
 
 
-def _last_action(history: History, step: int, side: Side) -> Entry | None:
+def _last_action(history: History, step: int, side: Role) -> Entry | None:
     return next((entry for entry in actions(history, step) if entry.by == side and entry.is_action), None)
 
 
 def request_undo(writer: Writer) -> None:
     side, history = writer.by, writer.history
-    if side != "a" and side != "b":
-        raise Refused("The referee can undo without asking.")
-    if writer.state.undo_request:
-        raise Refused("A request to undo is waiting for its answer.")
     action = _last_action(history, writer.state.step, side)
-    if action is None:
-        raise Refused(_NOTHING)
+    assert action is not None and (side == "a" or side == "b")
     what = {role: describe(history, action, role) for role in ROLES}
     writer.say(UndoRequested(side, what), UndoRequest(side, action.number, what))
 

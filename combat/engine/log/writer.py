@@ -83,6 +83,9 @@ class Writer:
     def _add_to_play(self, entry: Entry) -> None:
         entry = replace(entry, request=self.state.undo_request, referee_plays=self.referee_plays)
         after, lines, bound = decide.narrate(self.state, entry.events)
+        if after.outcome:
+            # Whoever asked did not agree to play on against somebody who may since have seen everything.
+            entry = replace(entry, request=None)
         seen = _seen_by(self.state, stamp(after, entry), lines)
         binding = seen if entry.pending or entry.by == "referee" else bound
         unseen_by = tuple(role for role in ROLES if role not in seen)

@@ -45,24 +45,23 @@ def _lists(
 # The battle as a whole.
 
 
-@_lists("answer", "Answer", general=True)
-def _answer(subject: Subject) -> Drafts:
-    yield commands.Answer()
+def _lists_as_it_is(order: Order, label: str, *, referee: bool = False) -> None:
+    _lists(order.kind, label, general=True, referee=referee)(lambda subject: iter([order]))
 
 
-@_lists("answer_undo", "Answer the request to undo", general=True)
-def _answer_undo(subject: Subject) -> Drafts:
-    yield commands.AnswerUndo(agree=False)
+_lists_as_it_is(commands.Answer(), "Answer")
+_lists_as_it_is(commands.AnswerUndo(agree=False), "Answer the request to undo")
+_lists_as_it_is(commands.EndPhase(), "Next phase")
+_lists_as_it_is(commands.RollSighting(), "Roll sighting")
+_lists_as_it_is(commands.Undo(), "Undo")
+_lists_as_it_is(commands.RequestUndo(), "Ask to undo")
+_lists_as_it_is(commands.Redo(), "Redo", referee=True)
+_lists_as_it_is(commands.Resume(), "Give the remaining orders", referee=True)
 
 
-@_lists("end_phase", "Next phase", general=True)
-def _end_phase(subject: Subject) -> Drafts:
-    yield commands.EndPhase()
-
-
-@_lists("roll_sighting", "Roll sighting", general=True)
-def _roll_sighting(subject: Subject) -> Drafts:
-    yield commands.RollSighting()
+@_lists("correct", "Correct", general=True, referee=True)
+def _correct(subject: Subject) -> Drafts:
+    yield commands.Correct(subject.known.step)
 
 
 @_lists("report_fall", "Say who is under the fall of shot", general=True, referee=True)
@@ -111,9 +110,7 @@ def _confirm_ranges(subject: Subject) -> Drafts:
         yield commands.ConfirmRanges()
 
 
-@_lists("set_conditions", "Light, weather and dice", general=True, referee=True)
-def _set_conditions(subject: Subject) -> Drafts:
-    yield commands.SetConditions()
+_lists_as_it_is(commands.SetConditions(), "Light, weather and dice", referee=True)
 
 
 @_lists("hold_objective", "Say who holds an objective", general=True, referee=True)
@@ -122,9 +119,7 @@ def _hold_objective(subject: Subject) -> Drafts:
         yield commands.HoldObjective(0, subject.known.holders.get(0))
 
 
-@_lists("end_battle", "End the battle", general=True, referee=True)
-def _end_battle(subject: Subject) -> Drafts:
-    yield commands.EndBattle()
+_lists_as_it_is(commands.EndBattle(), "End the battle", referee=True)
 
 
 def _middle(subject: Subject) -> Point | None:

@@ -1,6 +1,7 @@
 """All that one role may know and do. Pages, programs and the computer player go by this alone."""
 
-from collections.abc import Iterator, Mapping
+import dataclasses
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
 from typing import Any
 
@@ -36,12 +37,24 @@ from combat.rules.options import RulesOptions
 from combat.rules.terrain import Terrain
 
 
+@dataclasses.dataclass(frozen=True)
+class Past:
+    """What only the log can answer. It plays no part in comparing two views."""
+
+    why_not: Callable[[Order], str] = dataclasses.field(compare=False)
+    what_would_go: Callable[[], str] = dataclasses.field(compare=False)
+
+
+_NO_PAST = Past(lambda order: "That cannot be done from a look at an earlier step.", str)
+
+
 class View(Value, frozen=True, dict=True):
     """Everything but its fields is worked out when first asked for, so two views compare cheaply."""
 
     role: Role
     # The underscore keeps templates away from it.
     _known: State
+    _past: Past
     # An action has stopped to ask something: the prompt if this role may answer, and its lines so far.
     waiting: bool = False
     prompt: Prompt | None = None
@@ -51,8 +64,6 @@ class View(Value, frozen=True, dict=True):
     undo_what: str = ""
     # For the referee only.
     step: int = 0
-    can_undo: bool = False
-    can_redo: bool = False
 
     # The battle as a whole.
 
@@ -274,7 +285,7 @@ class View(Value, frozen=True, dict=True):
         return admission.WAITING if self.waiting else admission.OVER if self.outcome else ""
 
     def why_not(self, order: Order) -> str:
-        """The sentence that would refuse this order, or nothing. Undoing and correcting depend on the log."""
+        """The sentence that would refuse this order, or nothing."""
         prompt = self.prompt
         match order:
             case _ if self.role == "spectator":
@@ -284,14 +295,21 @@ class View(Value, frozen=True, dict=True):
             case Answer():
                 return admission.why_not_answer(order, prompt, self.role)
             case AnswerUndo():
-                return admission.why_not_verdict(order, self.undo_request, self.role)
+                return self._past.why_not(order) or admission.why_not_verdict(
+                    order, self.undo_request, self.role
+                )
             case Note():
                 return admission.why_not_note(order)
             case _ if type(order) not in HANDLERS:
-                return ""
+                return self._past.why_not(order)
             case _ if self.waiting and admission.may_interrupt(order):
                 return why_refused(self._known, self.role, order)
         return self._closed or why_refused(self._known, self.role, order)
+
+    @property
+    def last_action(self) -> str:
+        """What this role's undo would take back."""
+        return self._past.what_would_go()
 
     @cached_property
     def _offers(self) -> offers.Offers:
@@ -346,17 +364,16 @@ def _as_asked(state: State, prompt: Prompt, role: Role) -> Prompt | None:
     return replace(prompt, title=own_words(prompt.title), options=options)
 
 
-def view(state: State, role: Role) -> View:
+def view(state: State, role: Role, past: Past = _NO_PAST) -> View:
     pending, request, referee = state.pending, state.undo_request, role == "referee"
     return View(
         role,
         known_to(state, role),
+        past,
         waiting=pending is not None,
         prompt=_as_asked(state, pending.prompt, role) if pending else None,
         so_far=pending.lines.get(role if state.setup.has_secrets else "referee", ()) if pending else (),
         undo_request=request.side if request else None,
         undo_what=request.what.get(role, "Their last action.") if request else "",
         step=state.step if referee else 0,
-        can_undo=referee and state.step > 1,
-        can_redo=referee and state.redo is not None,
     )

@@ -26,6 +26,8 @@ _RELUCTANCE = {
     "abort_mission": 0.3,
     "orbital_fire": 0.3,
 }
+# These are tried between orders, where their results are checked.
+_GOING_BACK = ("undo", "redo", "request_undo", "correct", "resume")
 # What each phase is for, likeliest first.
 _BUSINESS = {
     "deployment": ("deploy", "embark", "disembark"),
@@ -73,7 +75,8 @@ def _drawn(rng: Random, view: View, side: Side) -> Iterator[Offer | None]:
     if rng.random() < _WHIM:
         unit = rng.choice(own)
         chosen = rng.choice(((), (), (unit.id,), (unit.id,), (unit.platoon or unit.id,)))
-        if offers := [offer for offer in view.offers(*chosen).values() if not offer.reason]:
+        offered = view.offers(*chosen).values()
+        if offers := [offer for offer in offered if not offer.reason and offer.kind not in _GOING_BACK]:
             yield rng.choice(offers)
     if activity == "sighting":
         yield view.offer("roll_sighting")

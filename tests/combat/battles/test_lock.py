@@ -10,11 +10,16 @@ from combat.battles.seats import seats_of, sitting_at, version_at
 from combat.battles.storage import drafts, lock, store, transfer
 from combat.engine.commands import (
     AirAttack,
+    AnswerUndo,
     ChangeLock,
     Concede,
+    Correct,
     EndPhase,
     Fire,
     Note,
+    Redo,
+    RequestUndo,
+    Resume,
     Undo,
 )
 from combat.engine.model.basics import Refused
@@ -140,12 +145,49 @@ def test_the_view_and_the_file_are_locked_until_the_opponent_agrees(client, batt
     ]
 
 
-def test_the_end_opens_the_lock_for_good_and_no_undo_takes_that_out_of_the_log(client, battle, opponent):
-    give(battle, "a", Concede("a"))
+@pytest.mark.parametrize("loser", ["a", "b"])
+def test_a_referee_who_has_looked_after_the_end_cannot_take_it_back_alone(client, battle, opponent, loser):
+    theirs = seats_of(battle)["b"].get_absolute_url()
+    give(battle, "a", EndPhase())
+    give(battle, loser, Concede(loser))
     assert not is_shut_out(client, battle)
+    give(battle, "a", RequestUndo())
+    step = at(battle, "referee").view.step
+    for order in (Undo(), Undo(to=1), Redo(), Correct(step), Resume(), AnswerUndo(True)):
+        with pytest.raises(Refused, match="unless your opponent agrees"):
+            give(battle, "referee", order)
+    for order in (Undo(), AnswerUndo(True)):
+        with pytest.raises(Refused):
+            give(battle, "a", order)
+    screen = client.get(seats_of(battle)["referee"].get_absolute_url()).text
+    assert not re.search(">(Undo|Correct|Go back to here|Allow it)<", screen)
+    # Nor can they answer for the opponent, whose link stays secret and cannot be replaced.
+    client.post(reverse("maps:change_seat", args=[battle.pk, "b"]), {"open": "no"})
+    assert theirs not in client.get(reverse("maps:links", args=[battle.pk])).text
+    assert "free to look at everything" in opponent.get(theirs).text
+    give(battle, "b", AnswerUndo(True))
+    assert battle.stage == "playing" and version_at(seats_of(battle)["referee"].token) is None
+    assert is_shut_out(client, battle) and told(battle, "b")[-1].startswith("The referee plays Red.")
+    assert "The battle is over, so the referee's view is open." in told(battle, "b")
+
+
+def test_after_the_end_the_opponent_can_give_the_referee_back_their_powers(client, battle, opponent):
+    give(battle, "a", Concede("a"))
+    change_lock(client, battle, "open")
+    lock.answer(at(battle, "b").battle, "agreed")
     give(battle, "referee", Undo())
-    assert told(battle, "b")[-2] == "The battle is over, so the referee's view is open."
-    assert not lock.is_locked(battle) and battle.stage == "playing"
+    assert battle.stage == "playing" and not is_shut_out(client, battle)
+
+
+def test_with_no_opponent_to_ask_the_end_opens_the_lock_for_good(client, battle, opponent):
+    give(battle, "a", Concede("a"))
+    copy = transfer.import_battle(battle.referee, transfer.export_battle(battle))
+    assert not is_shut_out(client, copy)
+    give(copy, "referee", Undo())
+    change_lock(client, copy, "a")
+    give(copy, "a", Concede("a"))
+    give(copy, "referee", Undo())
+    assert copy.stage == "playing" and not is_shut_out(client, copy)
 
 
 def test_a_former_opponent_loses_the_side_that_the_referee_takes_next(client, battle, opponent):

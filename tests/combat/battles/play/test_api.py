@@ -102,3 +102,14 @@ def test_two_programs_finish_a_battle(online):
         )
         assert program.order(**order or {"kind": "end_phase"}).status_code == 200
     assert view["outcome"] == {"winner": state_of(online).outcome.winner}
+
+
+def test_a_seat_is_offered_its_undo_or_told_why_not(online):
+    red = Program(online, "a")
+
+    def undo():
+        return next(offer for offer in red.view().json()["offers"] if offer["kind"] == "undo")
+
+    assert (undo()["order"], undo()["reason"]) == (None, "There is nothing to undo.")
+    red.order(kind="end_phase")
+    assert red.order(**undo()["order"]).json()["acting"] == ["a", "b"]

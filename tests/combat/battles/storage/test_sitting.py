@@ -92,14 +92,14 @@ def test_the_log_comes_in_pages(battle):
 def test_a_stored_correction_is_previewed_made_and_undone(battle):
     sitting = at(battle)
     give(sitting, EndPhase(), Fire("b1", "a1", 900, modifier=-20), EndPhase())
-    action = corrections.action_at(sitting.battle, 3)
+    action = corrections.action_at(sitting.battle, "referee", 3)
     assert (action.command.range_m, action.view.phase) == (900, "b_fire")
     before, correction = texts(sitting.log().passages), Correct(3, Fire("b1", "a1", 950, modifier=-20))
-    shown = corrections.preview(sitting.battle, correction)
+    shown = corrections.preview(sitting.battle, "referee", correction)
     assert "900 m" in shown.removed[0].text and "950 m" in shown.added[0].text and sitting.version == 4
     give(sitting, correction)
     assert shown.added[0].text in texts(sitting.log().passages) and sitting.remaining is None
-    assert sitting.undoing.what == "A correction."
+    assert sitting.view.last_action == "A correction."
     store.forget_positions()
     give(sitting, Undo())
     assert texts(sitting.log().passages)[1:] == before

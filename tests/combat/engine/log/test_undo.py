@@ -5,6 +5,7 @@ import pytest
 from combat.engine.commands import (
     Answer,
     AnswerUndo,
+    Concede,
     Deploy,
     EndPhase,
     Fire,
@@ -15,7 +16,6 @@ from combat.engine.commands import (
     SetConditions,
     Undo,
 )
-from combat.engine.log.undo import undoing
 from combat.engine.model.basics import ROLES, Refused
 from tests.combat.engine.helpers import box, fight, on_map, text, unit, until
 
@@ -26,12 +26,18 @@ def last(battle, role="referee"):
     return battle.lines(role)[-1].text
 
 
+def on_offer(battle, role):
+    legal = {kind for kind, offer in battle.view(role).offers().items() if offer.order}
+    return legal & {"undo", "redo", "request_undo", "correct", "resume"}
+
+
 def test_undo_and_redo_say_what_they_did_to_everybody_who_saw_it():
     battle = until(on_map(hidden=True), "a_fire")
     battle.do(Fire("a1", "b1"), "a")
-    assert undoing(battle.state, "referee", battle) == (RED_FIRES, True)
+    assert battle.view().last_action == RED_FIRES
     battle.do(Undo())
     assert {last(battle, role) for role in ROLES} == {f"Undone by the referee: {RED_FIRES}"}
+    assert on_offer(battle, "referee") == {"undo", "redo", "correct"}
     battle.do(Redo())
     assert {last(battle, role) for role in ROLES} == {f"Redone by the referee: {RED_FIRES}"}
 
@@ -62,11 +68,11 @@ def test_undoing_a_typed_roll_names_it():
 def test_a_player_undoes_freely_until_dice_are_rolled_and_then_needs_consent():
     battle = until(on_map(hidden=True), "a_move")
     battle.do(Move(("a1",), path=((50, 57),)), "a")
-    assert undoing(battle.state, "a", battle).free
+    assert on_offer(battle, "a") == {"undo", "request_undo"}
     battle.do(Undo(), "a")
-    assert unit(battle, "a1").position == (50, 60) and undoing(battle.state, "a", battle) is None
+    assert unit(battle, "a1").position == (50, 60) and not on_offer(battle, "a")
     until(battle, "a_fire").do(Fire("a1", "b1"), "a")
-    assert undoing(battle.state, "a", battle) == (RED_FIRES, False)
+    assert (battle.view("a").last_action, on_offer(battle, "a")) == (RED_FIRES, {"request_undo"})
     with pytest.raises(Refused, match="consent"):
         battle.do(Undo(), "a")
     for agree, left in ((False, 36), (True, 40)):
@@ -143,3 +149,23 @@ def test_a_private_note_is_private_in_an_open_battle_too():
     battle = on_map()
     battle.do(Note("Go left"), "a")
     assert [role for role in ROLES if "Go left" in text(battle, role)] == ["referee", "a"]
+
+
+def test_a_concession_is_taken_back_only_by_consent():
+    battle = on_map(hidden=True)
+    battle.do(Concede("a"), "a")
+    assert on_offer(battle, "a") == {"request_undo"}
+    with pytest.raises(Refused, match="consent"):
+        battle.do(Undo(), "a")
+    battle.do(RequestUndo(), "a")
+    battle.do(AnswerUndo(True), "b")
+    assert battle.state.outcome is None
+
+
+def test_a_request_from_before_the_end_is_no_consent_to_play_on():
+    battle = until(on_map(hidden=True), "b_fire")
+    battle.do(Fire("b1", "a1"), "b")
+    battle.do(RequestUndo(), "b")
+    battle.do(Concede("a"), "a")
+    with pytest.raises(Refused, match="Nobody is asking"):
+        battle.do(AnswerUndo(True), "a")

@@ -13,7 +13,8 @@ from tests.combat.engine.player.playing import moments
 
 def everything_in(view):
     asked = [view.offers(unit) for unit in list(view.units)[:2]]
-    return msgspec.json.encode((view, view.units, view.batteries, view.heard, view.due, asked)).decode()
+    held = (view, view.units, view.batteries, view.heard, view.due, view.last_action, asked)
+    return msgspec.json.encode(held, enc_hook=lambda question_to_the_log: None).decode()
 
 
 @pytest.mark.parametrize("seed", range(3))

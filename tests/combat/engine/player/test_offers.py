@@ -8,9 +8,9 @@ import pytest
 from msgspec.structs import replace
 
 from combat.engine.commands import (
-    Action,
     Answer,
     CallFire,
+    Command,
     Fire,
     Move,
     OverrideUnit,
@@ -86,8 +86,8 @@ def test_the_cards_flags_and_targets_agree_with_the_engine(mode, guns):
 
 
 def test_every_order_is_in_the_catalogue():
-    kinds = {kind.__struct_config__.tag for kind in get_args(Action)}
-    assert kinds - {listing.kind for listing in CATALOGUE} == {"begin"}
+    kinds = {kind.__struct_config__.tag for kind in get_args(Command)}
+    assert kinds - {listing.kind for listing in CATALOGUE} == {"begin", "change_lock"}
 
 
 def test_a_target_beyond_the_guns_reach_or_its_arc_is_not_offered():
@@ -135,13 +135,15 @@ def test_a_damaged_turret_is_offered_only_the_headings_that_it_can_reach():
     assert [heading for heading, reason in against.items() if not reason] == [0, 45, 315]
 
 
-def test_while_a_roll_waits_only_an_answer_a_note_or_an_ending_is_open():
+def test_while_a_roll_waits_only_an_answer_a_note_an_ending_or_going_back_is_open():
     battle = until(fight(real_dice=("hit",)), "b_fire")
     battle.do(Fire("b1", "a1"))
     view = battle.view()
     assert {kind for kind, offer in view.offers().items() if not offer.reason} == {
         "answer",
         "note",
+        "undo",
+        "correct",
         "concede",
         "end_battle",
     }
