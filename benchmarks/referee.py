@@ -152,10 +152,11 @@ def run(bench: Bench) -> None:
         bench.report(f"Referee, 60 vehicles: {label} ÷ /ping", taken, floor, at_most=_AT_MOST)
 
     # The heaviest order: nobody is sighted yet, so all 1,800 pairs are rolled.
-    openings = []
+    openings, pings = [], []
     for trial in range(21):
         fresh = Game(f"opening-{trial}")
         openings.append(timed(fresh.on_the_server(bench), fresh.next_order()))
+        pings.append([timed("/ping"), timed("/ping")][1])
     label = "Referee, 60 vehicles: the battle's first sighting ÷ /ping"
     bench.report(label, statistics.median(openings), statistics.median(pings), at_most=_AT_MOST)
 

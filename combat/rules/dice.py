@@ -61,7 +61,12 @@ class Throw:
 
     @property
     def impossible(self) -> bool:
-        return self.needs > 12
+        return not (self.automatic or self.is_rolled)
+
+    @property
+    def is_rolled(self) -> bool:
+        """Whether the dice can make a difference."""
+        return 2 < self.needs <= 12
 
     def succeeds(self, roll: int) -> bool:
         return roll >= self.needs

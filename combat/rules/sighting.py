@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Collection
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from combat.rules.dice import Modifier, Throw
@@ -48,6 +48,7 @@ class Signature(NamedTuple):
     magnetic: int = 4
 
 
+@cache
 def category(
     *, on_foot: bool, moving: bool, in_cover: bool, popped_up: bool = False, over_rough: bool = False
 ) -> Category:

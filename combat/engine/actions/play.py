@@ -4,7 +4,7 @@ A handler reads like the rule that it follows. When it needs a roll or a choice 
 is stopped with `Asking`; the answer is recorded, and the handler is run again from the start.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -62,6 +62,10 @@ class Play:
     def has_real_dice(self, kind: RollKind) -> bool:
         return kind in self.state.conditions.real_dice and kind in usable_real_dice(self.setup)
 
+    def _records(self, kind: RollKind) -> bool:
+        """The app's own sighting rolls run to thousands, and the seed gives the same ones again."""
+        return kind != "sighting" or self.has_real_dice(kind)
+
     def roll(
         self,
         kind: RollKind,
@@ -87,8 +91,7 @@ class Play:
             total = self.dice(f"{key}/{times}" if times else key, dice, lowest_face)
         elif reason := admission.why_not_total(total, dice, lowest, highest):
             raise Refused(reason)
-        # The app's own sighting rolls run to thousands, and the seed gives the same ones again.
-        if kind != "sighting" or self.has_real_dice(kind):
+        if self._records(kind):
             self.rolls.append(RollMade(key, f"{title} ({dice}D6)", total))
         return total
 
@@ -99,13 +102,30 @@ class Play:
         asked = self.settled.get(self.key(purpose)) if self.settled else None
         self._settled_throw = asked.throw if asked and asked.throw.needs != throw.needs else None
         throw = self._settled_throw or throw
-        if throw.automatic or throw.impossible:
+        if not throw.is_rolled:
             return throw.automatic, None
         needs, basis = f"needs {throw.needs}+", basis or throw.basis
         total = self.roll(
             kind, purpose, title, side=side, needs=needs, basis=basis, modifiers=throw.modifiers
         )
         return throw.succeeds(total), total
+
+    def throws(
+        self, kind: RollKind, throws: Mapping[str, Throw], titles: Iterable[str], *, side: Side
+    ) -> list[tuple[bool, int | None]]:
+        """A `throw` for each purpose. `titles` are read only if somebody may be shown them."""
+        if self._records(kind) or self.answers or self.kept or self.settled:
+            return [
+                self.throw(kind, purpose, title, throw, side=side)
+                for (purpose, throw), title in zip(throws.items(), titles, strict=True)
+            ]
+        dice, phase = self.dice, self.key("")
+        return [
+            (throw.succeeds(total := dice(phase + purpose, 2)), total)
+            if throw.is_rolled
+            else (throw.automatic, None)
+            for purpose, throw in throws.items()
+        ]
 
     def roll_under(
         self, kind: RollKind, purpose: str, title: str, most: int, *, side: Side | None, basis: str = ""

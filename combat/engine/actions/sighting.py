@@ -83,7 +83,6 @@ def _roll(
     sought_by_any = _NOBODY.union(*sought.values())
     targets = [unit for unit in enemies if unit in sought_by_any]
     search = sighting.Search(state, side, enemies, modifier)
-    names = play.setup.name_of
     attempts, lost = [], []
     skipped: Counter[str] = Counter()
     for observer, row in zip(observers, geometry.lines(state, observers, targets), strict=True):
@@ -93,15 +92,28 @@ def _roll(
             skipped[reason] += 1
             if target in held:
                 lost.append((observer, target))
-        for target, (throw, number), range_m in outlook.chances:
-            title = f"{names[observer]} looks for {names[target]} at {range_m:,} m"
-            sighted, roll = play.throw("sighting", f"{observer}/{target}/sight", title, throw, side=side)
-            attempts.append(Attempt(observer, target, number, roll or 0, sighted))
-            if not sighted and target in held:
-                lost.append((observer, target))
+        made = _attempts(play, side, observer, outlook.chances)
+        attempts += made
+        if held:
+            lost += [(observer, each.target) for each in made if not each.sighted and each.target in held]
     if attempts or skipped:
         rolled = SightingRolled(side, tuple(search.throws), tuple(attempts), tuple(lost), dict(skipped))
         play.emit(rolled.condensed(play.setup))
+
+
+def _attempts(
+    play: Play, side: Side, observer: str, chances: list[tuple[str, sighting.Chance, int]]
+) -> list[Attempt]:
+    names = play.setup.name_of
+    throws = {f"{observer}/{target}/sight": chance.throw for target, chance, _ in chances}
+    titles = (
+        f"{names[observer]} looks for {names[target]} at {range_m:,} m" for target, _, range_m in chances
+    )
+    results = play.throws("sighting", throws, titles, side=side)
+    return [
+        Attempt(observer, target, chance.number, roll or 0, sighted)
+        for (target, chance, _), (sighted, roll) in zip(chances, results, strict=True)
+    ]
 
 
 def _contacts_cut(state: State, units: Sequence[str], before: State | None) -> ContactsLost | None:

@@ -60,7 +60,7 @@ class SightingRolled(Event, frozen=True, tag="sighting_rolled"):
         """The same outcome without the single rolls, if there are too many for anybody to read."""
         if len(self.attempts) + len(self.lost) <= MOST_PAIRS_NAMED:
             return self
-        sighted = ((each.observer, each.target) for each in self.attempts if each.sighted)
+        sighted = [(each.observer, each.target) for each in self.attempts if each.sighted]
         return SightingRolled(
             self.side,
             self.throws,
@@ -73,8 +73,8 @@ class SightingRolled(Event, frozen=True, tag="sighting_rolled"):
     def _tallies(self) -> tuple[tuple[int, int], ...]:
         if self.tallies:
             return self.tallies
-        tried = Counter(each.throw for each in self.attempts)
-        succeeded = Counter(each.throw for each in self.attempts if each.sighted)
+        tried = Counter([each.throw for each in self.attempts])
+        succeeded = Counter([each.throw for each in self.attempts if each.sighted])
         return tuple((tried[number], succeeded[number]) for number in range(len(self.throws)))
 
     def sighted_by(self, setup: Setup) -> dict[str, list[str]]:
@@ -128,7 +128,7 @@ class SightingRolled(Event, frozen=True, tag="sighting_rolled"):
     def _working(self, voice: Voice) -> tuple[str, ...]:
         lines = []
         for number, (throw, (tried, succeeded)) in enumerate(zip(self.throws, self._tallies(), strict=True)):
-            if throw.automatic or throw.impossible:
+            if not throw.is_rolled:
                 verdict = "automatic" if throw.automatic else "impossible"
                 rolls = f"{counted(tried, 'sighting')}, {verdict} and so not rolled"
             elif tried > _MOST_ROLLS_LISTED or not self.attempts:

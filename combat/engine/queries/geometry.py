@@ -37,6 +37,7 @@ _BLOCKED = Line(0, 0, "the terrain")
 
 # Every view of a fire phase asks the same lines again, and nobody moves meanwhile.
 _one_units_sight = lru_cache(maxsize=2048)(terrain.sight_table)
+_moved_in_view = lru_cache(maxsize=256)(terrain.moved_in_view)
 
 
 def place(unit: UnitState) -> Point:
@@ -126,18 +127,17 @@ def _table_lines(state: State, observers: Sequence[str], targets: Sequence[str])
         for observer, target in ((a, b), (b, a)):
             if target in column:
                 finer.setdefault(observer, []).append((column[target], known))
+    cases = [(specs[target].platoon, smoked) for target, smoked in zip(targets, smoky, strict=True)]
+    distinct = set(cases)
     shared: dict[tuple[str, bool], list[Line]] = {}
     for observer in observers:
-        platoon, smoked, on_a = (
-            specs[observer].platoon,
-            in_smoke(state.units[observer]),
-            side_of[observer] == "a",
-        )
+        platoon, on_a = specs[observer].platoon, side_of[observer] == "a"
+        smoked = in_smoke(state.units[observer])
         if (platoon, smoked) not in shared:
-            others = [specs[target].platoon for target in targets]
-            ranges = {other: book.of_platoons(*in_side_order(state, platoon, other)) for other in set(others)}
-            cases = list(zip(others, smoky, strict=True))
-            found = {case: _table_line(ranges[case[0]], on_a, smoked or case[1]) for case in set(cases)}
+            found = {}
+            for other, in_cloud in distinct:
+                known = book.of_platoons(platoon, other) if on_a else book.of_platoons(other, platoon)
+                found[other, in_cloud] = _table_line(known, on_a, smoked or in_cloud)
             shared[platoon, smoked] = [found[case] for case in cases]
         row = list(shared[platoon, smoked])
         for index, known in finer.get(observer, ()):
@@ -145,6 +145,7 @@ def _table_lines(state: State, observers: Sequence[str], targets: Sequence[str])
         yield row
 
 
+@lru_cache(maxsize=1024)
 def _table_line(known: Range, from_a: bool, smoked: bool) -> Line:
     bearing = _TABLE_BEARINGS[known.a_aspect if from_a else known.b_aspect]
     return Line(known.range_m, bearing, "the terrain" * known.blocked, known.smoke or smoked)
@@ -234,4 +235,4 @@ def moved_in_view_m(state: State, unit: str, firer: str) -> int:
     if travel.in_view_m is not None or not travel.path:
         return travel.in_view_m or 0
     height = terrain.CRUISING_M * (state.units[unit].altitude == "high")
-    return terrain.moved_in_view(state.setup.terrain, eye(state.units[firer]), travel.path, height)
+    return _moved_in_view(state.setup.terrain, eye(state.units[firer]), travel.path, height)

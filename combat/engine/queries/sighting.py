@@ -1,12 +1,15 @@
 """The number that one unit needs to sight another, or to keep it in sight."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from combat.engine.model.basics import ENEMY, Side
 from combat.engine.model.sheets import Sheet
 from combat.engine.model.state import State, UnitState
 from combat.engine.queries import geometry
+from combat.engine.queries.geometry import Line
 from combat.rules import sighting
 from combat.rules.dice import Throw
 from combat.rules.sighting import SightingModifier, Signature
@@ -99,14 +102,14 @@ class Search:
         self.alerted = state.seen_by(side)
         self.throws: dict[Throw, int] = {}
         self._figured: dict[tuple[object, ...], Chance] = {}
-        self._chances: dict[Looks, dict[tuple[str, geometry.Line, bool], Chance | str]] = {}
+        self._chances: dict[Looks, dict[tuple[str, Line, bool], Chance | str]] = {}
         self._latest: tuple[object, Outlook] = (None, Outlook([], []))
 
     def outlook(
         self,
         looks: Looks,
         targets: Sequence[str],
-        row: list[geometry.Line],
+        row: list[Line],
         held: frozenset[str],
         sought: frozenset[str],
     ) -> Outlook:
@@ -128,7 +131,7 @@ class Search:
         self._latest = ((looks, row, held, sought), outlook)
         return outlook
 
-    def _chance(self, looks: Looks, target: str, line: geometry.Line, held: bool) -> Chance | str:
+    def _chance(self, looks: Looks, target: str, line: Line, held: bool) -> Chance | str:
         """Or the reason that there is no roll. A contact that is `held` already gets no friend's warning."""
         state = self.state
         if line.blocker:
@@ -170,33 +173,34 @@ def contacts_in_doubt(state: State, side: Side) -> dict[str, frozenset[str]]:
         return {}
     seen, changed = state.seen_by(side), _changed_since_the_last_look(state)
     targets = [unit for unit in state.in_field(ENEMY[side]) if unit in seen]
-    restless = [unit for unit in observers if unit in changed]
-    still = [unit for unit in observers if unit not in changed]
-    return _doubts(state, restless, targets) | _doubts(
-        state, still, [unit for unit in targets if unit in changed]
-    )
-
-
-def _doubts(state: State, observers: list[str], targets: list[str]) -> dict[str, frozenset[str]]:
-    if not (observers and targets):
+    if not targets or changed.isdisjoint((*observers, *targets)):
         return {}
     earlier = _at_the_last_look(state)
     now, then = _Numbers(state, targets), _Numbers(earlier, targets)
-    rows = (geometry.lines(each, observers, targets) for each in (state, earlier))
-    found = {}
-    for observer, row, earlier_row in zip(observers, *rows, strict=True):
-        on_turret, in_pod = sensors_of(state.setup.sheet_of[observer], state.units[observer])
-        held, sensors, doubted = state.sees[observer], on_turret + in_pod, []
-        for target, line, earlier_line in zip(targets, row, earlier_row, strict=True):
-            if target not in held or line.blocker:
-                continue
-            chart, needs = now.of(target, line, sensors)
-            grown = not earlier_line.blocker and needs > then.of(target, earlier_line, sensors)[1]
-            if chart > 12 or (grown and chart >= 2):
-                doubted.append(target)
-        if doubted:
-            found[observer] = frozenset(doubted)
-    return found
+
+    @cache
+    def is_in_doubt(target: str, line: Line, earlier_line: Line, sensors: tuple[str, ...]) -> bool:
+        chart, needs = now.of(target, line, sensors)
+        grown = not earlier_line.blocker and needs > then.of(target, earlier_line, sensors)[1]
+        return chart > 12 or (grown and chart >= 2)
+
+    def doubts(watchers: list[str], watched: list[str]) -> Iterator[tuple[str, frozenset[str]]]:
+        rows = (geometry.lines(each, watchers, watched) for each in (state, earlier))
+        for observer, row, earlier_row in zip(watchers, *rows, strict=True) if watchers and watched else ():
+            on_turret, in_pod = sensors_of(state.setup.sheet_of[observer], state.units[observer])
+            held, sensors = state.sees[observer], on_turret + in_pod
+            doubted = [
+                target
+                for target, line, earlier_line in zip(watched, row, earlier_row, strict=True)
+                if target in held and not line.blocker and is_in_doubt(target, line, earlier_line, sensors)
+            ]
+            if doubted:
+                yield observer, frozenset(doubted)
+
+    restless = [unit for unit in observers if unit in changed]
+    still = [unit for unit in observers if unit not in changed]
+    stirring = [unit for unit in targets if unit in changed]
+    return dict(chain(doubts(restless, targets), doubts(still, stirring)))
 
 
 def _changed_since_the_last_look(state: State) -> set[str]:
@@ -233,7 +237,7 @@ class _Numbers:
         }
         self._figured: dict[tuple[object, ...], tuple[int, int]] = {}
 
-    def of(self, target: str, line: geometry.Line, sensors: tuple[str, ...]) -> tuple[int, int]:
+    def of(self, target: str, line: Line, sensors: tuple[str, ...]) -> tuple[int, int]:
         """The chart's number, and that number with the observer's aids."""
         band = sighting.range_band(line.range_m)
         if (found := self._figured.get(case := (target, band, line.smoke, sensors))) is None:

@@ -169,7 +169,7 @@ class _Duelist(Shooter, Victim):
         return Roll(kind, len(self.exchange.shots), self.by, ways)
 
     def _passes(self, kind: RollKind, throw: Throw) -> bool:
-        if throw.automatic or throw.impossible:
+        if not throw.is_rolled:
             return throw.automatic
         return throw.succeeds(self._roll(self._request(kind, TWO_DICE)._replace(throw=throw)))
 

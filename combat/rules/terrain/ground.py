@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from combat.rules.terrain import geometry
 from combat.rules.terrain.geometry import Point
 from combat.rules.terrain.maps import HULL_DOWN_RADIUS_CM, ROAD_WIDTH_CM, BattleMap, Feature, Kind, read_map
-from combat.rules.terrain.obstacles import Obstacles
+from combat.rules.terrain.obstacles import Flags, Floats, Obstacles
 
 Going = Literal["road", "cross_country", "rough", "mountain", "water"]
 
@@ -33,6 +33,7 @@ HULL_DOWN_HALF_ARC = 90
 COVER_MARGIN_CM = 0.5
 # An outline belongs to its feature, so a barrier is drawn this much wider.
 _HAIR_CM = 1e-5
+_REMEMBERED = 512
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +92,11 @@ class Terrain:
         self.shapes = np.array([footprint(feature) for feature in self.features], dtype=object)
         self._tree = shapely.STRtree(self.shapes)
         self._barriers: dict[frozenset[Going], BaseGeometry] = {}
+        # How far each feature lifts whatever stands in it.
+        self._lifts = np.array([each.height if each.kind in HIGH_GROUND else 0.0 for each in self.features])
+        # A move is planned again for its offer, its preview and the order itself.
+        self.ground = lru_cache(maxsize=_REMEMBERED)(self._ground_at)
+        self._stretches = lru_cache(maxsize=_REMEMBERED)(self._cut_into_stretches)
 
     @cached_property
     def obstacles(self) -> Obstacles:
@@ -124,23 +130,27 @@ class Terrain:
                 found[point].append(feature)
         return found
 
-    def height_of(self, indexes: Sequence[int]) -> int:
-        features = (self.features[index] for index in indexes)
-        return max((feature.height for feature in features if feature.kind in HIGH_GROUND), default=0)
+    def footing(self, points: Floats) -> tuple[Flags, Floats]:
+        """For rows of x and y: a row of the features that hold each point, and the ground's height there."""
+        stands_in, heights = np.zeros((len(points), len(self.features)), dtype=bool), np.zeros(len(points))
+        point, feature = self._tree.query(shapely.points(points), predicate="intersects")
+        stands_in[point, feature] = True
+        np.maximum.at(heights, point, self._lifts[feature])
+        return stands_in, heights
 
     def grounds(self, points: Sequence[Point]) -> list[Ground]:
         """`ground` for many points, much faster than one by one."""
         open_ground = Ground()
         return [self._ground_of(indexes) if indexes else open_ground for indexes in self.indexes_at(points)]
 
-    def ground(self, point: Point) -> Ground:
+    def _ground_at(self, point: Point) -> Ground:
         return self.grounds([point])[0]
 
     def _ground_of(self, indexes: Sequence[int]) -> Ground:
         here = {self.features[index].kind: self.features[index] for index in indexes}
         return Ground(
             going=next((going for kind, going in GOING.items() if kind in here), "cross_country"),
-            height_m=self.height_of(indexes),
+            height_m=int(max(self._lifts[index] for index in indexes)),
             cover=next((feature for kind, feature in here.items() if kind in COVER), None),
             hull_down=here.get(Kind.HULL_DOWN),
         )
@@ -158,7 +168,7 @@ class Terrain:
                 facing = heading
         return tuple(legs)
 
-    def _stretches(self, start: Point, end: Point) -> tuple[Stretch, ...]:
+    def _cut_into_stretches(self, start: Point, end: Point) -> tuple[Stretch, ...]:
         if self.map.grid:
             squares = round(max(abs(end[0] - start[0]), abs(end[1] - start[1])))
             cuts = [step / squares for step in range(squares + 1)]

@@ -76,7 +76,7 @@ def sight_table(
     shape = (len(observers), len(targets))
     if not observers or not targets:
         return SightTable([[] for _ in observers], {}, np.empty(shape, dtype=np.intp), ())
-    lines = _lines(terrain, [Eye(*eye) for eye in (*observers, *targets)], len(observers))
+    lines = _lines(terrain, [*observers, *targets], len(observers))
     blockers = terrain.obstacles.blockers(lines).reshape(shape)
     crossed: dict[tuple[int, int], tuple[Cloud, ...]] = {}
     if clouds:
@@ -103,14 +103,10 @@ def moved_in_view(terrain: Terrain, observer: Eye | Point, path: Sequence[Point]
     return round(sum(cm for cm, clear in zip(lengths, seen, strict=True) if clear) * geometry.METRES_PER_CM)
 
 
-def _lines(terrain: Terrain, eyes: Sequence[Eye], observers: int) -> Lines:
-    places = np.array(eyes, dtype=float)
-    places[:, 2] += EYE_HEIGHT_M
-    stands_in = np.zeros((len(eyes), len(terrain.features)), dtype=bool)
-    for row, indexes in enumerate(terrain.indexes_at([(eye.x, eye.y) for eye in eyes])):
-        if indexes:
-            places[row, 2] += terrain.height_of(indexes)
-            stands_in[row, indexes] = True
+def _lines(terrain: Terrain, eyes: Sequence[Eye | Point], observers: int) -> Lines:
+    places = np.array([(*eye, 0)[:3] for eye in eyes], dtype=float)
+    stands_in, ground_m = terrain.footing(places[:, :2])
+    places[:, 2] = places[:, 2] + EYE_HEIGHT_M + ground_m
     first, second = np.divmod(np.arange(observers * (len(eyes) - observers)), len(eyes) - observers)
     second += observers
     # Always working from the western end makes even a grazing line the same both ways.
