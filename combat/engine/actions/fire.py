@@ -24,7 +24,7 @@ from combat.rules.artillery.infantry import SHOTS_IN_A_HIT
 from combat.rules.dice import Throw
 from combat.rules.fire import gunnery
 from combat.rules.fire.damage import Strike
-from combat.rules.fire.shots import Shooter, Volley, fight
+from combat.rules.fire.shots import Shooter, Volley, fight, scrubs_for_good
 from combat.rules.profile import Weapon
 from combat.rules.sighting import Flash
 from hulldown.core.text import counted
@@ -242,7 +242,7 @@ class _Gun(Shooter):
             f"{play.name(self.unit)}'s autocannon tries to scrub {play.name(self.target)}'s ablative armor"
         )
         scrubbed, roll = play.throw("hit", purpose, title, throw, side=play.setup.side_of[self.unit])
-        for_good = scrubbed and play.setup.options.scrubbing == "strips"
+        for_good = scrubbed and scrubs_for_good(play.setup.options)
         play.emit(
             ScrubRolled(self.unit, self.target, self.attack.weapon.key, throw, roll, scrubbed, for_good)
         )

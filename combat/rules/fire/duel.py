@@ -127,6 +127,10 @@ class Shot:
     weapon_shot_off: bool = False
     disabled: bool = False
 
+    @property
+    def takes_a_secondary(self) -> bool:
+        return self.damage is not None and self.damage.key == "secondary_weapon"
+
 
 @dataclass
 class Exchange:
@@ -191,7 +195,7 @@ class _Duelist(Shooter, Victim):
         self.exchange.shots.append(shot)
         if shot.disabled:
             self.exchange.winner = self.by
-        elif shot.damage and shot.damage.key == "secondary_weapon" and enemy and enemy.volley.can_be_shot_off:
+        elif shot.takes_a_secondary and enemy and enemy.volley.can_be_shot_off:
             shot.weapon_shot_off = enemy.disarmed = True
 
     def roll_effect(self, strike: Strike) -> int:

@@ -1,6 +1,7 @@
 """The order of things in an exchange of fire: scrub, hit, effect, damage, landing.
 
-A battle, the quick exchange and the odds all run this. Each brings its own dice, and keeps its own record.
+A battle and the quick exchange run `fight`, each with its own dice and record. The odds run its two steps,
+`fire_shot` and `land_hit`, for each way that the dice can go.
 """
 
 from abc import ABC, abstractmethod
@@ -43,17 +44,11 @@ class Volley(NamedTuple):
         return self.weapon is not None and not self.weapon.main
 
 
-class Shooter(ABC):
-    """One side of an exchange."""
+class Barrel(ABC):
+    """What fires a shot."""
 
-    def __init__(self, shots: int) -> None:
-        self.shots = shots
-        # Both count the shot in hand, once its scrubbing is done.
-        self.fired = self.layers_stripped = 0
-
-    @abstractmethod
-    def aim(self, impulse: int) -> Volley | None:
-        """Its figures for the next shot, or None if it no longer can or will fire."""
+    # Both count the shot in hand, once its scrubbing is done.
+    fired = layers_stripped = 0
 
     @abstractmethod
     def scrubs(self, throw: Throw) -> bool: ...
@@ -61,6 +56,17 @@ class Shooter(ABC):
     @abstractmethod
     def shoot(self, throw: Throw, strike: Strike) -> None:
         """Throw to hit, and have a hit land by `land_hit`."""
+
+
+class Shooter(Barrel):
+    """One side of an exchange."""
+
+    def __init__(self, shots: int) -> None:
+        self.shots = shots
+
+    @abstractmethod
+    def aim(self, impulse: int) -> Volley | None:
+        """Its figures for the next shot, or None if it no longer can or will fire."""
 
 
 class Victim(ABC):
@@ -90,16 +96,23 @@ def fight(options: RulesOptions, first: Shooter, second: Shooter | None = None) 
     """Shot by shot, in the ratio of their rates of fire."""
     for by, impulse in gunnery.shot_order(first.shots, second.shots if second else 0):
         shooter = second if second and by == "second" else first
-        volley = shooter.aim(impulse)
-        if volley is None:
-            continue
-        layers_lost = shooter.layers_stripped
-        if scrub := volley.scrub_for(shooter.fired, layers_lost):
-            layers_lost += shooter.scrubs(scrub)
-            if options.scrubbing == "strips":
-                shooter.layers_stripped = layers_lost
-        shooter.fired += 1
-        shooter.shoot(volley.throw_in(impulse), volley.strikes[layers_lost])
+        if volley := shooter.aim(impulse):
+            fire_shot(volley, impulse, options, shooter)
+
+
+def fire_shot(volley: Volley, impulse: int, options: RulesOptions, shooter: Barrel) -> None:
+    layers_lost = shooter.layers_stripped
+    if scrub := volley.scrub_for(shooter.fired, layers_lost):
+        layers_lost += shooter.scrubs(scrub)
+        if scrubs_for_good(options):
+            shooter.layers_stripped = layers_lost
+    shooter.fired += 1
+    shooter.shoot(volley.throw_in(impulse), volley.strikes[layers_lost])
+
+
+def scrubs_for_good(options: RulesOptions) -> bool:
+    """Or else a layer is lost only to the shot that follows."""
+    return options.scrubbing == "strips"
 
 
 def land_hit(strike: Strike, options: RulesOptions, victim: Victim) -> Fate:

@@ -3,7 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
+from itertools import groupby
 from math import gcd
 from typing import Any, Literal, NamedTuple
 
@@ -11,7 +12,7 @@ from combat.rules.dice import Throw
 from combat.rules.fire import damage, gunnery
 from combat.rules.fire.damage import Effect, Strike
 from combat.rules.fire.duel import Duel, Shot, every_exchange, volleys
-from combat.rules.fire.shots import Volley
+from combat.rules.fire.shots import Barrel, Volley, fire_shot, scrubs_for_good
 from combat.rules.options import RulesOptions
 from combat.rules.profile import Altitude, Profile
 
@@ -80,15 +81,15 @@ def steady_ways(volley: Volley, options: RulesOptions) -> int | None:
     several, altitude = volley.shots > 1, volley.target_altitude
     if several and volley.lost_sighting:
         return None
-    if several and volley.scrub and (options.scrubbing == "strips" or volley.scrub_rounds < volley.shots):
+    if several and volley.scrub and (scrubs_for_good(options) or volley.scrub_rounds < volley.shots):
         return None
     disabling = 0
-    for lost, ways in _scrub_outcomes(volley, 0, 0) if volley.scrub else ((0, 36),):
-        outcomes = _hit_outcomes(volley.strikes[lost], altitude, options)
+    for shot, ways in _next_shot(volley, options):
+        outcomes = _hit_outcomes(shot.strike, altitude, options)
         if several and "landed" in outcomes:
             return None
-        disabling += ways * outcomes.get("disabled", 0)
-    return volley.throw_in(1).ways * disabling
+        disabling += ways * shot.throw.ways * outcomes.get("disabled", 0)
+    return disabling
 
 
 def disabling_ways(strike: Strike, options: RulesOptions) -> int:
@@ -98,21 +99,27 @@ def disabling_ways(strike: Strike, options: RulesOptions) -> int:
 
 def steady_odds(first_shots: int, first_ways: int, second_shots: int, second_ways: int) -> Odds:
     """The odds when each of a side's shots has the same ways, in SHOT_WAYS, to disable."""
-    common = gcd(first_ways, SHOT_WAYS)
-    first_all, first_fail = SHOT_WAYS // common, (SHOT_WAYS - first_ways) // common
-    common = gcd(second_ways, SHOT_WAYS)
-    second_all, second_fail = SHOT_WAYS // common, (SHOT_WAYS - second_ways) // common
-    first_wins = second_wins = 0
+    misses = (_in_lowest_terms(SHOT_WAYS - first_ways), _in_lowest_terms(SHOT_WAYS - second_ways))
+    wins = [0, 0]
     undecided = total = 1
-    for first_fires, second_fires in gunnery.impulses(first_shots, second_shots):
-        all_1, fail_1 = first_all**first_fires, first_fail**first_fires
-        all_2, fail_2 = second_all**second_fires, second_fail**second_fires
-        first_wins = (first_wins * all_1 + undecided * (all_1 - fail_1)) * all_2
-        undecided *= fail_1
-        second_wins = second_wins * all_1 * all_2 + undecided * (all_2 - fail_2)
-        undecided *= fail_2
-        total *= all_1 * all_2
-    return Odds(first_wins, second_wins, total)
+    for side, shots in _runs_of_shots(first_shots, second_shots):
+        fail, every = misses[side][0] ** shots, misses[side][1] ** shots
+        wins = [wins[0] * every, wins[1] * every]
+        wins[side] += undecided * (every - fail)
+        undecided, total = undecided * fail, total * every
+    return Odds(wins[0], wins[1], total)
+
+
+def _in_lowest_terms(ways: int) -> tuple[int, int]:
+    common = gcd(ways, SHOT_WAYS)
+    return ways // common, SHOT_WAYS // common
+
+
+@lru_cache(maxsize=1024)
+def _runs_of_shots(first_shots: int, second_shots: int) -> list[tuple[int, int]]:
+    """The order of fire as (0 or 1 for the side, how many shots it fires in a row)."""
+    sides = (int(by == "second") for by, _ in gunnery.shot_order(first_shots, second_shots))
+    return [(side, len(list(run))) for side, run in groupby(sides)]
 
 
 def shot_odds(volley: Volley, options: RulesOptions) -> ShotOdds:
@@ -120,9 +127,10 @@ def shot_odds(volley: Volley, options: RulesOptions) -> ShotOdds:
     effects = dict.fromkeys(damage.EFFECT_LABELS, Fraction(0))
     if not volley.shots:
         return ShotOdds(Fraction(0), effects, Fraction(0))
-    hit, disables = volley.throw_in(1).chance, Fraction(0)
-    for layers_lost, ways in _scrub_outcomes(volley, 0, 0):
-        strike, reached = volley.strikes[layers_lost], hit * Fraction(ways, 36)
+    hit = disables = Fraction(0)
+    for shot, ways in _next_shot(volley, options):
+        strike, reached = shot.strike, shot.throw.chance * Fraction(ways, 36)
+        hit += reached
         for effect, effect_ways in _effect_ways(strike, options).items():
             effects[effect] += reached * Fraction(effect_ways, _EFFECT_WAYS)
         outcomes = _hit_outcomes(strike, volley.target_altitude, options)
@@ -184,14 +192,38 @@ def _sequels(effect: Effect, altitude: Altitude, options: RulesOptions) -> Count
 def _outcome_of(shot: Shot) -> _Outcome:
     if shot.disabled or shot.landed:
         return "disabled" if shot.disabled else "landed"
-    return "secondary_lost" if shot.damage and shot.damage.key == "secondary_weapon" else "unchanged"
+    return "secondary_lost" if shot.takes_a_secondary else "unchanged"
 
 
-def _scrub_outcomes(volley: Volley, shots_fired: int, stripped: int) -> list[tuple[int, int]]:
-    """Ablative layers that the next shot may find gone, each with its ways in 36."""
-    scrub = volley.scrub_for(shots_fired, stripped)
-    ways = scrub.ways if scrub else 0
-    return [(lost, share) for lost, share in ((stripped, 36 - ways), (stripped + 1, ways)) if share]
+class _TrialShot(Barrel):
+    """A shot whose scrubbing goes as it is told to, and which stops short of the roll to hit."""
+
+    throw: Throw
+    strike: Strike
+    scrub_ways = 0
+
+    def __init__(self, fired: int, layers_stripped: int, scrubbed: bool) -> None:
+        self.fired, self.layers_stripped, self.scrubbed = fired, layers_stripped, scrubbed
+
+    def scrubs(self, throw: Throw) -> bool:
+        self.scrub_ways = throw.ways
+        return self.scrubbed
+
+    def shoot(self, throw: Throw, strike: Strike) -> None:
+        self.throw, self.strike = throw, strike
+
+
+def _next_shot(
+    volley: Volley, options: RulesOptions, fired: int = 0, stripped: int = 0, impulse: int = 1
+) -> list[tuple[_TrialShot, int]]:
+    """How it can stand when it is thrown to hit, each with its ways in 36."""
+    plain = _TrialShot(fired, stripped, False)
+    fire_shot(volley, impulse, options, plain)
+    if not (ways := plain.scrub_ways):
+        return [(plain, 36)]
+    scrubbed = _TrialShot(fired, stripped, True)
+    fire_shot(volley, impulse, options, scrubbed)
+    return [(plain, 36 - ways), (scrubbed, ways)] if ways < 36 else [(scrubbed, 36)]
 
 
 # What one side's fire has done to the other so far: layers stripped, altitude, and whether it is disarmed.
@@ -203,11 +235,10 @@ def _after_shot(
 ) -> tuple[int, list[tuple[_Harm, int]]]:
     """The ways in SHOT_WAYS that one shot disables its target, and that it leaves it in each other state."""
     stripped, altitude, disarmed = harm
-    hits = volley.throw_in(impulse).ways
     disabled, after = 0, []
-    for lost, scrub_ways in _scrub_outcomes(volley, shots_fired, stripped):
-        kept = lost if options.scrubbing == "strips" else stripped
-        outcomes, share = _hit_outcomes(volley.strikes[lost], altitude, options), scrub_ways * hits
+    for shot, scrub_ways in _next_shot(volley, options, shots_fired, stripped, impulse):
+        kept, share = shot.layers_stripped, scrub_ways * shot.throw.ways
+        outcomes = _hit_outcomes(shot.strike, altitude, options)
         out, landed = share * outcomes.get("disabled", 0), share * outcomes.get("landed", 0)
         shot_off = share * outcomes.get("secondary_lost", 0) if disarms else 0
         disabled += out
