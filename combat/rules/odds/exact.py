@@ -67,8 +67,11 @@ def duel_odds(duel: Duel) -> Odds:
     return exchange_odds(first, second, duel.options)
 
 
-def exchange_odds(first: Volley, second: Volley, options: RulesOptions) -> Odds:
-    first_ways, second_ways = steady_ways(first, options), steady_ways(second, options)
+def exchange_odds(
+    first: Volley, second: Volley, options: RulesOptions, steady: tuple[int | None, int | None] | None = None
+) -> Odds:
+    """`steady` is the two volleys' `steady_ways`, for a caller that keeps them."""
+    first_ways, second_ways = steady or (steady_ways(first, options), steady_ways(second, options))
     if first_ways is None or second_ways is None or (first.shots and second.shots and second.can_be_shot_off):
         return _changing_odds(first, second, options)
     return steady_odds(first.shots, first_ways, second.shots, second_ways)
@@ -110,6 +113,7 @@ def steady_odds(first_shots: int, first_ways: int, second_shots: int, second_way
     return Odds(wins[0], wins[1], total)
 
 
+@lru_cache(maxsize=1024)
 def _in_lowest_terms(ways: int) -> tuple[int, int]:
     common = gcd(ways, SHOT_WAYS)
     return ways // common, SHOT_WAYS // common

@@ -25,6 +25,7 @@ class Judge:
         self.scale = 1
         self._numbers: dict[tuple[int, ...], int] = {}
         self._volleys: list[Volley] = []
+        self._steady: list[int | None] = []
         self._wins: dict[tuple[int, int], tuple[int, int]] = {}
 
     def number(self, volley: Volley) -> int:
@@ -33,6 +34,7 @@ class Judge:
         if key not in self._numbers:
             self._numbers[key] = len(self._volleys)
             self._volleys.append(volley)
+            self._steady.append(odds.steady_ways(volley, self.options))
         return self._numbers[key]
 
     def close(self) -> None:
@@ -43,7 +45,8 @@ class Judge:
         """The ways that the first firer wins, and that the second does."""
         wins = self._wins.get((first, second))
         if wins is None:
-            result = odds.exchange_odds(self._volleys[first], self._volleys[second], self.options)
+            steady = self._steady[first], self._steady[second]
+            result = odds.exchange_odds(self._volleys[first], self._volleys[second], self.options, steady)
             factor = self.scale // result.total
             wins = self._wins[first, second] = (result.first_ways * factor, result.second_ways * factor)
         return wins
