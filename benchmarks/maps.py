@@ -1,8 +1,12 @@
-"""Online play: the poll that finds nothing new, and a whole sighting phase on a map."""
+"""Maps: one edit, the poll that finds nothing new, and a whole sighting phase."""
 
+import itertools
+import json
+import math
 import random
 import statistics
 import time
+from collections.abc import Callable
 
 from afvdesign.rules.design.examples import example
 from benchmarks.harness import Bench
@@ -11,7 +15,9 @@ from combat.battles.storage import store
 from combat.engine.model.basics import SIDES
 from combat.engine.model.forces import Forces, sheet_from_design
 from combat.engine.model.setup import Setup
-from combat.rules.terrain import BattleMap, generate_map
+from combat.models.maps import SavedMap
+from combat.rules.terrain import BattleMap, generate_map, read_map
+from combat.rules.terrain.maps import MAX_FEATURES, MAX_POINTS, MAX_SIDE_CM
 
 ROUNDS = 25
 FIELD_CM = (120, 90)
@@ -30,7 +36,40 @@ def _thirty_against_thirty(battle_map: BattleMap, seed: int) -> Setup:
     return forces.setup("Benchmark", map=battle_map.to_json(), hidden=True)
 
 
+def _ring(number: int) -> dict[str, object]:
+    """One of the features of the fullest map. Every tenth is a road."""
+    x, y, corners = 10 + number % 45 * 17, 10 + number // 45 * 17, MAX_POINTS // MAX_FEATURES
+    turns = [math.tau * corner / corners for corner in range(corners)]
+    points = [(round(x + 7 * math.cos(turn), 2), round(y + 7 * math.sin(turn), 2)) for turn in turns]
+    return {"kind": "woods" if number % 10 else "road", "points": points}
+
+
+def _editing(bench: Bench, features: int) -> Callable[[], bytes]:
+    """Each call renames one wood, on a map of that many features."""
+    table = {"name": "Benchmark", "width": MAX_SIDE_CM, "height": MAX_SIDE_CM}
+    text = read_map(table | {"features": [_ring(number) for number in range(features)]}).to_json()
+    saved = SavedMap.objects.create(owner=bench.member(), name="Benchmark", text=text)
+    browser, stamps = bench.browser(bench.member()), itertools.count()
+
+    def edit() -> bytes:
+        stamp = next(stamps)
+        wood = json.dumps([_ring(3) | {"number": 3, "name": f"Wood {stamp}"}])
+        form = table | {"version": saved.version, "tab": "one", "stamp": stamp, "features": wood}
+        return browser.post(f"{saved.get_absolute_url()}save/", form, htmx=True).body
+
+    return edit
+
+
+def _edits(bench: Bench) -> None:
+    small, largest = _editing(bench, 20), _editing(bench, MAX_FEATURES)
+    label = "One edit of the fullest map ÷ of 20 features"
+    bench.report(f"{label}, the reply", len(largest()), len(small()), at_most=1.1, in_bytes=True)
+    # A map is stored as one text, so its reading and writing still grow with it.
+    bench.compare(label, largest, small, at_most=10, rounds=20)
+
+
 def run(bench: Bench) -> None:
+    _edits(bench)
     member = bench.member()
     referee, player = bench.browser(member), bench.browser()
 

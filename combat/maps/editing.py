@@ -25,7 +25,7 @@ class Edition:
 
     @classmethod
     def of(cls, map_json: str, numbers: Sequence[int]) -> Self:
-        battle_map = read_map(map_json)
+        battle_map = read_map(map_json, placed=())
         is_numbered = len(numbers) == len(battle_map.features)
         numbers = numbers if is_numbered else range(len(battle_map.features))
         return cls(battle_map, dict(zip(numbers, battle_map.features, strict=True)))
@@ -46,7 +46,8 @@ class Edition:
     def change_table(self, **values: Any) -> None:
         """Raises MapRefused if a feature would no longer be on it."""
         if any(getattr(self.map, name) != value for name, value in values.items()):
-            self.map = read_map(dict(self.map) | values)
+            is_resized = not values.keys().isdisjoint(("width", "height"))
+            self.map = read_map(dict(self.map) | values, placed=self.map.features if is_resized else ())
 
     def _feature(self, sent: dict[str, Any]) -> Feature:
         """A name or height that will not do costs only itself, not the shape."""
@@ -73,7 +74,8 @@ class Edition:
             features = {
                 number: each for number, each in sorted((self.features | dict(changes)).items()) if each
             }
-            self.map = read_map(dict(self.map) | {"features": tuple(features.values())})
+            placed = [each for each in changes.values() if each]
+            self.map = read_map(dict(self.map) | {"features": tuple(features.values())}, placed=placed)
             self.features = features
 
     def _adopt_until_full(self, changes: dict[int, Feature | None], refusal: MapRefused) -> None:

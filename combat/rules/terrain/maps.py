@@ -1,13 +1,22 @@
 """The map as a plain value, which is also its file format."""
 
 import unicodedata
+from collections.abc import Sequence
 from enum import StrEnum
 from itertools import pairwise
 from typing import Annotated, Final, Literal, Self
 
 import numpy as np
 import shapely
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
 from combat.rules.terrain.geometry import Point
@@ -92,7 +101,9 @@ class Feature(BaseModel):
     facing: int | None = Field(default=None, ge=0, lt=360)
 
     @model_validator(mode="after")
-    def _has_a_shape(self) -> Self:
+    def _has_a_shape(self, info: ValidationInfo) -> Self:
+        if info.context is not None:
+            return self
         fewest = self.kind.fewest_points
         if len(set(self.points)) < fewest:
             raise ValueError(f"{self.kind.label} needs at least {fewest} different points")
@@ -139,17 +150,23 @@ class BattleMap(BaseModel):
     features: tuple[Feature, ...] = Field(default=(), max_length=MAX_FEATURES)
 
     @model_validator(mode="after")
-    def _fits_the_table(self) -> Self:
+    def _fits_the_table(self, info: ValidationInfo) -> Self:
         if sum(len(feature.points) for feature in self.features) > MAX_POINTS:
             raise ValueError(f"a map holds at most {MAX_POINTS:,} points in all")
-        overlaps = 0
-        for feature in self.features:
-            overlaps += _overlaps(feature.points) if feature.kind is Kind.ROAD else 0
-            if overlaps > MAX_ROAD_OVERLAPS:
-                raise ValueError(f"{feature.label} runs over itself too often; draw it more simply")
+        placed = self.features if info.context is None else info.context
+        for feature in placed:
             if not all(map(self.holds, feature.points)):
                 raise ValueError(f"{feature.label} runs off the {self.width} by {self.height} cm table")
+        if any(feature.kind is Kind.ROAD for feature in placed):
+            self._check_roads()
         return self
+
+    def _check_roads(self) -> None:
+        overlaps = 0
+        for road in (feature for feature in self.features if feature.kind is Kind.ROAD):
+            overlaps += _overlaps(road.points)
+            if overlaps > MAX_ROAD_OVERLAPS:
+                raise ValueError(f"{road.label} runs over itself too often; draw it more simply")
 
     def holds(self, point: Point) -> bool:
         return 0 <= point[0] <= self.width and 0 <= point[1] <= self.height
@@ -166,12 +183,15 @@ class BattleMap(BaseModel):
         return self.model_dump_json(exclude_none=True)
 
 
-def read_map(data: object) -> BattleMap:
-    """A map from its JSON text or from decoded JSON. Raises MapRefused."""
+def read_map(data: object, *, placed: Sequence[Feature] | None = None) -> BattleMap:
+    """A map from its JSON text or from decoded JSON. Raises MapRefused.
+
+    With `placed`, every feature has been read before, and only those are new to this table.
+    """
     try:
-        return (
-            BattleMap.model_validate_json(data) if isinstance(data, str) else BattleMap.model_validate(data)
-        )
+        if isinstance(data, str):
+            return BattleMap.model_validate_json(data, context=placed)
+        return BattleMap.model_validate(data, context=placed)
     except ValidationError as error:
         raise MapRefused(explain(error)) from None
 

@@ -4,6 +4,7 @@ import json
 from urllib.parse import urlencode
 
 import pytest
+import shapely
 
 from combat.models.maps import SavedMap
 from combat.rules.terrain import generate_map, read_map
@@ -113,3 +114,20 @@ def test_an_edit_costs_what_changed_however_large_the_map(client, saved):
     small, large = bytes_both_ways(20), bytes_both_ways(1000)
     assert large[0] <= small[0] + 10 < 600
     assert large[1] <= small[1] + 10 < 2000
+
+
+def test_an_edit_checks_the_outline_of_no_other_feature(client, saved, monkeypatch):
+    SavedMap.objects.update(text=generate_map(1, 400, 400, features=100).to_json(), feature_numbers=[])
+    tab, checked = Tab(client, saved), set()
+    monkeypatch.setattr(shapely, "is_valid", lambda outline: checked.add(outline) or True)
+    tab.send(woods(3), name="Renamed")
+    assert checked == {shapely.Polygon(SQUARE)}
+
+
+def test_roads_that_were_saved_before_count_towards_the_limit(tab, monkeypatch):
+    # Of its eight stretches, the 7th and 8th lie on the 1st, and the 8th on the 2nd: three overlaps.
+    to_and_fro = [[10, 10], [20, 10]] * 4 + [[10, 10]]
+    monkeypatch.setattr("combat.rules.terrain.maps.MAX_ROAD_OVERLAPS", 5)
+    replies = [tab.send({"number": number, "kind": "road", "points": to_and_fro}) for number in (0, 1)]
+    assert ["runs over itself" in reply.text for reply in replies] == [False, True]
+    assert len(stored().features) == 1
