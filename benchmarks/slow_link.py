@@ -1,4 +1,4 @@
-"""The battle screen in a real browser on a slow link: the bytes that it moves, and how long people wait."""
+"""The designer and a battle in a real browser on a slow link: the bytes moved, and how long people wait."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from django.db import connection
 from playwright.sync_api import Browser, sync_playwright
 
+from afvdesign.designer.views import address_of
 from afvdesign.rules.design.examples import example
 from benchmarks.harness import Bench
 from combat.battles.seats import seats_of
@@ -29,6 +30,11 @@ FEW, MANY = 25, 250
 KB = 1000
 LINK = {"offline": False, "latency": 400, "downloadThroughput": 50_000, "uploadThroughput": 50_000}
 IDLE_SECONDS = 50
+# Two of a hidden tab's pauses.
+HIDDEN_SECONDS = 250
+# A headless browser never hides a page, so the page is told that it has.
+_HIDE = """Object.defineProperties(document, {hidden: {value: true}, visibilityState: {value: "hidden"}});
+document.dispatchEvent(new Event("visibilitychange"))"""
 _SETTLED = "#battle:not([aria-busy], :has(.htmx-request, [inert], [data-state=waiting]))"
 
 
@@ -66,7 +72,7 @@ class Phone:
         self.page = browser.new_context(viewport={"width": 390, "height": 844}).new_page()
         self.page.set_default_timeout(120_000)
         self.paths: dict[str, str] = {}
-        self.sent = 0
+        self.sent, self.since = 0, time.perf_counter()
         self.received: list[tuple[str, int]] = []
         link = self.page.context.new_cdp_session(self.page)
         link.on(
@@ -85,6 +91,22 @@ class Phone:
 
     def _note_reply(self, event: dict[str, Any]) -> None:
         self.received.append((self.paths[event["requestId"]], event["encodedDataLength"]))
+
+    @property
+    def bytes_received(self) -> int:
+        return sum(size for _, size in self.received)
+
+    @property
+    def static_bytes(self) -> int:
+        return sum(size for path, size in self.received if "/static/" in path)
+
+    def start_counting(self) -> None:
+        self.sent, self.received, self.since = 0, [], time.perf_counter()
+
+    def bytes_an_hour(self, seconds: float) -> float:
+        """Both ways, once the count has run for at least that long."""
+        self.page.wait_for_timeout(max(0, self.since + seconds - time.perf_counter()) * 1000)
+        return (self.sent + self.bytes_received) * 3600 / (time.perf_counter() - self.since)
 
     def latest(self, route: str) -> int:
         self.page.wait_for_timeout(100)
@@ -113,11 +135,37 @@ def _limit(bench: Bench, label: str, size: float, most: float) -> None:
     bench.report(f"{label} ÷ {most / KB:,.0f} KB", size, most, at_most=1, in_bytes=True)
 
 
+def _load_again(bench: Bench, what: str, phone: Phone) -> None:
+    first, address = phone.static_bytes, phone.page.url
+    phone.page.goto("about:blank")
+    phone.start_counting()
+    phone.page.goto(address)
+    phone.page.wait_for_timeout(2000)
+    bench.report(
+        f"Static files of {what}, a repeat load ÷ the first",
+        phone.static_bytes,
+        first,
+        at_most=0,
+        in_bytes=True,
+    )
+
+
+def _design(bench: Bench, browser: Browser) -> None:
+    for what, path in (("the designer", "/design/"), ("a design's link", address_of(example("m1-abrams")))):
+        phone = Phone(browser, f"http://127.0.0.1:{bench.server.port}{path}")
+        # With the panel that the page asks for once it has loaded.
+        phone.page.wait_for_selector(".rival-slot > *", state="attached")
+        phone.page.wait_for_load_state("networkidle")
+        _limit(bench, f"First load of {what}", phone.bytes_received, 130 * KB)
+        _load_again(bench, what, phone)
+        phone.page.context.close()
+
+
 def _fight(bench: Bench, browser: Browser, each_side: int) -> tuple[int, int]:
     """Returns the most bytes that one unit's order sent to its giver, and to the other side."""
     addresses, size = _stored(lambda: _at_blues_fire(bench, each_side)), f"{each_side} a side"
     blue, red = Phone(browser, addresses["b"]), Phone(browser, addresses["a"])
-    _limit(bench, f"First load of a battle, {size}", sum(size for _, size in blue.received), 130 * KB)
+    _limit(bench, f"First load of a battle, {size}", blue.bytes_received, 130 * KB)
     given, watched, waits, delays = [], [], [], []
     for _ in range(3):
         start = time.perf_counter()
@@ -135,10 +183,9 @@ def _fight(bench: Bench, browser: Browser, each_side: int) -> tuple[int, int]:
     # From the other's tap, so it includes that order's own way to the server.
     bench.report(f"Another's order shows, {size} ÷ 2 s", sorted(delays)[1], 2, at_most=1)
     if each_side == FEW:
-        red.sent, red.received = 0, []
-        red.page.wait_for_timeout(IDLE_SECONDS * 1000)
-        idle = red.sent + sum(size for _, size in red.received)
-        _limit(bench, "An idle hour, headers included", idle * 3600 / IDLE_SECONDS, 1000 * KB)
+        red.start_counting()
+        _limit(bench, "An idle hour, headers included", red.bytes_an_hour(IDLE_SECONDS), 1000 * KB)
+        _load_again(bench, "a battle", blue)
     for phone in (blue, red):
         phone.page.context.close()
     return max(given), max(watched)
@@ -147,7 +194,13 @@ def _fight(bench: Bench, browser: Browser, each_side: int) -> tuple[int, int]:
 def run(bench: Bench) -> None:
     with sync_playwright() as playwright:
         browser = launch_chromium(playwright)
+        hidden = Phone(browser, _stored(lambda: _at_blues_fire(bench, FEW))["a"])
+        hidden.page.wait_for_timeout(2000)
+        hidden.page.evaluate(_HIDE)
+        hidden.start_counting()
+        _design(bench, browser)
         few, many = _fight(bench, browser, FEW), _fight(bench, browser, MANY)
+        _limit(bench, "A hidden tab's hour, headers included", hidden.bytes_an_hour(HIDDEN_SECONDS), 100 * KB)
         browser.close()
     for whom, small, large in zip(("its giver", "a watcher"), few, many, strict=True):
         _limit(bench, f"One unit's order to {whom}, {FEW} a side", small, 6 * KB)
