@@ -169,5 +169,5 @@ def test_each_repair_button_sends_its_own_vehicle(page, sign_in, member, roster)
     for number in (2, 3):
         press(page, f"Repair Hammers {number}")
         expect(page.locator(f"#vehicle-{number}")).to_contain_text("In the workshop")
-    expect(page.locator("#vehicle-1")).to_contain_text("Damaged")
+    expect(page.locator("#vehicle-1")).to_contain_text("Deadlined")
     expect(page.locator("#vehicle-4")).to_contain_text("Ready")
