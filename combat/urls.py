@@ -4,8 +4,8 @@ from combat.battles.map_urls import urlpatterns as battles_on_maps
 from combat.maps.urls import urlpatterns as saved_maps
 
 urlpatterns = [
-    path("battles/", include("combat.battles.urls")),
     path("maps/", include(([*battles_on_maps, *saved_maps], "maps"))),
+    path("battles/", include("combat.battles.urls")),
     path("odds/", include("combat.odds.urls")),
     path("units/", include("combat.rosters.pages.urls")),
     path("aids/", include("combat.aids.urls")),

@@ -90,8 +90,6 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
 # Processor time that one address may spend on costly requests without signing in.
 VISITOR_SECONDS_A_MINUTE = 15.0
-# How many battles' polls may wait for news at once. Each takes a thread, so only `serve` raises it.
-HELD_POLLS = 0
 ROUTES_THAT_GO_FIRST = ("maps:order", "api:give_order")
 ROUTES_THAT_NEVER_WAIT = ("maps:poll", "ping")
 

@@ -4,9 +4,10 @@ from hulldown import api, views
 
 urlpatterns = [
     path("ping", views.ping, name="ping"),
+    # Addresses are tried in order, and battles' polls are the commonest.
+    path("", include("combat.urls")),
     path("api/v1/", api.urls),
     path("", include("afvdesign.urls")),
-    path("", include("combat.urls")),
     path("", include("reviews.urls")),
     path("club/", include("hulldown.members.urls")),
     path("jobs/<slug:token>/", views.job, name="job"),

@@ -1,12 +1,11 @@
 """Who is looking at a battle. A seat's pages get a `Sitting`, which holds only what that role may know."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import wraps
 from itertools import islice
 from typing import Any, NamedTuple, cast
 
-from django.db.models import Case, F, When
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
@@ -25,11 +24,21 @@ from combat.models.battles import Battle, Seat
 from hulldown.core.access import ask_to_sign_in, by_link
 from hulldown.core.trouble import trouble
 
-__all__ = ["Sitting", "dead_link", "referee_sitting", "seated", "seats_of", "sitting_at", "version_at"]
+__all__ = [
+    "Sitting",
+    "dead_link",
+    "referee_sitting",
+    "seated",
+    "seats_of",
+    "sitting_at",
+    "version_at",
+    "versions_at",
+]
 
 _OPEN_SEATS = Seat.objects.filter(open=True, battle__binned=False)
-_VERSIONS = _OPEN_SEATS.values_list(
-    Case(*(When(role=role, then=F(f"battle__version_{role}")) for role in ROLES)), flat=True
+# A poll's time goes on writing its query, and plain columns are the quickest to write.
+_VERSIONS = Seat.objects.values_list(
+    "token", "role", "open", "battle__binned", *(f"battle__version_{role}" for role in ROLES)
 )
 
 
@@ -112,7 +121,20 @@ def dead_link(request: HttpRequest) -> HttpResponse:
 
 def version_at(token: str) -> int | None:
     """For the poll, in one query. None for a link that is not open."""
-    return next(iter(_VERSIONS.filter(token=token)), None)
+    return _versions(token=token).get(token)
+
+
+def versions_at(tokens: Collection[str]) -> dict[str, int]:
+    """Those of the links that are open, in one query."""
+    return _versions(token__in=tokens)
+
+
+def _versions(**which: object) -> dict[str, int]:
+    return {
+        token: versions[ROLES.index(role)]
+        for token, role, is_open, is_binned, *versions in _VERSIONS.filter(**which)
+        if is_open and not is_binned
+    }
 
 
 def sitting_at(token: str) -> Sitting | None:

@@ -21,8 +21,6 @@ MOST_CONNECTIONS = 800
 _OTHER_OPEN_FILES = 100
 # Enough that a command seldom queues behind slow pages or waiting writers.
 THREADS = 16
-# Further threads, on which battle pages may sleep until something happens.
-HELD_POLLS = 24
 # A request gives up the interpreter at every query. By default it then waits 5 ms behind any heavy page.
 # Much less than this, and a busy server spends its time on switching.
 SWITCH_SECONDS = 0.0005
@@ -46,7 +44,6 @@ def listen(host: str, port: int) -> socket.socket:
 
 def web_server(application: Any, listener: socket.socket) -> Any:
     _keep_pauses_short()
-    settings.HELD_POLLS = HELD_POLLS
     behind_proxy: dict[str, Any] = {
         "trusted_proxy": os.environ.get("HULLDOWN_PROXY", "127.0.0.1"),
         "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
@@ -57,7 +54,7 @@ def web_server(application: Any, listener: socket.socket) -> Any:
     server: Any = create_server(
         application,
         sockets=[listener],
-        threads=THREADS + HELD_POLLS,
+        threads=THREADS,
         connection_limit=connections,
         asyncore_use_poll=True,
         max_request_body_size=oversized.MAX_REQUEST_BYTES,

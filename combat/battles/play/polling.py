@@ -1,23 +1,23 @@
 """Tells an open page when its battle has moved on."""
 
-import time
-from threading import Lock
+import re
+from collections.abc import Set
+from typing import NamedTuple
 
-from django.conf import settings
-from django.db import connection
 from django.http import HttpRequest, HttpResponse
+from django.urls import is_valid_path
 from django.views.decorators.http import require_safe
 
 from combat.battles.play.selection import whole_number_in
-from combat.battles.seats import dead_link, version_at
+from combat.battles.seats import dead_link, version_at, versions_at
 from hulldown.core.access import by_link
 
-# Under the 20 s of silence after which a page gives up.
-HOLD_SECONDS = 16.0
-_LOOK_EVERY_SECONDS = 0.5
+_WAITING = re.compile(r"v=(?P<version>[0-9]+)&wait")
 
-_held = 0
-_held_lock = Lock()
+
+class Shown(NamedTuple):
+    token: str
+    version: int
 
 
 @by_link
@@ -25,14 +25,9 @@ _held_lock = Lock()
 def poll(request: HttpRequest, token: str) -> HttpResponse:
     """204 while the seat's version is still `v`, or else the new one.
 
-    With `wait` the answer is held until there is news, if one of the threads set aside for that is free.
+    With `wait`, the server keeps the request back until there is news: see hosting/waiting_room.py.
     """
     shown, version = whole_number_in(request.GET.get("v")), version_at(token)
-    if version == shown and "wait" in request.GET and _take_a_thread():
-        try:
-            version = _wait_for_news(token, shown)
-        finally:
-            _give_it_back()
     if version is None:
         return dead_link(request)
     response = HttpResponse(status=204) if version == shown else HttpResponse(str(version), "text/plain")
@@ -40,28 +35,13 @@ def poll(request: HttpRequest, token: str) -> HttpResponse:
     return response
 
 
-def _wait_for_news(token: str, shown: int) -> int | None:
-    """It asks the database, as the change may come from another process or another machine."""
-    deadline, version = time.monotonic() + HOLD_SECONDS, shown
-    while time.monotonic() < deadline:
-        time.sleep(_LOOK_EVERY_SECONDS)
-        if (found := version_at(token)) != shown:
-            return found
-    return version
+def waiting_at(path: str, query: str) -> Shown | None:
+    """What a page shows, if this is the address of its poll and it would rather wait than hear nothing."""
+    if not (asked := _WAITING.fullmatch(query)) or not (match := is_valid_path(path)):
+        return None
+    return Shown(match.kwargs["token"], whole_number_in(asked["version"])) if match.func is poll else None
 
 
-def _take_a_thread() -> bool:
-    global _held
-    with _held_lock:
-        free: bool = _held < settings.HELD_POLLS
-        _held += free
-        return free
-
-
-def _give_it_back() -> None:
-    global _held
-    with _held_lock:
-        _held -= 1
-    # Otherwise every spare thread would come to keep a connection open.
-    if not connection.in_atomic_block:
-        connection.close()
+def without_news(shown: Set[Shown]) -> set[Shown]:
+    versions = versions_at([each.token for each in shown])
+    return {each for each in shown if versions.get(each.token) == each.version}

@@ -13,7 +13,7 @@ from hulldown.backups import kept
 from hulldown.core.jobs import HOST, LONG, SHORT
 from hulldown.core.requests import with_ordinary_requests
 from hulldown.datafolder import check_writable
-from hulldown.hosting import serving, startup, static_files, supervisor
+from hulldown.hosting import serving, startup, static_files, supervisor, waiting_room
 from hulldown.hosting.in_use import InUse
 from hulldown.members.links import club_has_admin, first_admin_path
 
@@ -51,6 +51,7 @@ class Command(BaseCommand):
                 first_page = address + first_admin_path()
                 self.stdout.write(f"Create the club's admin with this one-time link: {first_page}")
             server = serving.web_server(with_ordinary_requests(get_wsgi_application()), listener)
+            waiting_room.add_to(server)
             with supervisor.workers([[SHORT], [LONG, HOST]], in_use, hourly=kept.queue_todays):
                 self.stdout.write("Press Ctrl+C to stop.")
                 self.stdout.flush()

@@ -2,7 +2,8 @@
 // its request named, so only one is out at a time.
 import { all, battle, dock, standing, tell, words } from "./page.js";
 
-// Between polls that the server answers at once. A slow pace stays under 1 MB an hour.
+// Between polls that the server answers at once, as it does when it has no room to hold them.
+// A slow pace stays under 1 MB an hour.
 const PAUSE_MS = { lively: 1000, slow: 5000, hidden: 120_000 };
 const LIVELY_FOR_MS = 180_000;
 

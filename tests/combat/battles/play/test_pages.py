@@ -5,7 +5,6 @@ import re
 import pytest
 from django.test import Client
 
-from combat.battles.play import polling
 from combat.battles.play.forms import FORMS
 from combat.battles.storage import positions, store
 from combat.engine.commands import EndPhase, Fire, Inflict, Move, OverrideUnit, SetConditions
@@ -177,23 +176,6 @@ def test_a_long_passage_is_cut_short_until_it_is_asked_for(table, monkeypatch):
     assert "more line" in words(table.give(Inflict("a1", effect="destroyed")))
     whole = table.client.get(f"{table.address}log/?v={table.version}&skip=0&whole").text
     assert "Red 1 is destroyed" in whole and "more line" not in whole
-
-
-def test_a_poll_waits_for_news_only_on_a_spare_thread(table, settings, monkeypatch):
-    def poll():
-        reply = Client().get(f"{table.address}poll/?v=1&wait")
-        return reply.status_code, reply.text
-
-    def meanwhile(seconds):
-        others.append(poll())
-        table.give(EndPhase())
-
-    others = []
-    monkeypatch.setattr(polling.time, "sleep", meanwhile)
-    assert poll() == (204, "")
-    settings.HELD_POLLS = 1
-    assert (poll(), others) == ((200, "2"), [(204, "")])
-    assert polling._held == 0
 
 
 def test_the_address_holds_the_pick(firing):
