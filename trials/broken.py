@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from argparse import ArgumentParser
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,9 +71,12 @@ FAULTS = [
 
 
 def main() -> None:
-    toothless = 0
+    trials = {"load": _LOAD, "backup": _BACKUP}
+    parser = ArgumentParser(prog="python -m trials.broken", description=__doc__)
+    parser.add_argument("--only", choices=trials)
+    only, toothless = parser.parse_args().only, 0
     # Faults for the same trial share a copy, as each has a check of its own.
-    for trial in dict.fromkeys(fault.trial for fault in FAULTS):
+    for trial in [trials[only]] if only else trials.values():
         faults = [fault for fault in FAULTS if fault.trial == trial]
         sound, broken = _run_with([], trial), _run_with(faults, trial)
         for fault in faults:
