@@ -306,7 +306,7 @@ class _Gun(Shooter):
         strips = self._strips()
         if strips:
             play.emit(StripsFired(self.target, strips))
-        aerosol = engagement.aerosol_on(play.state, attack.party, self.target)
+        aerosol = geometry.aerosol_on(play.state, attack.party.line, self.target)
         return engagement.volley(play.state, attack, self.order, strips=strips, aerosol=aerosol)
 
     def _spray(self) -> None:

@@ -10,8 +10,6 @@ from combat.engine.model.sheets import Harm, Status
 from combat.engine.queries.troops import alighting_place
 from combat.rules import morale
 
-_STILL_TO_FIGHT = ("active", "waiting")
-
 
 def knock_out(play: Play, unit: str, harm: Harm, *, by: str | None = None, note: str = "") -> None:
     """Anybody still aboard gets out."""
@@ -61,7 +59,7 @@ def lose_men(play: Play, unit: str, men: int, cause: str = "") -> None:
 def leave_field(play: Play, unit: str, status: Status) -> None:
     """Withdraw or surrender, with anybody aboard."""
     for each in (*play.state.riders_of(unit), unit):
-        if play.state.units[each].status in _STILL_TO_FIGHT:
+        if play.state.units[each].still_to_fight:
             gone = "withdrawn" if play.state.units[each].status == "waiting" else status
             play.emit(UnitLost(each, gone, play.state.units[each].harm))
 
@@ -72,7 +70,7 @@ def keep_riders_with_carriers(play: Play) -> None:
     aboard = [(unit, own.carrier) for unit, own in state.units.items() if own.carrier]
     for rider, carrier in aboard:
         status, fate = state.units[rider].status, state.units[carrier].status
-        if status not in _STILL_TO_FIGHT or status == fate:
+        if not state.units[rider].still_to_fight or status == fate:
             continue
         if fate == "waiting":
             play.emit(Awaited((rider,)))

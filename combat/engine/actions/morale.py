@@ -22,7 +22,7 @@ from combat.rules.morale import ECHELONS, Morale
 def still_fighting(state: State, unit: str) -> bool:
     """On the field or on its way there, in a platoon that has not given up, and not being driven away."""
     own = state.units[unit]
-    fit = own.status in ("active", "waiting") and not (own.carrier and is_leaving(state, own.carrier))
+    fit = own.still_to_fight and not (own.carrier and is_leaving(state, own.carrier))
     return fit and state.morale_of(unit) not in ("withdrawing", "surrendered")
 
 

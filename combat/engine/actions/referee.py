@@ -114,7 +114,7 @@ def override_unit(play: Play, order: OverrideUnit) -> None:
             play.emit(UnitOverridden(unit, now, _in_words(words), order.reason))
         if order.status and order.status != now.status:
             _put_out(play, unit, order.status, order.crew_killed)
-        elif now.carrier and now.active and play.state.units[now.carrier].status not in ("active", "waiting"):
+        elif now.carrier and now.active and not play.state.units[now.carrier].still_to_fight:
             losses.bail_out(play, unit, now.carrier)
         if order.position or not was.on_table:
             deployment.make_room_for(play, unit)

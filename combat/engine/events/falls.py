@@ -146,7 +146,7 @@ class FireVacated(Event, frozen=True, tag="fire_vacated"):
     def apply(self, state: State) -> None:
         if self.position:
             state.change(self.unit, position=self.position)
-        state.change_formation(state.setup.unit[self.unit].platoon, must_check=True)
+        state.call_for_check(self.unit)
 
     def tell(self, voice: Voice) -> str | None:
         if not voice.owns(self.unit):
@@ -167,7 +167,7 @@ class MesonFired(Event, frozen=True, tag="meson_fired"):
     binding: ClassVar[bool] = True
 
     def apply(self, state: State) -> None:
-        state.change(self.firer, flash="bright", fired_turn=state.turn)
+        state.show_flash(self.firer, "bright")
 
     def tell(self, voice: Voice) -> Telling | None:
         if not voice.owns(self.firer):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from combat.engine.commands import Fire
 from combat.engine.events.base import Event, Telling, Voice
-from combat.engine.model.sheets import MINE_STRIPS, Harm, Status, spent_of, with_spent
+from combat.engine.model.sheets import MINE_STRIPS, Harm, Status, plus_spent
 from combat.engine.model.state import HALTED, LastKnown, State
 from combat.engine.model.words import because, listed, rolled_against, working
 from combat.rules.dice import Throw
@@ -21,11 +21,6 @@ _FATES = {
     "withdrawn": "leaves the field",
     "surrendered": "surrenders",
 }
-
-
-def spend(state: State, unit: str, key: str, count: int) -> None:
-    spent = state.units[unit].spent
-    state.change(unit, spent=with_spent(spent, key, spent_of(spent, key) + count))
 
 
 class ExchangeBegan(Event, frozen=True, tag="exchange_began"):
@@ -117,7 +112,7 @@ class StripsFired(Event, frozen=True, tag="strips_fired"):
     strips: int
 
     def apply(self, state: State) -> None:
-        spend(state, self.unit, MINE_STRIPS, self.strips)
+        state.spend(self.unit, MINE_STRIPS, self.strips)
 
     def tell(self, voice: Voice) -> str | None:
         strips = counted(self.strips, "mine strip")
@@ -136,7 +131,7 @@ class ScrubRolled(Event, frozen=True, tag="scrub_rolled"):
     for_good: bool = False
 
     def apply(self, state: State) -> None:
-        spend(state, self.firer, self.weapon, 1)
+        state.spend(self.firer, self.weapon, 1)
         if self.for_good:
             harm = state.units[self.target].harm
             state.change(self.target, harm=replace(harm, ablative_lost=harm.ablative_lost + 1))
@@ -182,8 +177,8 @@ class ShotFired(Event, frozen=True, tag="shot_fired"):
         still_bright = was.flash == "bright" and was.fired_turn == state.turn
         state.change(
             self.firer,
-            spent=with_spent(was.spent, self.weapon, spent_of(was.spent, self.weapon) + self.rounds),
-            shots=with_spent(was.shots, self.weapon, spent_of(was.shots, self.weapon) + 1),
+            spent=plus_spent(was.spent, self.weapon, self.rounds),
+            shots=plus_spent(was.shots, self.weapon, 1),
             flash="bright" if still_bright else self.flash,
             fired_turn=state.turn,
         )
@@ -251,9 +246,9 @@ class Damaged(Event, frozen=True, tag="damaged"):
     def apply(self, state: State) -> None:
         state.change(self.unit, harm=self.harm)
         if self.store_lost:
-            spend(state, self.unit, self.store_lost, 1)
+            state.spend(self.unit, self.store_lost, 1)
         if self.calls_for_check:
-            state.change_formation(state.setup.unit[self.unit].platoon, must_check=True)
+            state.call_for_check(self.unit)
 
     def tell(self, voice: Voice) -> str | None:
         name, was = voice.name(self.unit), voice.state.units[self.unit].harm
@@ -337,7 +332,7 @@ class UnitLost(Event, frozen=True, tag="unit_lost"):
             if riding.carrier == self.unit and riding.active and self.status != "withdrawn":
                 state.change(rider, carrier=None, position=was.position, facing=was.facing)
         if self.calls_for_check:
-            state.change_formation(state.setup.unit[self.unit].platoon, must_check=True)
+            state.call_for_check(self.unit)
 
     def tell(self, voice: Voice) -> Telling | None:
         watched = voice.role == "spectator" and self._is_seen_by_both_sides(voice.state)

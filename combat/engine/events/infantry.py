@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from combat.engine.events.base import Event, Telling, Voice
 from combat.engine.model.basics import Point
-from combat.engine.model.sheets import spent_of, with_spent
+from combat.engine.model.sheets import plus_spent
 from combat.engine.model.state import HALTED, State
 from combat.engine.model.words import rolled_against, working
 from combat.rules.dice import Throw
@@ -51,7 +51,7 @@ class Disembarked(Event, frozen=True, tag="disembarked"):
         state.change(self.unit, carrier=None, position=self.position, facing=self.facing, cover=self.cover)
         if state.turn:
             state.change(self.unit, moved_turn=state.turn, movement_used=1)
-            state.stirred = {**state.stirred, self.unit: True}
+            state.stir(self.unit, category_changed=True)
         if not state.setup.map:
             state.ranges = state.ranges.after_move(self.unit, state.setup.unit[self.unit].platoon)
 
@@ -92,10 +92,10 @@ class SmallArmsFired(Event, frozen=True, tag="small_arms_fired"):
         state.change(self.firer, attacked_with=(*state.units[self.firer].attacked_with, SMALL_ARMS))
         shown = self.carrier or self.firer
         if state.units[shown].fired_turn != state.turn:
-            state.change(shown, flash="plain", fired_turn=state.turn)
+            state.show_flash(shown, "plain")
         if self.carrier and self.ports:
             used = state.units[self.carrier].shots
-            state.change(self.carrier, shots=with_spent(used, PORTS, spent_of(used, PORTS) + self.men))
+            state.change(self.carrier, shots=plus_spent(used, PORTS, self.men))
 
     def tell(self, voice: Voice) -> str | None:
         target = voice.name(self.target)

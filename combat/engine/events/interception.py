@@ -30,7 +30,7 @@ def _use_laser(state: State, unit: str, pulses: int) -> None:
     was = state.lasers.get(unit)
     pulses += was.pulses if was and was.turn == state.turn else 0
     state.lasers = {**state.lasers, unit: LaserUse(state.turn, state.phase.activity, pulses)}
-    state.change(unit, flash="bright", fired_turn=state.turn)
+    state.show_flash(unit, "bright")
 
 
 class DefenseOrdered(Event, frozen=True, tag="defense_ordered"):
@@ -76,7 +76,7 @@ class MassedFireRolled(Event, frozen=True, tag="massed_fire_rolled"):
 
     def apply(self, state: State) -> None:
         for unit in self.units:
-            state.change(unit, flash="bright", fired_turn=state.turn)
+            state.show_flash(unit, "bright")
 
     def tell(self, voice: Voice) -> Telling:
         result = f"{self.destroyed} of {counted(self.incoming, 'shell')} in flight"

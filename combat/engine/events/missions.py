@@ -6,10 +6,9 @@ from msgspec.structs import replace
 
 from afvdesign.rules.charts.ids import ShellId
 from combat.engine.events.base import Event, Telling, Voice
-from combat.engine.events.fire import spend
 from combat.engine.model.artillery import Fix, Flight, Mission, Zone
 from combat.engine.model.basics import Point, Role, Side
-from combat.engine.model.sheets import spent_of, with_spent
+from combat.engine.model.sheets import plus_spent
 from combat.engine.model.state import State
 from combat.engine.model.words import listed, rolled_against, working
 from combat.rules.artillery.fall import DOCTRINES, Offset
@@ -165,13 +164,11 @@ class VolleyFired(Event, frozen=True, tag="volley_fired"):
     def apply(self, state: State) -> None:
         was, key = state.battery(self.battery), store_key(self.shell)
         if state.setup.batteries[self.battery].off_table:
-            was = replace(
-                was, spent=with_spent(was.spent, key, spent_of(was.spent, key) + sum(self.drawn.values()))
-            )
+            was = replace(was, spent=plus_spent(was.spent, key, sum(self.drawn.values())))
         else:
             for unit, rounds in self.drawn.items():
-                spend(state, unit, key, rounds)
-                state.change(unit, flash="plain", fired_turn=state.turn)
+                state.spend(unit, key, rounds)
+                state.show_flash(unit, "plain")
         if was.moved:
             was = replace(was, volleys=0, fix=None)
         units = [state.units[unit] for unit in state.setup.batteries[self.battery].units]

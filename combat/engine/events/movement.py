@@ -5,7 +5,6 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from combat.engine.events.base import Event, Telling, Voice
-from combat.engine.events.fire import spend
 from combat.engine.model.basics import Point
 from combat.engine.model.sheets import DISCHARGER, Screen
 from combat.engine.model.state import HALTED, PHASES_IN_A_TURN, Cloud, State, Travel
@@ -204,7 +203,7 @@ class ScreenFired(Event, frozen=True, tag="screen_fired"):
     category_changed: bool = False
 
     def apply(self, state: State) -> None:
-        spend(state, self.unit, DISCHARGER, 1)
+        state.spend(self.unit, DISCHARGER, 1)
         state.change(self.unit, screen=self.screen, screen_until=self.until)
         if self.cloud:
             state.clouds += (self.cloud,)

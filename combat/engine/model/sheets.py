@@ -165,3 +165,7 @@ def spent_of(spent: Spent, key: str) -> int:
 
 def with_spent(spent: Spent, key: str, total: int) -> Spent:
     return tuple(sorted(item for item in {**dict(spent), key: total}.items() if item[1]))
+
+
+def plus_spent(spent: Spent, key: str, more: int) -> Spent:
+    return with_spent(spent, key, spent_of(spent, key) + more)

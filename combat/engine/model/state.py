@@ -23,7 +23,7 @@ from combat.engine.model.basics import ENEMY, TURN, Phase, Point, Role, RollKind
 from combat.engine.model.prompts import Backlog, Question, UndoRequest
 from combat.engine.model.ranges import RangeBook
 from combat.engine.model.setup import STANDARD_ORDERS, Setup, StandingOrders
-from combat.engine.model.sheets import UNHARMED, Harm, Screen, Spent, Status, spent_of
+from combat.engine.model.sheets import UNHARMED, Harm, Screen, Spent, Status, plus_spent, spent_of
 from combat.rules.morale import Morale
 from combat.rules.movement import Defilade, Gait
 from combat.rules.profile import Altitude, PopUp
@@ -92,6 +92,11 @@ class UnitState(Value, frozen=True):
     @property
     def active(self) -> bool:
         return self.status == "active"
+
+    @property
+    def still_to_fight(self) -> bool:
+        """In action, or on its way there."""
+        return self.status in ("active", "waiting")
 
     @property
     def in_field(self) -> bool:
@@ -253,6 +258,15 @@ class State(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
     def change_formation(self, formation: str, **fields: Any) -> None:
         self.formations[formation] = replace(self.formations[formation], **fields)
+
+    def spend(self, unit: str, key: str, count: int) -> None:
+        self.change(unit, spent=plus_spent(self.units[unit].spent, key, count))
+
+    def show_flash(self, unit: str, flash: Flash) -> None:
+        self.change(unit, flash=flash, fired_turn=self.turn)
+
+    def call_for_check(self, unit: str) -> None:
+        self.change_formation(self.setup.unit[unit].platoon, must_check=True)
 
     def battery(self, battery: str) -> BatteryState:
         return self.batteries.get(battery, FRESH_BATTERY)

@@ -8,7 +8,7 @@ from combat.engine.actions.play import Play
 from combat.engine.commands import Fire
 from combat.engine.model.sheets import DISCHARGER
 from combat.engine.model.state import State
-from combat.engine.queries import engagement
+from combat.engine.queries import engagement, geometry
 from combat.engine.queries.engagement import Attack
 from combat.rules.dice import Modifier, Throw
 from combat.rules.fire import gunnery
@@ -113,7 +113,7 @@ def _under_standing_orders(state: State, attack: Attack, order: Fire, *, asked: 
     )
     strips = (at_hand if asked else 0) if wish == "ask" else min(wish, at_hand)
     sprays = engagement.spray_wish(state, attack) in (("yes", "ask") if asked else ("yes",))
-    aerosol = target.profile.aerosol if sprays else engagement.aerosol_on(state, attack.party, target.unit)
+    aerosol = target.profile.aerosol if sprays else geometry.aerosol_on(state, attack.party.line, target.unit)
     return engagement.volley(state, attack, order, strips=strips, aerosol=aerosol)
 
 
@@ -121,7 +121,7 @@ def _against_secrets(state: State, attack: Attack, order: Fire) -> tuple[Volley,
     """Each secret in turn is taken at its extreme. The modifiers add up, so the extremes do too."""
     target, closed = attack.other, state.setup.secret_sheets
     travel, profile = state.units[target.unit].travel, target.profile
-    aerosol = engagement.aerosol_on(state, attack.party, target.unit)
+    aerosol = geometry.aerosol_on(state, attack.party.line, target.unit)
     # The starting point has no defenses, first fire, and only the referee's word on the target's move.
     plain = attack._replace(other=target._replace(stance=replace(target.stance, jamming=False)))
 

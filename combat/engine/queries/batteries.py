@@ -43,10 +43,14 @@ def ready_units(state: State, battery: Battery) -> list[str]:
     return [unit for unit in battery.units if not _why_gun_is_silent(state, unit)]
 
 
+def _living(state: State, battery: Battery) -> list[str]:
+    return [unit for unit in battery.units if state.units[unit].still_to_fight]
+
+
 def guns_left(state: State, battery: Battery) -> int:
     if battery.off_table:
         return battery.guns - state.battery(battery.id).guns_lost
-    return sum(state.units[unit].status in ("active", "waiting") for unit in battery.units)
+    return len(_living(state, battery))
 
 
 def guns_ready(state: State, battery: Battery) -> int:
@@ -62,16 +66,14 @@ def why_silent(state: State, battery: Battery) -> str:
         return "its guns are out of action"
     if battery.off_table:
         return "it is broken"
-    living = [unit for unit in battery.units if state.units[unit].status in ("active", "waiting")]
-    return _why_gun_is_silent(state, living[0])
+    return _why_gun_is_silent(state, _living(state, battery)[0])
 
 
 def shells_left(state: State, battery: Battery, shell: ShellId) -> int:
     key = store_key(shell)
     if battery.off_table:
         return (battery.sheet.load(key) or 0) * battery.guns - spent_of(state.battery(battery.id).spent, key)
-    living = (unit for unit in battery.units if state.units[unit].status in ("active", "waiting"))
-    return sum(state.left(unit, key) or 0 for unit in living)
+    return sum(state.left(unit, key) or 0 for unit in _living(state, battery))
 
 
 def shells_carried(state: State, battery: Battery) -> dict[ShellId, int]:

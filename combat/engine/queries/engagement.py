@@ -319,11 +319,6 @@ def first_fire(state: State, firer: str, target: str, order: Fire) -> tuple[bool
     return first, f"{names[firer if first else target]} has first fire: {ratings}."
 
 
-def aerosol_on(state: State, attacker: Party, defender: str) -> Aerosol:
-    found = (state.units[defender].screen, attacker.line.aerosol)
-    return "prismatic" if "prismatic" in found else "monochromatic" if "monochromatic" in found else "none"
-
-
 def strips_at_hand(state: State, defender: Party, weapon: Weapon) -> int:
     usable = state.units[defender.unit].active and gunnery.mine_strips_work(defender.profile, weapon)
     return (state.left(defender.unit, MINE_STRIPS) or 0) if usable else 0
@@ -346,10 +341,8 @@ def spray_wish(state: State, attack: Attack) -> str:
     defender, attacker = attack.other, attack.party.profile
     own, spray = state.units[defender.unit], defender.profile.aerosol
     effective = spray == "prismatic" or (spray == "monochromatic" and attacker.tech_level <= 9)
-    needed = not defender.profile.painted and aerosol_on(state, attack.party, defender.unit) not in (
-        spray,
-        "prismatic",
-    )
+    hanging = geometry.aerosol_on(state, attack.party.line, defender.unit)
+    needed = not defender.profile.painted and hanging not in (spray, "prismatic")
     if not (effective and needed and own.active and state.left(defender.unit, DISCHARGER)):
         return "no"
     laser = attack.weapon.kind == "laser"

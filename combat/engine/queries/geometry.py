@@ -1,6 +1,6 @@
 """How two units stand to each other: from the referee's ranges at the table, or measured on the map."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from combat.engine.model.state import State, UnitState
 from combat.rules import terrain
 from combat.rules.fire.gunnery import FIXED_GUN_ARC_DEGREES, aspect_shown
 from combat.rules.movement import signed_angle
-from combat.rules.profile import Aspect
+from combat.rules.profile import Aerosol, Aspect
 from combat.rules.sighting import BUNCHED_WITHIN_M, in_search_arc
 
 # At the table only aspects are known, so each stands for a bearing, to either side of the bow.
@@ -179,12 +179,19 @@ def _map_lines(state: State, observers: Sequence[str], targets: Sequence[str]) -
 
 def _through(found: Line, clouds: Sequence[terrain.Cloud], start: Point) -> Line:
     beyond = {cloud.kind for cloud in clouds if terrain.distance(start, (cloud.x, cloud.y)) > cloud.radius}
-    aerosol: Screen = (
-        "prismatic" if "prismatic" in beyond else "monochromatic" if "monochromatic" in beyond else "none"
+    smoke = found.smoke or any(cloud.kind == "smoke" for cloud in clouds)
+    return found._replace(smoke=smoke, aerosol=_strongest_aerosol(beyond))
+
+
+def _strongest_aerosol(screens: Collection[str]) -> Aerosol:
+    return (
+        "prismatic" if "prismatic" in screens else "monochromatic" if "monochromatic" in screens else "none"
     )
-    return found._replace(
-        smoke=found.smoke or any(cloud.kind == "smoke" for cloud in clouds), aerosol=aerosol
-    )
+
+
+def aerosol_on(state: State, line: Line, target: str) -> Aerosol:
+    """What a laser meets, along this line or around its target."""
+    return _strongest_aerosol((state.units[target].screen, line.aerosol))
 
 
 def covers(state: State, centerline: int, bearing: float) -> bool:

@@ -36,11 +36,15 @@ def sensors_of(sheet: Sheet, unit: UnitState) -> tuple[tuple[str, ...], tuple[st
     return tuple(hull), tuple(pod)
 
 
+def _fired_lately(state: State, unit: str) -> bool:
+    return state.units[unit].fired_turn >= max(state.turn - 1, 0)
+
+
 def signature_of(state: State, target: str, bunched: bool) -> Signature:
     sheet, unit = state.setup.sheet_of[target], state.units[target]
     return Signature(
         category_of(sheet, unit),
-        unit.flash if unit.fired_turn >= max(state.turn - 1, 0) else "none",
+        unit.flash if _fired_lately(state, target) else "none",
         bunched,
         sheet.size in ("very_heavy", "super_heavy"),
         any("active_ir" in sensors for sensors in sensors_of(sheet, unit)),
@@ -215,7 +219,7 @@ def _changed_since_the_last_look(state: State) -> set[str]:
     return {
         unit
         for unit, looks in now.units.items()
-        if looks != then.units.get(unit) or state.units[unit].fired_turn >= max(state.turn - 1, 0)
+        if looks != then.units.get(unit) or _fired_lately(state, unit)
     }
 
 

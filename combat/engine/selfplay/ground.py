@@ -21,11 +21,7 @@ def misplaced(state: State) -> list[str]:
     if len(set(spots)) < len(spots):
         faults.append("two units stand on one spot")
     for unit, own in state.units.items():
-        if (
-            own.carrier
-            and own.status in ("active", "waiting")
-            and own.status != state.units[own.carrier].status
-        ):
+        if own.carrier and own.still_to_fight and own.status != state.units[own.carrier].status:
             faults.append(f"{names[unit]} does not share its carrier's fate")
         if own.position and own.in_field and places.why_cannot_stand(state, unit, own.position):
             faults.append(f"{names[unit]} stands where it could never move")

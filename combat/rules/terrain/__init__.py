@@ -9,7 +9,6 @@ from combat.rules.terrain.geometry import (
     bearing,
     compass,
     distance,
-    grid_path,
     in_arc,
     off_bow,
     path_length,
@@ -18,7 +17,7 @@ from combat.rules.terrain.geometry import (
     snap,
     stops_along,
 )
-from combat.rules.terrain.ground import Going, Ground, Leg, Stretch, Terrain, terrain_of
+from combat.rules.terrain.ground import Going, Terrain, terrain_of
 from combat.rules.terrain.maps import BattleMap, Feature, Kind, MapRefused, read_map
 from combat.rules.terrain.ready import READY_MAPS, ready_map
 from combat.rules.terrain.routes import way_out
@@ -27,8 +26,6 @@ from combat.rules.terrain.sight import (
     POP_UP_M,
     Cloud,
     Eye,
-    Sight,
-    SightTable,
     line_of_sight,
     moved_in_view,
     sight_table,
@@ -53,14 +50,9 @@ __all__ = [
     "Eye",
     "Feature",
     "Going",
-    "Ground",
     "Kind",
-    "Leg",
     "MapRefused",
     "Point",
-    "Sight",
-    "SightTable",
-    "Stretch",
     "Terrain",
     "ahead",
     "angle_between",
@@ -69,7 +61,6 @@ __all__ = [
     "distance",
     "forward_bearing",
     "generate_map",
-    "grid_path",
     "home_edge",
     "in_arc",
     "in_zone",

@@ -29,7 +29,7 @@ from combat.rules.artillery import guns
 from combat.rules.artillery.counter import SATELLITE_TECH_LEVEL
 from combat.rules.artillery.fall import ON_TARGET, Offset
 from combat.rules.fire import gunnery
-from combat.rules.profile import Aerosol, Stance
+from combat.rules.profile import Stance
 
 
 class Due(NamedTuple):
@@ -57,10 +57,7 @@ def _why_astray(state: State, battery: Battery, mission: Mission) -> str:
     target = target or sighted_at(state, observer, mission.point)
     if target is None:
         return f"{name[observer]} has sighted no target there"
-    sprays = (state.units[target].screen, geometry.line(state, observer, target).aerosol)
-    aerosol: Aerosol = (
-        "prismatic" if "prismatic" in sprays else "monochromatic" if "monochromatic" in sprays else "none"
-    )
+    aerosol = geometry.aerosol_on(state, geometry.line(state, observer, target), target)
     blinded = gunnery.blinds_designator(
         state.setup.sheet_of[target].profile, Stance(aerosol=aerosol), battery.tech_level
     )
