@@ -4,9 +4,9 @@ from typing import Any
 
 from django.http import HttpRequest, JsonResponse
 from django.utils.cache import add_never_cache_headers
-from ninja import Router, Schema
+from ninja import Body, Router
 from ninja.errors import HttpError
-from pydantic import Field, StrictInt
+from pydantic import BaseModel, Field, StrictInt, model_validator
 
 from combat.battles.seats import Sitting, sitting_at
 from combat.battles.storage import store
@@ -16,10 +16,25 @@ from combat.engine.player.seat import seat_json
 
 router = Router(tags=["seats"])
 
+_MALFORMED = 'Send an object with the view\'s "version", a whole number, and an "order", which is an object.'
+_NO_BODY: Any = Body(None)
 
-class OrderRequest(Schema):
+
+class OrderRequest(BaseModel):
     version: StrictInt = Field(description="That of the view in which the order was decided")
     order: dict[str, Any] = Field(description='As the battle file writes it, such as {"kind": "end_phase"}')
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_whole(cls, sent: Any) -> Any:
+        """A wrong envelope is refused as a wrong order is, with one sentence."""
+        if (
+            isinstance(sent, dict)
+            and type(sent.get("version")) is int
+            and isinstance(sent.get("order"), dict)
+        ):
+            return sent
+        raise HttpError(422, _MALFORMED)
 
 
 @router.get("/seats/{token}", summary="What this seat knows, and what it may do")
@@ -28,7 +43,9 @@ def seat(request: HttpRequest, token: str) -> JsonResponse:
 
 
 @router.post("/seats/{token}/orders", summary="Give an order, and get the new view")
-def give_order(request: HttpRequest, token: str, sent: OrderRequest) -> JsonResponse:
+def give_order(request: HttpRequest, token: str, sent: OrderRequest = _NO_BODY) -> JsonResponse:
+    if not sent:
+        raise HttpError(422, _MALFORMED)
     sitting = _sitting(token)
     try:
         sitting.play(codec.parse_command(sent.order), version=sent.version)

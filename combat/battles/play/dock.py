@@ -55,7 +55,7 @@ def draw_dock(
     preview = (
         previews.preview_of(sitting, form.draft, measure) if form and form.previewed else previews.Preview()
     )
-    if panel.advice and preview == previews.problem(panel.advice):
+    if panel.advice and preview.words == previews.problem(panel.advice).words:
         panel.advice = ""
     if panel.at_rest and not view.waiting and latest and latest.correctable:
         correct = opening("Correct that", "correct", about=latest.step)
@@ -75,7 +75,7 @@ def draw_dock(
         "identity": identity,
         "chosen": [unit.id for unit in selection.units],
         "measure": measure,
-        "preview": preview.words,
+        "preview": preview,
         "refusal": refusal,
         "address": address,
         "preview_address": f"{address}preview/",

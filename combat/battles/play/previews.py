@@ -1,13 +1,17 @@
 """What the order being entered would do, in words and on the map. What is wrong with it is its preview."""
 
+import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
+from django.utils.html import format_html
 from msgspec.structs import replace
 
 from combat.battles.drawing.overlays import draw_plans
-from combat.battles.play.forms.fields import Measure, length, typed_length
+from combat.battles.play.forms import FORMS
+from combat.battles.play.forms.fields import MOST_TRIALS, Measure, as_sent, length, typed_length
+from combat.battles.play.selection import units_of
 from combat.battles.seats import Sitting
 from combat.battles.storage import corrections
 from combat.engine.commands import Command, Correct, DeclareFire, Fire, Move
@@ -28,6 +32,7 @@ _PROVISO = ", or "
 class Preview(NamedTuple):
     words: str = ""
     drawing: str = ""
+    barred: str = ""
 
 
 class _Attack(NamedTuple):
@@ -43,6 +48,11 @@ class _Attack(NamedTuple):
 
 
 def preview_of(sitting: Sitting, order: Command, measure: Measure) -> Preview:
+    barred = format_html('<i hidden data-barred="{}"></i>', json.dumps(barred_choices(sitting.view, order)))
+    return _outcome(sitting, order, measure)._replace(barred=barred)
+
+
+def _outcome(sitting: Sitting, order: Command, measure: Measure) -> Preview:
     view = sitting.view
     try:
         match order:
@@ -58,6 +68,17 @@ def preview_of(sitting: Sitting, order: Command, measure: Measure) -> Preview:
         return problem(str(refusal))
     reason = view.why_not(order)
     return Preview() if reason in ("", NO_CHANGE) else problem(reason)
+
+
+def barred_choices(view: View, order: Command) -> dict[str, dict[str, str]]:
+    """The values that the rest of the form rules out, for the script that strikes them out."""
+    fields = FORMS[order.kind].base_fields if order.kind in FORMS else {}
+    units = max(len(units_of(view, getattr(order, "units", ()))), 1)
+    return {
+        name: {as_sent(value): reason for value, reason in view.barred(order, name).items()}
+        for name, field in fields.items()
+        if getattr(field, "varies", False) and 0 < units * len(view.menu(order, name)) <= MOST_TRIALS
+    }
 
 
 def problem(reason: str) -> Preview:

@@ -60,7 +60,10 @@ def phase(view: View, measure: Measure) -> Panel:
         panel.heading = "Your turn" if acts else f"Waiting for {awaited}"
     if acts:
         ready = [unit for unit in view.units.values() if is_ready(unit)]
-        riflemen = list(islice(_small_arms(view), _PLATOONS_OFFERED))
+        riflemen = [
+            opening(f"{view.name_of(key)}: small arms", "fire_small_arms", [key])
+            for key in view.riflemen[:_PLATOONS_OFFERED]
+        ]
         panel.advice = _advice(view, awaited, bool(ready or riflemen))
         choices = Group([*_platoons(view, ready), *riflemen])
         panel.groups = [*_stale_ranges(view, measure), choices, *_artillery(view)]
@@ -91,7 +94,8 @@ def range_button(view: View, known: RangeView, measure: Measure) -> Button:
 def _advice(view: View, who: str, any_ready: bool) -> str:
     match view.phase.activity:
         case "deployment":
-            return "Drag counters to their places in the set-up zone, or pick a platoon to place it in line."
+            where = _where_to_deploy(view)
+            return f"Drag counters to their places {where}, or pick a platoon to place it in line."
         case "sighting":
             return "One tap makes all the sighting rolls."
         case "move" if not any_ready:
@@ -109,18 +113,23 @@ def _advice(view: View, who: str, any_ready: bool) -> str:
     return "" if _firing_batteries(view) else f"{who} has no battery."
 
 
+def _where_to_deploy(view: View) -> str:
+    places = {
+        name: "along the edge that they move on from" if view.moves_on(side) else "in the set-up zone"
+        for side, name in view.side_names.items()
+        if view.role in ("referee", side)
+    }
+    distinct = set(places.values())
+    return (
+        distinct.pop()
+        if len(distinct) == 1
+        else " and ".join(f"{place} for {name}" for name, place in places.items())
+    )
+
+
 def _platoons(view: View, ready: list[UnitView]) -> list[Button]:
     keys = dict.fromkeys(unit.platoon for unit in ready if unit.platoon)
     return [opening(view.name_of(key), pick=[key]) for key in islice(keys, _PLATOONS_OFFERED)]
-
-
-def _small_arms(view: View) -> Iterator[Button]:
-    """Men with nothing heavier to fire are not marked as ready, and would be overlooked."""
-    for unit in view.units.values() if view.phase.activity == "fire" else ():
-        if unit.kind == "infantry" and unit.side in view.acting and not unit.may_fire:
-            offer = view.offer("fire_small_arms", unit.id)
-            if offer and offer.order:
-                yield buttons.for_offer(offer, (unit.id,), f"{unit.label}: small arms")
 
 
 def _stale_ranges(view: View, measure: Measure) -> Iterator[Group]:

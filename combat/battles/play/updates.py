@@ -30,7 +30,7 @@ def draw_bar(sitting: Sitting) -> str:
         "view": view,
         "version": str(sitting.version),
         "title": ("Your turn: " if view.role in view.acting and not view.outcome else "") + view.name,
-        "ready": " ".join(unit.id for unit in view.units.values() if is_ready(unit)),
+        "ready": " ".join([*(unit.id for unit in view.units.values() if is_ready(unit)), *view.riflemen]),
         "fired": " ".join(unit.id for unit in view.units.values() if fired and unit.state.attacked_with),
         "steps": [(step.standing, _short(step.label)) for step in view.bar],
     }

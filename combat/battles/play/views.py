@@ -123,7 +123,7 @@ def preview(request: HttpRequest, sitting: Sitting) -> HttpResponse:
     plans = (
         f"<template><svg>{updates.plan_swap(shown.drawing)}</svg></template>" if sitting.view.on_map else ""
     )
-    return live_reply(shown.words + plans)
+    return live_reply(shown.words + shown.barred + plans)
 
 
 @seated

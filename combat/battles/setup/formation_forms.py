@@ -1,6 +1,6 @@
 """The forms that change a formation that is in the set-up already."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 from msgspec.structs import asdict, replace
@@ -11,42 +11,10 @@ from combat.battles.setup.fields import number_field, rating_from, roll_rating_s
 from combat.battles.setup.unit_forms import ToolForm
 from combat.engine.model.basics import MAX_RATING, SIDES, Side
 from combat.engine.model.setup import Setup
-from combat.engine.player.menus import DEFILADES
+from combat.engine.player.menus import DEFILADES, STANDING_ORDERS
 from combat.rules.morale import ECHELONS, HAS_PRESERVATION_LEVEL, Echelon
 from hulldown.core.forms import VersionedForm
 from hulldown.core.models import Member
-
-
-class StandingOrder(NamedTuple):
-    key: str
-    label: str
-    choices: dict[object, str]
-
-
-_ON_OFF: dict[object, str] = {True: "On", False: "Off"}
-_STANDING_ORDERS = (
-    StandingOrder("return_fire", "When fired at", {True: "Return fire", False: "Hold fire"}),
-    StandingOrder(
-        "split_reply",
-        "Split return fire between attackers when it has first fire",
-        {"no": "No", "yes": "Yes", "ask": "Ask me"},
-    ),
-    StandingOrder(
-        "mine_strips",
-        "Mine strips against each attack",
-        {0: "None", 1: "One", 2: "Two", 3: "Three", 99: "All that are left", "ask": "Ask me"},
-    ),
-    StandingOrder(
-        "aerosol", "Aerosol", {"against_lasers": "When a laser aims at it", "never": "Never", "ask": "Ask me"}
-    ),
-    StandingOrder("gear_to_hit", "Gear that its light hits destroy", {"best": "The best", "ask": "Ask me"}),
-    StandingOrder(
-        "fire_on_at_disabled", "At a disabled target", {"no": "Cease fire", "yes": "Fire on", "ask": "Ask me"}
-    ),
-    StandingOrder("active_ir", "Active IR", {True: "On", False: "Passive only"}),
-    StandingOrder("jamming", "Jammer", _ON_OFF),
-    StandingOrder("scrubbing", "Autocannon scrubbing", _ON_OFF),
-)
 
 
 class HigherFormationForm(forms.Form):
@@ -103,11 +71,11 @@ class FormationForm(VersionedForm, ToolForm):
                 setup.sheet_of[unit.id].name, initial=unit.label, required=False
             )
             self.fields[f"remove_{unit.id}"] = switch(f"Remove {unit.label}")
-        for order in _STANDING_ORDERS if self.units else ():
-            self.fields[order.key] = forms.ChoiceField(
+        for key, order in STANDING_ORDERS.items() if self.units else ():
+            self.fields[key] = forms.ChoiceField(
                 label=order.label,
                 choices=order.choices.items(),
-                initial=getattr(self.units[0].orders, order.key),
+                initial=getattr(self.units[0].orders, key),
                 required=False,
             )
 
@@ -121,7 +89,7 @@ class FormationForm(VersionedForm, ToolForm):
         return [(self[f"label_{unit.id}"], self[f"remove_{unit.id}"]) for unit in self.units]
 
     def more_fields(self) -> list[forms.BoundField]:
-        return [self[order.key] for order in _STANDING_ORDERS if order.key in self.fields]
+        return [self[key] for key in STANDING_ORDERS if key in self.fields]
 
     def applied_to(self, setup: Setup) -> Setup:
         values = self.cleaned_data
@@ -130,10 +98,10 @@ class FormationForm(VersionedForm, ToolForm):
             own["rating"] = rating_from(values)
         starts = {name: values[name] for name in ("cover", "defilade") if name in self.changed_data}
         orders: dict[str, Any] = {
-            order.key: value
-            for order in _STANDING_ORDERS
+            key: value
+            for key, order in STANDING_ORDERS.items()
             for value in order.choices
-            if order.key in self.changed_data and str(value) == values[order.key]
+            if key in self.changed_data and str(value) == values[key]
         }
         changes = {
             unit.id: {

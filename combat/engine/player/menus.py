@@ -1,7 +1,7 @@
 """The values that an order's fields can take, in the game's words. An empty menu does not apply."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from afvdesign.rules.charts.ids import ShellId
 from combat.engine import commands
@@ -46,7 +46,45 @@ STATUSES = {
 MORALES = {each: each.title() for each in ("steady", "broken", "pinned", "withdrawing", "surrendered")}
 MASSED_FIRE = {"ask": "Ask me", "best": "At as many as suits", "all": "At every shell", "hold": "Hold fire"}
 LASER_DUTIES = {"any": "Shells and missiles", "shells": "Shells", "missiles": "Missiles", "hold": "Hold fire"}
-_STRIPS = {0: "None", 1: "One", 2: "Two", 3: "Three", 99: "All that are left", "ask": "Ask me"}
+
+
+class StandingOrder(NamedTuple):
+    label: str
+    choices: Mapping[Any, str]
+    # Whether a unit with this sheet has any use for it.
+    fitted: Callable[[Sheet], object] = lambda sheet: True
+
+
+_ASK = {"ask": "Ask me"}
+STANDING_ORDERS = {
+    "return_fire": StandingOrder("When fired at", {True: "Return fire", False: "Hold fire"}),
+    "split_reply": StandingOrder(
+        "Split return fire when it has first fire",
+        {"no": "No", "yes": "Yes", **_ASK},
+        lambda sheet: sheet.profile.computer > 1,
+    ),
+    "fire_on_at_disabled": StandingOrder(
+        "At a disabled target", {"no": "Cease fire", "yes": "Fire on", **_ASK}
+    ),
+    "gear_to_hit": StandingOrder("Gear that its light hits destroy", {"best": "The best", **_ASK}),
+    "mine_strips": StandingOrder(
+        "Mine strips against each attack",
+        {0: "None", 1: "One", 2: "Two", 3: "Three", 99: "All that are left", "ask": "Ask me"},
+        lambda sheet: sheet.load(MINE_STRIPS),
+    ),
+    "aerosol": StandingOrder(
+        "Aerosol",
+        {"against_lasers": "When a laser aims at it", "never": "Never", **_ASK},
+        lambda sheet: sheet.profile.aerosol != "none",
+    ),
+    "active_ir": StandingOrder(
+        "Active IR", {True: "On", False: "Passive only"}, lambda sheet: "active_ir" in sheet.profile.sensors
+    ),
+    "jamming": StandingOrder("Jammer", ON_OFF, lambda sheet: sheet.profile.jammer),
+    "scrubbing": StandingOrder(
+        "Autocannon scrubbing", ON_OFF, lambda sheet: any(each.scrub_bands for each in sheet.profile.weapons)
+    ),
+}
 
 
 def _always(values: Mapping[Any, str]) -> Menu:
@@ -94,7 +132,7 @@ def _hatches(asker: Asker, order: Order) -> Mapping[Any, str]:
 
 
 def _sighted(asker: Asker, order: commands.Fire) -> dict[str, str]:
-    if not asker.units([order.firer]):
+    if not asker.has_unit(order.firer):
         return {}
     if order.force and asker.role == "referee":
         return _any_enemy(asker, order.firer)
@@ -115,11 +153,11 @@ def _aspects(asker: Asker, order: Order) -> Mapping[Any, str]:
 
 
 def _soft_targets(asker: Asker, order: Any) -> dict[str, str]:
-    return _with_ranges(asker, asker.soft_targets_of(order.unit)) if asker.units([order.unit]) else {}
+    return _with_ranges(asker, asker.soft_targets_of(order.unit)) if asker.has_unit(order.unit) else {}
 
 
 def _meson_targets(asker: Asker, order: commands.FireMeson) -> dict[str, str]:
-    return _any_enemy(asker, order.unit) if asker.units([order.unit]) else {}
+    return _any_enemy(asker, order.unit) if asker.has_unit(order.unit) else {}
 
 
 def _of_battery(menu: Callable[[Asker, Battery], Mapping[Any, str]]) -> Menu:
@@ -215,24 +253,7 @@ _MENUS: dict[type[Order], dict[str, Menu]] = {
     commands.SweepLaser: {"target": _soft_targets},
     commands.FireStrips: {"target": _soft_targets},
     commands.FireMeson: {"target": _meson_targets},
-    commands.SetOrders: {
-        "mine_strips": _for(lambda sheet: sheet.load(MINE_STRIPS), _STRIPS),
-        "aerosol": _for(
-            lambda sheet: sheet.profile.aerosol != "none",
-            {"against_lasers": "When a laser aims at it", "never": "Never", "ask": "Ask me"},
-        ),
-        "gear_to_hit": _always({"best": "The best", "ask": "Ask me"}),
-        "fire_on_at_disabled": _always({"no": "Cease fire", "yes": "Fire on", "ask": "Ask me"}),
-        "return_fire": _always({True: "Return fire", False: "Hold fire"}),
-        "split_reply": _for(
-            lambda sheet: sheet.profile.computer > 1, {"no": "No", "yes": "Yes", "ask": "Ask me"}
-        ),
-        "active_ir": _for(
-            lambda sheet: "active_ir" in sheet.profile.sensors, {True: "On", False: "Passive only"}
-        ),
-        "jamming": _for(lambda sheet: sheet.profile.jammer, ON_OFF),
-        "scrubbing": _for(lambda sheet: any(each.scrub_bands for each in sheet.profile.weapons), ON_OFF),
-    },
+    commands.SetOrders: {key: _for(each.fitted, each.choices) for key, each in STANDING_ORDERS.items()},
     commands.RegisterZone: {"side": _own_sides},
     commands.CallFire: {"shell": _shells, "target": _enemies, "observer": _observers},
     commands.FireForEffect: {"shell": _shells},

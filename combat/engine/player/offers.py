@@ -91,6 +91,13 @@ class Offers:
             for value, label in self.menu(order, field).items()
         )
 
+    def barred(self, order: Order, field: str) -> dict[Any, str]:
+        """The values that would spoil this order. One that leaves it as wrong as it was is not among them."""
+        already = self._against(order)
+        return {
+            each.value: each.reason for each in self.choices(order, field) if each.reason not in ("", already)
+        }
+
     def _against(self, order: Order) -> str:
         """Leaving a field as it is does not rule the order out."""
         reason = self.why_not(order)

@@ -23,6 +23,9 @@ class Asker(NamedTuple):
     def commands(self, item: str) -> bool:
         return self.known.setup.side_of.get(item) in self.sides
 
+    def has_unit(self, item: str) -> bool:
+        return item in self.known.units and self.commands(item)
+
     def units(self, ids: Iterable[str]) -> list[str]:
         """Its own among these, with each formation standing for its members."""
         members = self.known.setup.members

@@ -127,6 +127,10 @@ class View(Value, frozen=True, dict=True):
     def terrain(self) -> Terrain | None:
         return self._known.setup.terrain if self.on_map else None
 
+    def moves_on(self, side: Side) -> bool:
+        """Whether it comes on from its own edge, and has no set-up zone."""
+        return self._known.setup.moves_on(side)
+
     @property
     def title(self) -> str:
         """For example "Red to move"."""
@@ -191,6 +195,14 @@ class View(Value, frozen=True, dict=True):
     @cached_property
     def formations(self) -> dict[str, FormationView]:
         return cards.formation_cards(self._known, self._open_sides)
+
+    @cached_property
+    def riflemen(self) -> tuple[str, ...]:
+        """Infantry that has a target for its small arms, and none for anything heavier."""
+        firing = self.acting if self.phase.activity == "fire" else ()
+        men = (unit for unit in self.units.values() if unit.kind == "infantry" and unit.side in firing)
+        offers = ((unit, self.offer("fire_small_arms", unit.id)) for unit in men if not unit.may_fire)
+        return tuple(unit.id for unit, offer in offers if offer and offer.order)
 
     def name_of(self, item: str) -> str:
         """A unit, a formation or a battery."""
@@ -325,6 +337,9 @@ class View(Value, frozen=True, dict=True):
     def choices(self, order: Order, field: str) -> tuple[Choice, ...]:
         """Each value that a field of this order could take, with the reason against it if there is one."""
         return self._offers.choices(order, field)
+
+    def barred(self, order: Order, field: str) -> dict[Any, str]:
+        return self._offers.barred(order, field)
 
     def menu(self, order: Order, field: str) -> Mapping[Any, str]:
         """The same values with their labels, without trying each."""

@@ -88,6 +88,20 @@ function restore({ unfold } = {}) {
   edited(form);
 }
 
+/** Strikes out what the latest preview rules out. What is chosen is left, or it would not be sent. */
+function bar() {
+  const form = orderForm();
+  const barred = JSON.parse(form?.querySelector("[data-barred]")?.dataset.barred ?? "{}");
+  for (const [name, reasons] of Object.entries(barred)) {
+    for (const choice of all(`select[name="${name}"] option, [type=radio][name="${name}"]`, form)) {
+      const reason = choice.selected || choice.checked ? "" : (reasons[choice.value] ?? "");
+      choice.disabled = Boolean(reason);
+      if (choice.matches("option")) choice.label = reason ? `${choice.text}: ${reason}` : choice.text;
+      else choice.closest("label").title = reason;
+    }
+  }
+}
+
 function isOutlived(slot, { moment, units }) {
   if (!moment) return false;
   const needsAUnit = NEEDS_A_READY_UNIT.includes(words(slot)[0]) && !("waiting" in standing());
@@ -114,6 +128,7 @@ function list() {
 function refresh({ isNew }) {
   for (const [slot, draft] of drafts) if (isOutlived(slot, draft)) drafts.delete(slot);
   restore({ unfold: isNew });
+  bar();
   save();
 }
 
@@ -124,6 +139,7 @@ Object.assign(Idiomorph.defaults.callbacks, {
   beforeNodeMorphed: (node) => node.id !== "preview" || !draftOf(node.closest("form")),
 });
 
+battle.addEventListener("live:state", bar);
 on("given", discard);
 on("drawn", refresh);
 refresh({ isNew: true });

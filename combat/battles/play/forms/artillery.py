@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from combat.battles.play.forms.base import OrderForm
 from combat.battles.play.forms.fields import (
+    MOST_TRIALS,
     Bonus,
     Count,
     Length,
@@ -69,7 +70,7 @@ class CallFireForm(AimedForm, BatteryForm):
         super().fit()
         self.leave_the_point_blank()
         battery = self.battery
-        if self.view.role != "referee":
+        if self.view.role != "referee" and len(self.fields["target"].options) > MOST_TRIALS:
             self.fields["target"].offer(self.choices("target"))
         if "place" in self.fields:
             self.fields["place"].wide = False
@@ -226,8 +227,11 @@ class DefenseForm(OrderForm):
         defense = next(each for each in self.view.defenses if each.side == self.draft.side)
         given, name_of = defense.orders, self.view.name_of
         self.initial.update(units=given.units, shells=given.shells, lasers=given.lasers, pulses=given.pulses)
+        trials = {key: replace(self.draft, units=(key,)) for key in defense.guns if key not in given.units}
+        barred = {key: self.view.why_not(order) for key, order in trials.items()}
         self.fields["units"].options = [
-            Option(key, f"{name_of(key)} {obstacle or 'is ready'}") for key, obstacle in defense.guns.items()
+            Option(key, f"{name_of(key)} {obstacle or 'is ready'}", barred.get(key, ""))
+            for key, obstacle in defense.guns.items()
         ]
         self.advice = " ".join(
             f"{name_of(key)} {obstacle or 'has its laser ready'}." for key, obstacle in defense.lasers.items()

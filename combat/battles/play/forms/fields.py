@@ -15,6 +15,8 @@ from hulldown.core.numbers import METERS_IN_A_TABLE_CM
 # What a bare number is, to someone who reads or types a distance.
 Measure = Literal["m", "cm"]
 
+# A preview tries each value of a menu for each unit, unless that would take more trials than this.
+MOST_TRIALS = 100
 _BARE_NUMBER = re.compile(r"\s*[0-9]*[.,]?[0-9]+\s*")
 
 
@@ -85,7 +87,7 @@ class Pick(Control):
     """One of a few values: those that the view offers for this field, unless `labels` lists them.
 
     What is sent is not checked here, as the engine refuses a wrong value with a better reason.
-    `varies` is for values whose legality depends on the rest of the form: the preview judges those.
+    `varies` is for values whose legality depends on the rest of the form: each preview judges those.
     """
 
     def __init__(

@@ -4,6 +4,7 @@ from typing import Any
 
 from combat.battles.play.forms.base import OrderForm
 from combat.battles.play.forms.fields import Number, Pick, Tick, Words
+from combat.engine.player.menus import STANDING_ORDERS
 
 
 class RollForm(OrderForm):
@@ -36,15 +37,9 @@ class StandingOrdersForm(OrderForm):
     title, action = "Standing orders for {who}", "Give the orders"
     for_this_phase = previewed = False
 
-    return_fire = Pick("When fired at")
-    split_reply = Pick("Split return fire when it has first fire")
-    fire_on_at_disabled = Pick("At a disabled target")
-    gear_to_hit = Pick("Gear that its light hits destroy")
-    mine_strips = Pick("Mine strips against each attack")
-    aerosol = Pick("Aerosol")
-    active_ir = Pick("Active IR")
-    jamming = Pick("Jammer")
-    scrubbing = Pick("Autocannon scrubbing")
+    def __init__(self, *given: Any, **named: Any) -> None:
+        self.base_fields = {key: Pick(each.label) for key, each in STANDING_ORDERS.items()}
+        super().__init__(*given, **named)
 
     def fit(self) -> None:
         standing = {unit.state.orders for unit in self.members}

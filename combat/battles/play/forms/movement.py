@@ -13,19 +13,20 @@ _FURTHER_LEGS = 2
 
 class DeployForm(OrderForm):
     title, action = "Deploy {who}", "Place"
-    advice = "Tap or drag to the place, inside your set-up zone. Several units form a line about it."
     folds = {"more": "Defilade, hatches and the place in figures"}
     previewed = False
     # A place can be changed as often as wished, so pointing gives the order.
     at_once = True
 
     facing = Pick("Facing", FACINGS)
-    defilade = Pick("Defilade", blank="As the ground allows", varies=True, fold="more")
+    defilade = Pick("Defilade", blank="As the ground allows", fold="more")
     buttoned = Pick("Hatches", fold="more")
     position = Spot("Place", required=True, fold="more")
 
     def fit(self) -> None:
         """It starts at the middle of their line, so that a change of facing leaves them where they are."""
+        where = "along its own edge" if self.view.moves_on(self.members[0].side) else "inside the set-up zone"
+        self.advice = f"Tap or drag to the place, {where}. Several units form a line about it."
         places = [unit.state.position for unit in self.members if unit.state.position]
         if places:
             self.initial["position"] = [sum(axis) / len(places) for axis in zip(*places, strict=True)]
@@ -82,7 +83,8 @@ class MoveForm(OrderForm):
         sheltered = any(unit.state.cover or unit.state.defilade != "none" for unit in self.members)
         if not (sheltered or self.correcting or self.draft.defilade):
             self.fields["defilade"].stands_at("none")
-            self.fields["cover"].stands_at(False)
+            if "cover" in self.fields:
+                self.fields["cover"].stands_at(False)
         legs, drives = self.draft.legs, not all(unit.sheet and unit.sheet.grav for unit in self.members)
         for place in range(max(_FURTHER_LEGS, len(legs)) if drives else 0):
             leg = legs[place] if place < len(legs) else None

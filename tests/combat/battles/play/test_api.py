@@ -1,5 +1,7 @@
 """A seat as JSON."""
 
+import json
+
 import pytest
 from django.test import Client
 
@@ -77,10 +79,22 @@ def test_a_refusal_has_its_reason(online, role, order, reason):
 
 
 @pytest.mark.parametrize(
-    ("body", "status"), [({"order": {}}, 422), ({"version": 1, "order": 5}, 422), ("{", 400)]
+    "body",
+    [{"order": {}}, {"version": 1, "order": 5}, {"version": "1", "order": {}}, {}, "[]", "null", "7", ""],
 )
-def test_a_malformed_request_is_refused(online, body, status):
-    assert Program(online, "a").send(body).status_code == status
+def test_a_malformed_envelope_is_refused_with_a_sentence(online, body):
+    red = Program(online, "a")
+    reply = red.client.generic(
+        "POST",
+        f"{red.address}/orders",
+        body if isinstance(body, str) else json.dumps(body),
+        "application/json",
+    )
+    assert reply.status_code == 422 and reply.json()["detail"].startswith("Send an object")
+
+
+def test_what_is_not_json_is_a_bad_request(online):
+    assert Program(online, "a").send("{").status_code == 400
 
 
 def test_a_dead_link_and_the_referees_seat_are_not_found(online):

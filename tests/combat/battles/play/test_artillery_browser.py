@@ -1,5 +1,7 @@
 """A TL7 mission, called, adjusted and landed through the pages."""
 
+import re
+
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
@@ -8,8 +10,8 @@ from combat.battles.storage import store
 from combat.engine.commands import EndPhase
 from tests.combat.battles.map_helpers import photograph, tap
 from tests.combat.battles.play.driving import press, touch
-from tests.combat.engine.artillery_helpers import shoot
-from tests.combat.engine.helpers import tank
+from tests.combat.engine.artillery_helpers import shoot, squad
+from tests.combat.engine.helpers import grav, tank
 
 
 def go_to_artillery(page):
@@ -89,3 +91,34 @@ def test_a_player_picks_a_point_on_the_map_and_the_enemy_sees_no_mission(member,
     blue.goto(links["b"])
     expect(blue.locator("#phase-bar")).to_be_visible()
     assert "Far" not in blue.content()
+
+
+def test_a_choice_is_struck_out_while_the_rest_of_the_form_rules_it_out(new_page, sign_in, member):
+    eye = grav(sensors=("laser_designator",))
+    setup = shoot(9, [tank(), squad()], observer=eye).setup
+    battle, page = store.start_battle(member, setup), new_page(width=390)
+    sign_in(page, member)
+    page.goto(battle.get_absolute_url())
+    go_to_artillery(page)
+    press(page, "Call fire")
+    guided, men = page.locator("option[value=clgm]"), page.locator("[name=target] option[value=b2]")
+    page.locator("[name=target]").select_option("b2")
+    expect(guided).to_be_disabled()
+    page.locator("[name=target]").select_option("b1")
+    expect(guided).to_be_enabled()
+    page.locator("[name=shell]").select_option("clgm")
+    expect(men).to_be_disabled()
+    expect(men).to_have_attribute("label", re.compile("^Blue 2: ."))
+    press(page, "Cancel")
+
+    touch(page, "#main-button")
+    touch(page, "[data-pick=a1]")
+    page.locator("#order summary").click()
+    pop_up = page.locator("[name=pop_up] option[value=up]")
+    expect(pop_up).to_be_enabled()
+    page.locator("#order label", has_text="Cruising").click()
+    expect(pop_up).to_be_disabled()
+    page.locator("#order label", has_text="NOE").click()
+    page.locator("[name=pop_up]").select_option("up")
+    expect(page.locator("[name=altitude][value=high]")).to_be_disabled()
+    photograph(page, "struck-out")

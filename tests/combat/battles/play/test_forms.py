@@ -4,13 +4,16 @@ import pytest
 from django.test import Client
 from msgspec.structs import replace
 
+from afvdesign.rules.design.examples import example
 from combat.battles.storage import store
 from combat.engine.commands import EndPhase, Fire, Move, OverrideContact, SetConditions
 from combat.engine.log import codec
+from combat.engine.model.forces import sheet_from_design
 from combat.engine.scenarios import READY
 from combat.rules.options import RulesOptions
 from tests.combat.battles.table import Table, words
-from tests.combat.engine.artillery_helpers import shoot
+from tests.combat.engine.artillery_helpers import shoot, squad
+from tests.combat.engine.helpers import fight, on_map
 
 
 def last_order(table):
@@ -171,3 +174,37 @@ def test_a_mission_is_called_on_a_place_and_its_roll_can_be_corrected(referee, m
     assert "fires a ranging round" in table.dock(f"panel=correct&about={table.state.step}").text
     table.send("end_battle")
     assert "HE shells 1 100" in words(table.client.get(table.url("report")).text).replace("Cr", "")
+
+
+def test_a_meson_gun_is_fired_and_who_was_under_it_can_be_corrected(referee, member):
+    setup = fight(sheet_from_design(example("meson-carrier")), blues=3, opening_range_m=45_000).setup
+    table = until(Table(referee, store.start_battle(member, setup)), "a_artillery")
+    table.give(SetConditions(real_dice=("artillery", "hit")))
+    table.fill(table.dock().button("Red 1: meson gun").go, target="b2", modifier="1")
+    assert (last_order(table).target, last_order(table).modifier) == ("b2", 1)
+    while table.state.pending:
+        table.press("12")
+    table.fill("", units="b1")
+    table.fill(table.dock().button("Correct that").go, units="b3")
+    assert [table.state.units[key].status for key in ("b1", "b2", "b3")] == [
+        "active",
+        "destroyed",
+        "destroyed",
+    ]
+
+
+def test_riflemen_are_marked_as_able_to_fire(referee, member):
+    setup = fight(squad(), squad(), opening_range_m=100).setup
+    table = until(Table(referee, store.start_battle(member, setup)), "a_fire")
+    assert 'data-ready="a1"' in table.get(version=1)
+    assert "Fire small arms" in table.press("Red 1: small arms").text
+
+
+def test_a_side_that_moves_on_is_told_of_its_edge_and_the_defender_of_its_zone(referee, member):
+    setup = on_map(reds=(None,), blues=(None,), hidden=True, move_on=True, situation="set_piece").setup
+    battle = store.start_battle(member, setup)
+    for role, edge, zone in (("a", True, False), ("b", False, True), ("referee", True, True)):
+        table = Table(referee, battle, role)
+        for query in ("", f"pick={role}1")[: 1 if role == "referee" else 2]:
+            text = table.dock(query).text
+            assert ("edge" in text, "set-up zone" in text) == (edge, zone), text

@@ -11,11 +11,13 @@ from django.test import Client
 from django.test.signals import template_rendered
 
 from combat.battles.play.forms import FORMS, form_for, read_order
+from combat.battles.play.previews import barred_choices
 from combat.battles.seats import Sitting
 from combat.battles.storage import store
 from combat.battles.storage.positions import position_of
+from combat.engine.commands import Fire, FireMeson, FireStrips, Move
 from combat.engine.log.codec import to_data
-from combat.engine.model.basics import NO_CHANGE
+from combat.engine.model.basics import NO_CHANGE, Refused
 from combat.engine.model.setup import Setup
 from combat.engine.model.state import State
 from combat.engine.player.view import view
@@ -23,6 +25,7 @@ from combat.engine.scenarios import READY
 from combat.engine.selfplay.run import play_one
 from combat.models.battles import Battle
 from tests.combat.battles.table import Dock, Table, words
+from tests.combat.engine.player.playing import moments
 
 # These are refused until something is filled in, and say so.
 BLANK_FORMS = {
@@ -123,10 +126,51 @@ def test_what_is_offered_is_accepted_and_no_template_gets_the_state(name, member
     assert {"end_phase", "move"} <= kinds
 
 
+def drawn(form):
+    html = render_to_string("combat/play/form.html", {"form": form, "measure": "m"})
+    return Dock(f'<section id="dock">{html}</section>')
+
+
 def sent_by(form):
     """What a browser would send for this form, left alone."""
-    html = render_to_string("combat/play/form.html", {"form": form, "measure": "m"})
-    return QueryDict(urlencode(Dock(f'<section id="dock">{html}</section>').form, doseq=True))
+    return QueryDict(urlencode(drawn(form).form, doseq=True))
+
+
+def objection(seen, sent):
+    try:
+        return seen.why_not(read_order(QueryDict(urlencode(sent, doseq=True))))
+    except Refused as refusal:
+        return str(refusal)
+
+
+@pytest.mark.parametrize("mode", ["table", "map"])
+def test_whatever_a_players_form_lets_them_choose_is_legal(mode):
+    random, struck_out = Random(mode), set()
+    for seed in range(2):
+        for battle, _, _ in moments(seed, mode, guns=True, most=60):
+            if not battle.view().acting:
+                continue
+            seen = battle.view(battle.view().acting[0])
+            ready = [unit.id for unit in seen.units.values() if unit.may_move or unit.may_deploy]
+            subjects = [(), *((each.id,) for each in seen.batteries), *zip(ready)]
+            for offer in seen.offers(*random.choice(subjects)).values():
+                if offer.order is None or offer.kind not in FORMS or offer.kind in ("answer", "note"):
+                    continue
+                form = form_for(seen, offer.order)
+                dock, barred = drawn(form), barred_choices(seen, form.draft)
+                allowed = ("", NO_CHANGE, objection(seen, dock.form))
+                for name, values in dock.options.items():
+                    for value in filter(None, values[:4] if "." not in name else ()):
+                        refused = objection(seen, dock.form | {name: [value]}) not in allowed
+                        assert refused == (value in barred.get(name, ())), (offer.order, name, value)
+                        struck_out |= {name} if refused else set()
+    assert struck_out >= ({"defilade"} if mode == "map" else {"target"})
+
+
+def test_judging_the_choices_of_an_order_for_the_wrong_kind_of_subject_does_not_fail(battle):
+    seen = position_of(battle).view()
+    for order in (FireStrips("a-1", "b1"), FireMeson("a-1"), Fire("nobody", "b-1"), Move(("nobody",))):
+        assert not any(barred_choices(seen, order).values())
 
 
 @pytest.mark.parametrize("mode", ["table", "map"])
