@@ -8,12 +8,14 @@ from django.utils import timezone
 from django_tasks import TaskResultStatus
 from django_tasks_db.models import DBTaskResult
 
+from combat.models.battles import Battle
 from hulldown.core import jobs
 from hulldown.core.changes import RECEIPTS_KEPT
 from hulldown.core.models import Job, Receipt, Worker
 
 SILENCE_OF_THE_DEAD = timedelta(seconds=45)
 JOBS_KEPT = timedelta(weeks=1)
+UNTOUCHED_DRAFTS_KEPT = timedelta(days=1)
 _LONGEST_UPLOAD = timedelta(minutes=5)
 _MOST_WORKERS_KILLED = 3
 
@@ -46,4 +48,5 @@ def clear_expired() -> None:
     Job.objects.filter(made__lt=now - JOBS_KEPT).delete()
     DBTaskResult.objects.finished().filter(enqueued_at__lt=now - JOBS_KEPT).delete()
     Worker.objects.filter(seen__lt=now - JOBS_KEPT).delete()
+    Battle.objects.filter(untouched=True, updated__lt=now - UNTOUCHED_DRAFTS_KEPT).delete()
     Session.objects.filter(expire_date__lt=now).delete()

@@ -7,6 +7,7 @@ from typing import Self
 
 import msgspec
 from django.db import transaction
+from django.utils import timezone
 
 from combat.battles.setup import drafting, ground
 from combat.battles.storage import drafts, lock, store
@@ -130,7 +131,7 @@ def create(referee: Member, setup: Setup) -> Battle:
     battle = _untouched(referee, lambda unused: unused == setup) or drafts.create(referee, setup)
     source = SavedMap.objects.visible_to(referee).filter(text=setup.map).first() if setup.map else None
     BattleSetup.objects.filter(pk=battle.pk).update(source_map=source)
-    Battle.objects.filter(pk=battle.pk).update(untouched=True)
+    Battle.objects.filter(pk=battle.pk).update(untouched=True, updated=timezone.now())
     return battle
 
 

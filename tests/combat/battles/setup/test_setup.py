@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from afvdesign.library import builtin
 from afvdesign.models import Vehicle
@@ -8,6 +11,7 @@ from combat.engine.model.basics import Refused
 from combat.engine.scenarios import READY
 from combat.models.battles import Battle
 from combat.rules.profile import Faces
+from hulldown.hosting import housekeeping
 from tests.combat.battles.setup.drafts import Draft, messages_of, words
 from tests.support.pages import at
 
@@ -79,6 +83,17 @@ def test_blank_pages_leave_no_drafts_behind(referee):
     Draft(referee).save(name="Saturday")
     assert Draft(referee).setup.name != "Saturday"
     assert referee.get(at("battles:index")).text.count("Being set up") == 1
+
+
+def test_housekeeping_throws_away_only_the_drafts_that_nobody_changed_in_a_day(referee):
+    Draft(referee).save(name="Saturday")
+    for key in ("river", "crossroads"):
+        referee.post(at("battles:scenario", key), {"how": "edit"})
+    referee.post(at("battles:new"))
+    Battle.objects.update(updated=timezone.now() - timedelta(hours=25))
+    referee.post(at("battles:scenario", "river"), {"how": "edit"})
+    housekeeping.clear_expired()
+    assert sorted(Battle.objects.values_list("name", flat=True)) == ["Heron Bridges", "Saturday"]
 
 
 def test_a_scenario_that_is_only_looked_at_leaves_no_draft_in_the_list(referee):
