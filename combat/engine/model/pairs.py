@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
+from itertools import compress
 
 import numpy as np
 
@@ -29,7 +30,7 @@ def unpack(setup: Setup, side: Side, packed: bytes) -> dict[str, list[str]]:
     """Each observer's targets. Raises ValueError if they do not fit the forces."""
     if not packed:
         return {}
-    observers, enemies = setup.forces[side], np.array(setup.forces[ENEMY[side]], dtype=object)
+    observers, enemies = setup.forces[side], setup.forces[ENEMY[side]]
     count = len(observers) * len(enemies)
     size = (count + 7) // 8
     try:
@@ -38,7 +39,5 @@ def unpack(setup: Setup, side: Side, packed: bytes) -> dict[str, list[str]]:
         data = b""
     if len(data) != size:
         raise ValueError("the contacts do not fit the forces")
-    bits = np.unpackbits(np.frombuffer(data, np.uint8), count=count).astype(bool).reshape(len(observers), -1)
-    return {
-        observer: enemies[row].tolist() for observer, row in zip(observers, bits, strict=True) if row.any()
-    }
+    rows = np.unpackbits(np.frombuffer(data, np.uint8), count=count).reshape(len(observers), -1).tolist()
+    return {unit: list(compress(enemies, row)) for unit, row in zip(observers, rows, strict=True) if any(row)}

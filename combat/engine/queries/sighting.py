@@ -42,12 +42,13 @@ def _fired_lately(state: State, unit: str) -> bool:
 
 def signature_of(state: State, target: str, bunched: bool) -> Signature:
     sheet, unit = state.setup.sheet_of[target], state.units[target]
+    on_turret, in_pod = sensors_of(sheet, unit)
     return Signature(
         category_of(sheet, unit),
         unit.flash if _fired_lately(state, target) else "none",
         bunched,
         sheet.size in ("very_heavy", "super_heavy"),
-        any("active_ir" in sensors for sensors in sensors_of(sheet, unit)),
+        "active_ir" in on_turret + in_pod,
         sighting.magnetic_signature(
             vehicle_or_gun=sheet.kind in ("vehicle", "towed_gun"),
             battle_armor=sheet.battle_armor,
@@ -185,8 +186,9 @@ def contacts_in_doubt(state: State, side: Side) -> dict[str, frozenset[str]]:
     @cache
     def is_in_doubt(target: str, line: Line, earlier_line: Line, sensors: tuple[str, ...]) -> bool:
         chart, needs = now.of(target, line, sensors)
-        grown = not earlier_line.blocker and needs > then.of(target, earlier_line, sensors)[1]
-        return chart > 12 or (grown and chart >= 2)
+        if not 2 <= chart <= 12:
+            return chart > 12
+        return not earlier_line.blocker and needs > then.of(target, earlier_line, sensors)[1]
 
     def doubts(watchers: list[str], watched: list[str]) -> Iterator[tuple[str, frozenset[str]]]:
         rows = (geometry.lines(each, watchers, watched) for each in (state, earlier))

@@ -1,5 +1,6 @@
 import pytest
 
+from combat.engine.actions.play import ALL, APP
 from combat.engine.commands import (
     Discharge,
     EndPhase,
@@ -12,6 +13,8 @@ from combat.engine.commands import (
     SetRange,
     Traverse,
 )
+from combat.engine.dice import SeededDice
+from combat.engine.log.decide import decide
 from combat.engine.model.basics import Refused
 from combat.rules import sighting
 from combat.rules.sighting import Category, Signature
@@ -65,6 +68,25 @@ def needed(battle, *commands, observer="a1"):
     rolled = events(battle.do(RollSighting("a")), "sighting_rolled")[0]
     attempts = [each for each in rolled.attempts if each.observer == observer]
     return rolled.throws[attempts[0].throw].needs if attempts else None
+
+
+@pytest.mark.parametrize("seed", "123")
+def test_a_sighting_is_the_same_whether_its_dice_are_rolled_together_or_one_by_one(seed):
+    battle, dice = looking(reds=4, blues=4), SeededDice(seed)
+    battle.do(SetRange("a1", "b1", range_m=100))
+    battle.do(OverrideUnit(("b2",), cover=True))
+    battle.do(SetRange("a2", "b2", range_m=4000))
+    battle.do(OverrideUnit(("a2",), buttoned=True))
+    together, singly = (
+        decide(battle.state, RollSighting("a"), "referee", dice, answers).events
+        for answers in ({}, {ALL: APP})
+    )
+    assert together == singly
+    found = {(each.observer, each.target): (each.roll, each.sighted) for each in together[0].attempts}
+    assert found["a1", "b1"] == (0, True)
+    assert found["a2", "b2"] == (0, False)
+    roll = dice("1/sighting/a3/b4/sight", 2)
+    assert found["a3", "b4"] == (roll, roll >= 6)
 
 
 @pytest.mark.parametrize(("roll", "sighted"), [(5, False), (6, True)])
