@@ -17,7 +17,7 @@ from combat.engine.player.seat import seat_json
 router = Router(tags=["seats"])
 
 _MALFORMED = 'Send an object with the view\'s "version", a whole number, and an "order", which is an object.'
-_NO_BODY: Any = Body(None)
+_NO_BODY: Any = Body(None)  # type: ignore[type-arg]
 
 
 class OrderRequest(BaseModel):

@@ -74,10 +74,11 @@ def barred_choices(view: View, order: Command) -> dict[str, dict[str, str]]:
     """The values that the rest of the form rules out, for the script that strikes them out."""
     fields = FORMS[order.kind].base_fields if order.kind in FORMS else {}
     units = max(len(units_of(view, getattr(order, "units", ()))), 1)
+    varying = (name for name, field in fields.items() if getattr(field, "varies", False))
+    judged = (name for name in varying if 1 < len(view.menu(order, name)) <= MOST_TRIALS // units)
     return {
-        name: {as_sent(value): reason for value, reason in view.barred(order, name).items()}
-        for name, field in fields.items()
-        if getattr(field, "varies", False) and 0 < units * len(view.menu(order, name)) <= MOST_TRIALS
+        name: {as_sent(value): reason for value, reason in reasons.items()}
+        for name, reasons in view.barred(order, judged).items()
     }
 
 

@@ -3,7 +3,8 @@
 The catalogue says what there is to ask for. Whether it is legal is asked of the order's own handler.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -91,12 +92,14 @@ class Offers:
             for value, label in self.menu(order, field).items()
         )
 
-    def barred(self, order: Order, field: str) -> dict[Any, str]:
-        """The values that would spoil this order. One that leaves it as wrong as it was is not among them."""
-        already = self._against(order)
-        return {
-            each.value: each.reason for each in self.choices(order, field) if each.reason not in ("", already)
-        }
+    def barred(self, order: Order, fields: Iterable[str]) -> dict[str, dict[Any, str]]:
+        """By field, the other values that would spoil this order, or spoil it in another way than it is."""
+        already, found = cache(lambda: self._against(order)), {}
+        for field in fields:
+            others = (value for value in self.menu(order, field) if value != getattr(order, field))
+            reasons = {value: self._against(replace(order, **{field: value})) for value in others}
+            found[field] = {value: why for value, why in reasons.items() if why and why != already()}
+        return found
 
     def _against(self, order: Order) -> str:
         """Leaving a field as it is does not rule the order out."""

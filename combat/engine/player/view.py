@@ -1,7 +1,7 @@
 """All that one role may know and do. Pages, programs and the computer player go by this alone."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from typing import Any
 
@@ -338,8 +338,9 @@ class View(Value, frozen=True, dict=True):
         """Each value that a field of this order could take, with the reason against it if there is one."""
         return self._offers.choices(order, field)
 
-    def barred(self, order: Order, field: str) -> dict[Any, str]:
-        return self._offers.barred(order, field)
+    def barred(self, order: Order, fields: Iterable[str]) -> dict[str, dict[Any, str]]:
+        """The values of these fields that the rest of the order rules out, with the reasons."""
+        return self._offers.barred(order, fields)
 
     def menu(self, order: Order, field: str) -> Mapping[Any, str]:
         """The same values with their labels, without trying each."""

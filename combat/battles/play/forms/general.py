@@ -37,10 +37,6 @@ class StandingOrdersForm(OrderForm):
     title, action = "Standing orders for {who}", "Give the orders"
     for_this_phase = previewed = False
 
-    def __init__(self, *given: Any, **named: Any) -> None:
-        self.base_fields = {key: Pick(each.label) for key, each in STANDING_ORDERS.items()}
-        super().__init__(*given, **named)
-
     def fit(self) -> None:
         standing = {unit.state.orders for unit in self.members}
         for name, field in self.fields.items():
@@ -50,3 +46,6 @@ class StandingOrdersForm(OrderForm):
     def amended(self, given: dict[str, Any]) -> dict[str, Any]:
         strips = self.cleaned_data.get("mine_strips") or ""
         return given | {"mine_strips": int(strips)} if strips.isdecimal() and len(strips) < 3 else given
+
+
+StandingOrdersForm.base_fields.update({key: Pick(each.label) for key, each in STANDING_ORDERS.items()})
