@@ -88,7 +88,7 @@ def _everything() -> dict[str, Iterable[Hit]]:
 
 
 def _about(game: Game) -> str:
-    kind = "Invented for the 1979 survey" if game.invented else game.get_kind_display()
+    kind = "Invented for the 1979 survey" if game.invented else game.kind_name
     return " · ".join(str(fact) for fact in (kind, game.publisher, game.designer, game.year) if fact)
 
 

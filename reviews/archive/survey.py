@@ -76,7 +76,8 @@ class Entries:
         return Publisher.objects.order_by().in_bulk(self.company_ids - {None})
 
 
-@dataclass(frozen=True)
+# Not frozen, which would double the time to make the hundreds that most pages read.
+@dataclass(slots=True)
 class Line:
     row_id: int
     table: SurveyTable

@@ -148,8 +148,9 @@ class Game(Entry):
     def searchable(self) -> list[str]:
         return [*self.spellings, self.designer]
 
-    def get_kind_display(self) -> str:
-        """Django's own builds its table at every call, and a search calls this for every game."""
+    @property
+    def kind_name(self) -> str:
+        """`get_kind_display` builds its table at every call, and a search wants this of every game."""
         return _KIND_NAMES.get(self.kind, self.kind)
 
     @property

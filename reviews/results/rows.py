@@ -31,6 +31,8 @@ class ResultRow(NamedTuple):
     histogram: str
     not_played: int
     never_heard: int
+    game_id: int | None
+    row_1979_id: int | None
 
     @property
     def game_url(self) -> str:
@@ -97,4 +99,4 @@ def results_url(survey_id: int | None) -> str:
 def result_rows(results: QuerySet[Result]) -> list[ResultRow]:
     names = ("survey", "position", "section", "title", "game__slug")
     figures = ("rank", "count", "mean", "spread", "score", "histogram", "not_played", "never_heard")
-    return [ResultRow(*row) for row in results.values_list(*names, *figures)]
+    return [ResultRow(*row) for row in results.values_list(*names, *figures, "game", "row_1979")]

@@ -24,16 +24,15 @@ def compare(now: ResultRow, then: Line) -> Comparison:
 
 def beside_1979(results: QuerySet[Result]) -> list[tuple[ResultRow, Line]]:
     """Each result beside its 1979 line. A game that is in two tables appears twice."""
-    results = results.filter(red_herring=False)
-    subjects = list(results.values_list("game", "row_1979"))
-    by_row: dict[int, Line] = {}
-    by_game: defaultdict[int, list[Line]] = defaultdict(list)
+    by_row: dict[int | None, Line] = {}
+    by_game: defaultdict[int | None, list[Line]] = defaultdict(list)
     for line in survey_lines():
         by_row[line.row_id] = line
         if line.game_id:
             by_game[line.game_id].append(line)
     return [
         (now, then)
-        for now, (game_id, row_id) in zip(result_rows(results), subjects, strict=True)
-        for then in by_game.get(game_id) or ([by_row[row_id]] if row_id in by_row else [])
+        for now in result_rows(results.filter(red_herring=False))
+        for then in by_game.get(now.game_id)
+        or ([by_row[now.row_1979_id]] if now.row_1979_id in by_row else [])
     ]

@@ -58,7 +58,7 @@ def review_rows(reviews: Iterable[MagazineReview]) -> Rows:
                 review.issue,
                 review.page,
                 game.title,
-                game.get_kind_display(),
+                game.kind_name,
                 _text(game.publisher),
                 game.designer,
             ),
@@ -76,7 +76,7 @@ def game_rows(standings: Iterable[GameStanding]) -> Rows:
     for found in standings:
         game = found.game
         yield [
-            *(game.title, game.get_kind_display(), _text(game.publisher), game.designer, game.year),
+            *(game.title, game.kind_name, _text(game.publisher), game.designer, game.year),
             *(_rating(found.line), tally.figure(found.club_mean, 2), found.club_votes),
             *(found.magazine_reviews, found.club_reviews),
         ]

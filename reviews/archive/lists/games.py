@@ -27,9 +27,7 @@ FOUND_IN = {
 
 def game_text(game: Game) -> str:
     publisher = game.publisher.search_text if game.publisher else ""
-    return (
-        f"{game.search_text} | {publisher} | {search_key(game.note)} | {search_key(game.get_kind_display())}"
-    )
+    return f"{game.search_text} | {publisher} | {search_key(game.note)} | {search_key(game.kind_name)}"
 
 
 def review_text(review: MagazineReview) -> str:
@@ -87,7 +85,7 @@ class GameRows(ListTable):
 
     def render_title(self, record: GameStanding) -> SafeString:
         game = record.game
-        about = cells.aside(game.get_kind_display(), game.publisher and cells.link(game.publisher))
+        about = cells.aside(game.kind_name, game.publisher and cells.link(game.publisher))
         return format_html("{}{}{}", cells.link(game), cells.INVENTED if game.invented else "", about)
 
     def render_year(self, record: GameStanding) -> object:
