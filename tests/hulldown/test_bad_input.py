@@ -61,6 +61,20 @@ def test_the_trial_notices_a_crash_and_a_hang():
     ]
 
 
+@needs_the_time_cap
+def test_the_trial_notices_a_crash_and_a_hang_inside_a_job(member):
+    browser, verdicts = Browser(member), Verdicts(cpu_seconds=1)
+
+    def attempt():
+        return b"Nothing was imported" not in browser.upload("/battles/import/", b"nonsense").content
+
+    assert attempt() is False
+    for fault in (lambda data: 1 / 0, lambda data: any(n < 0 for n in count())):
+        with patch("combat.battles.storage.transfer.OpenFile", fault):
+            verdicts.judge("part", "", attempt)
+    assert [each.cause.split()[0] for each in verdicts.failures.values()] == ["ZeroDivisionError", "Hang"]
+
+
 def test_no_template_has_inline_script():
     inline = re.compile(
         r"<script(?![^>]*\s(?:src=|type=\"application/json\"))|\son[a-z]+=[\"']|hx-on|=[\"'](?:javascript|js):"

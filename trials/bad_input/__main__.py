@@ -31,6 +31,8 @@ def main() -> int:
         os.environ.pop("HULLDOWN_URL", None)
         os.environ |= {"HULLDOWN_DATA": folder, "DJANGO_SETTINGS_MODULE": "hulldown.settings"}
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
+        # Jobs run inside their request, and so under its caps.
+        settings.TASKS["default"]["BACKEND"] = "django_tasks.backends.immediate.ImmediateBackend"
         django.setup()
         logging.disable()
         # Otherwise hashing passwords would take most of the time.

@@ -1,6 +1,7 @@
 """Tries one input under a cap on time, and keeps one example of each kind of failure."""
 
 import signal
+import sys
 import time
 import traceback
 from collections import Counter
@@ -9,6 +10,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, NoReturn
+from unittest.mock import patch
+
+from hulldown.core import jobs
+from hulldown.core.files import FileRefused
+from hulldown.core.models import Job
 
 CPU_SECONDS = 5.0
 _TRIAL = Path(__file__).resolve().parent
@@ -40,7 +46,7 @@ class Verdicts:
         """`attempt` says whether the input was accepted. Whatever it raises is a failure."""
         started = time.process_time()
         try:
-            with _time_cap(self.cpu_seconds):
+            with _time_cap(self.cpu_seconds), _crashes_in_jobs():
                 outcome = "accepted" if attempt() else "refused"
         except (Exception, Hang) as error:
             outcome, place = "failed", _place_of(error)
@@ -52,20 +58,41 @@ class Verdicts:
         return outcome
 
 
-def _hang(*_: object) -> NoReturn:
-    raise Hang("it ran out of time")
+@contextmanager
+def _crashes_in_jobs() -> Iterator[None]:
+    """A job turns its own crash into a polite page, which would pass for a refusal."""
+    crashes, fail = list[BaseException](), jobs.fail
+
+    def watched(job: Job, cause: str) -> None:
+        if (error := sys.exception()) and not isinstance(error, jobs.JobRefused | FileRefused):
+            crashes.append(error)
+        fail(job, cause)
+
+    with patch.object(jobs, "fail", watched):
+        yield
+    if crashes:
+        raise crashes[0]
 
 
 @contextmanager
 def _time_cap(seconds: float) -> Iterator[None]:
     """On processor time, which a busy machine does not stretch."""
-    before = signal.signal(signal.SIGPROF, _hang)
+    hangs = list[Hang]()
+
+    def hang(*_: object) -> NoReturn:
+        hangs.append(Hang("it ran out of time"))
+        raise hangs[0]
+
+    before = signal.signal(signal.SIGPROF, hang)
     signal.setitimer(signal.ITIMER_PROF, seconds)
     try:
         yield
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
         signal.signal(signal.SIGPROF, before)
+    # What runs a job swallows even this.
+    if hangs:
+        raise hangs[0]
 
 
 def _place_of(error: BaseException) -> str:
