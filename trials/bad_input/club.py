@@ -18,7 +18,7 @@ from combat.models.maps import SavedMap, SavedScenario
 from combat.models.odds import DesignSearch
 from combat.rosters import ledger, supply
 from combat.rules.odds.search.brief import Brief
-from hulldown.core.models import Invite, Member
+from hulldown.core.models import Invite, Job, Member
 from hulldown.members.links import password_path
 from reviews.models.archive import Game, Publisher, Reviewer, SurveyRow
 from reviews.models.club import ClubReview
@@ -77,9 +77,13 @@ def _vehicles(club: Club) -> dict[str, Arguments]:
         roster, roster.version, lambda unit: supply.buy(unit, design, quote(design, 2, None), "First")
     )
     brief = Brief(tech_level=8, budget=10**6, range_m=1000, rivals=(design,))
+    club.browser.upload(reverse("library:import"), samples.design_files()[0], "files", "design.json")
+    reading = Job.objects.latest("pk")
     search = DesignSearch.objects.create(brief=brief.model_dump_json())
     return {
         "library/": {"pk": [vehicle.pk], "number": [1]},
+        "library/import/": {"token": [reading.token]},
+        "jobs/": {"token": [reading.token]},
         "units/": {"pk": [roster.pk], "number": [1]},
         "odds/": {"token": [search.token]},
     }
@@ -99,6 +103,7 @@ def _battles(club: Club) -> dict[str, Arguments]:
         "battles/": {"pk": [at_table.pk, over.pk, draft.pk], "key": ["crossroads"]},
         "battles/<int:pk>/setup/": {"pk": [draft.pk]},
         "maps/": {"key": [saved.pk, "river"], "token": [seats["referee"].token, seats["a"].token]},
+        "api/v1/seats/": {"token": [seats["a"].token, seats["b"].token]},
         "maps/battles/": {"pk": [on_map.pk, draft.pk], "role": ["a"]},
         "maps/scenarios/": {"pk": [SavedScenario.objects.get().pk]},
     }

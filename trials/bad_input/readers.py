@@ -13,9 +13,11 @@ from django.urls import reverse
 
 from afvdesign.rules.design.file import read_design
 from afvdesign.rules.design.link import to_token
-from combat.battles.seats import seats_of
+from combat.battles.seats import seats_of, version_at
 from combat.battles.storage import store
 from combat.engine.battle import Battle as PlayedBattle
+from combat.engine.commands import Note
+from combat.engine.log import codec
 from combat.models.battles import Battle
 from hulldown.backups.writing import write_backup
 from hulldown.core.files import FileRefused
@@ -68,6 +70,23 @@ def _json_route(name: str) -> Callable[[Club, bytes], bool]:
         return reply.status_code == 200
 
     return accepts
+
+
+def _orders(club: Club) -> list[bytes]:
+    """A note, which is always allowed, and each kind of order in the battle on the map."""
+    commands = {entry.command.kind: entry.command for entry in club.played[1].entries}
+    return [codec.dump(command).encode() for command in (Note("Hold the bridge"), *commands.values())]
+
+
+def _order(club: Club, data: bytes) -> bool:
+    for token in club.values_for("api/v1/seats/", "token"):
+        body = b'{"version": %d, "order": %s}' % (version_at(token) or 0, data)
+        reply = club.visitor.send("POST", f"/api/v1/seats/{token}/orders", body, JSON)
+        if reply.status_code == 200:
+            return True
+        if not (reply.status_code in (400, 409, 422) and reply.json()["detail"]):
+            raise WrongAnswer(f"an order was answered {reply.status_code}")
+    return False
 
 
 def _design_file(club: Club, data: bytes) -> bool:
@@ -222,5 +241,6 @@ READERS = {
     "json evaluate": Reader(lambda _: samples.design_files(), damage_json, _json_route("evaluate_design")),
     "json odds": Reader(lambda _: samples.duels(), damage_json, _json_route("odds")),
     "json resolve": Reader(lambda _: samples.duels(rolls=_ROLLS), damage_json, _json_route("resolve_duel")),
+    "json order": Reader(_orders, damage_json, _order),
     "backup": Reader(lambda _: [backup_file()], inside_zip(mutations.damage_json_lines), _backup),
 }
