@@ -16,6 +16,7 @@ from pydantic import BaseModel
 from hulldown.backups import tables
 
 MANIFEST = "manifest.json"
+DRAFT_PREFIX = ".hulldown-"
 FORMAT: Literal["hulldown-backup/1"] = "hulldown-backup/1"
 # These matter only to a running server, so a backup lists them as empty.
 _PASSING = ("core_receipt", "core_uploadpart", "core_worker")
@@ -42,7 +43,7 @@ def is_backup(path: Path) -> bool:
 
 def back_up(path: Path, emptied: Collection[str] = ()) -> Manifest:
     """The file appears whole or not at all, readable by its owner alone."""
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".hulldown-")
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=DRAFT_PREFIX)
     try:
         with open(descriptor, "wb") as file:
             manifest = write_backup(file, emptied)

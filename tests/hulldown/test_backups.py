@@ -1,4 +1,5 @@
 import io
+import os
 import shutil
 import sqlite3
 import threading
@@ -113,6 +114,18 @@ def test_a_backup_replaces_only_a_backup(backup, tmp_path):
     call_command("backup", backup, stdout=io.StringIO())
     with ZipFile(backup) as replaced:
         assert b"joined since" in replaced.read("core_member.jsonl")
+
+
+def test_what_a_cut_off_backup_left_is_cleared_by_a_later_one(admin, settings, tmp_path):
+    settings.DATA_FOLDER, folder = tmp_path, tmp_path / "backups"
+    folder.mkdir()
+    for name in (".hulldown-cut-off", "my own.zip"):
+        (folder / name).touch()
+        os.utime(folder / name, (10**9, 10**9))
+    (folder / ".hulldown-still-growing").touch()
+    kept.queue_todays()
+    left = {path.name for path in folder.iterdir()} - {kept.kept_backups()[0].path.name}
+    assert left == {".hulldown-still-growing", "my own.zip"}
 
 
 def test_a_week_of_daily_backups_is_kept_for_admins_to_download(client, admin, member, settings, tmp_path):
