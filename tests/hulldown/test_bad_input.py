@@ -26,7 +26,7 @@ from hulldown.hosting import startup
 from hulldown.hosting.restoring import restore
 from reviews.imports.reader.files import read_ratings
 from trials.bad_input import crawl, readers, samples, sweep
-from trials.bad_input.browser import Browser
+from trials.bad_input.browser import Browser, undone
 from trials.bad_input.club import found_club
 from trials.bad_input.mutations import zipped
 from trials.bad_input.verdicts import Verdicts
@@ -73,6 +73,12 @@ def test_the_trial_notices_a_crash_and_a_hang_inside_a_job(member):
         with patch("combat.battles.storage.transfer.OpenFile", fault):
             verdicts.judge("part", "", attempt)
     assert [each.cause.split()[0] for each in verdicts.failures.values()] == ["ZeroDivisionError", "Hang"]
+
+
+def test_the_trial_can_ask_for_a_backup(admin, settings, tmp_path):
+    settings.DATA_FOLDER = tmp_path
+    with undone():
+        assert "ready to download" in Browser(admin).send("POST", "/club/backups/").text
 
 
 def test_no_template_has_inline_script():

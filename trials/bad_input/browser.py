@@ -1,8 +1,9 @@
 """Requests through Django's test client, each held to the trial's rule: a result or a clear refusal."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
+from unittest.mock import patch
 from urllib.parse import urljoin
 
 from django.conf import settings
@@ -33,7 +34,8 @@ def multipart(fields: list[tuple[str, str]], files: list[tuple[str, str, bytes]]
 @contextmanager
 def undone() -> Iterator[None]:
     """Every input meets the same club."""
-    with transaction.atomic():
+    # A backup cannot begin its own transaction inside this one, and has no need to.
+    with transaction.atomic(), patch("hulldown.backups.writing._one_moment", nullcontext):
         yield
         if connection.vendor == "postgresql":
             connection.check_constraints()
