@@ -8,14 +8,16 @@ import subprocess
 import sys
 from contextlib import closing
 from types import SimpleNamespace
+from unittest.mock import patch
 from urllib.parse import urlsplit
 
 import pytest
+from django.core.management import call_command
 
 from hulldown.core.links import shareable_url
 from hulldown.databases import database_settings
 from hulldown.datafolder import UnusableSetting, secret_key
-from hulldown.hosting import serving
+from hulldown.hosting import last_address, serving
 from tests.support.server import ROOT, Browser, Server
 
 
@@ -32,8 +34,20 @@ def test_a_first_start_serves_and_prints_the_link_that_makes_the_admin(own_club,
         browser.get(link, expect=404)
 
         rescue = hulldown("password_link", PYTHONIOENCODING="ascii").stdout
-        rescue = re.fullmatch(r"Zo\\xeb: http://127.0.0.1:8000(\S+)\n", rescue)[1]
+        rescue = re.fullmatch(rf"Zo\\xeb: http://127.0.0.1:{server.port}(\S+)\n", rescue)[1]
         assert "A new password for Zoë" in browser.get(rescue).text
+
+
+@pytest.mark.parametrize("host", ["127.0.1.1", "[::1]"])
+def test_a_password_link_keeps_the_host_that_was_served(admin, settings, tmp_path, capsys, host):
+    settings.DATA_FOLDER = tmp_path
+    with patch("hulldown.hosting.startup.prepare"):
+        call_command("password_link")
+        last_address.remember(f"http://{host}:8123")
+        call_command("password_link")
+        call_command("password_link", port=9000)
+    printed = re.findall(r"http://([^/]+)/", capsys.readouterr().out)
+    assert printed == ["127.0.0.1:8000", f"{host}:8123", f"{host}:9000"]
 
 
 def test_a_port_in_use_gets_one_line(hulldown):

@@ -6,7 +6,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from hulldown.core.models import Member
 from hulldown.core.text import fold
-from hulldown.hosting import startup
+from hulldown.hosting import last_address, startup
 from hulldown.members.links import password_path
 
 
@@ -16,9 +16,9 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", nargs="?")
-        parser.add_argument("--port", type=int, default=8000, help="the port that Hulldown serves on")
+        parser.add_argument("--port", type=int, help="by default, the port that Hulldown last served on")
 
-    def handle(self, *args: Any, name: str | None, port: int, **options: Any) -> None:
+    def handle(self, *args: Any, name: str | None, port: int | None, **options: Any) -> None:
         startup.prepare()
         active = Member.objects.filter(is_active=True)
         members = active.filter(name_key=fold(name)) if name else active.filter(is_admin=True)
@@ -26,6 +26,6 @@ class Command(BaseCommand):
             raise CommandError(f"No active member is called {name}.")
         if not members:
             raise CommandError("The club has no admin yet. `hulldown serve` prints the link that makes one.")
+        address = settings.PUBLIC_URL or last_address.recall(port)
         for member in members:
-            address = settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
             self.stdout.write(f"{member}: {address}{password_path(member)}")

@@ -13,7 +13,7 @@ from hulldown.backups import kept
 from hulldown.core.jobs import HOST, LONG, SHORT
 from hulldown.core.requests import with_ordinary_requests
 from hulldown.datafolder import check_writable
-from hulldown.hosting import serving, startup, static_files, supervisor, waiting_room
+from hulldown.hosting import last_address, serving, startup, static_files, supervisor, waiting_room
 from hulldown.hosting.in_use import InUse
 from hulldown.members.links import club_has_admin, first_admin_path
 
@@ -35,6 +35,7 @@ class Command(BaseCommand):
             static_files.publish()
             if copy := startup.prepare():
                 self.stdout.write(f"Upgraded the database. The old one is kept as {copy}")
+            last_address.remember(serving.local_address(listener))
             address = settings.PUBLIC_URL or serving.local_address(listener)
             self.stdout.write(f"Hulldown is at {address}/ with its data in {settings.DATA_FOLDER}")
             settings.ALLOWED_HOSTS.append(
