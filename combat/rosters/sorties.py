@@ -12,12 +12,11 @@ from combat.battles.setup import drafting
 from combat.engine.model.basics import ENEMY, SIDES, Refused, Side
 from combat.engine.model.setup import Setup
 from combat.engine.model.words import listed
-from combat.rosters.unit import Change, Unit, Vehicle, by_platoon
+from combat.rosters.unit import HEADQUARTERS, Change, Unit, Vehicle, by_platoon
 from combat.rules.campaign.abstract import ARMORED_SIZES, armored_size
 from combat.rules.morale import Echelon
 from hulldown.core.text import counted
 
-_HEADQUARTERS = ("hq", "headquarters")
 _MOST_SUBUNITS = 4
 
 
@@ -67,7 +66,7 @@ def joined(setup: Setup, unit: Unit, side: Side, sortie: str) -> Setup:
             _unused_name(setup, unit, name),
             parent=parents.get(name),
             rating=unit.staff.rating,
-            headquarters=name in parents and name.casefold() in _HEADQUARTERS,
+            headquarters=name in parents and name.casefold() in HEADQUARTERS,
         )
         recruits = [
             drafting.Recruit(
@@ -93,7 +92,7 @@ def _higher_formations(
     """The set-up with the formations above these platoons, and the id of each platoon's parent."""
     if len(platoons) < 2:
         return setup, {}
-    line = [name for name in platoons if name.casefold() not in _HEADQUARTERS]
+    line = [name for name in platoons if name.casefold() not in HEADQUARTERS]
     vehicles = sum(map(len, platoons.values()))
     size, companies = armored_size(vehicles), max(2, ceil(len(line) / _MOST_SUBUNITS))
     outgrows_a_company = len(line) > 5 and vehicles > ARMORED_SIZES["company"].most

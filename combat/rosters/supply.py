@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import count, groupby
+from itertools import count, groupby, islice
+from math import ceil
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -13,13 +14,15 @@ from afvdesign.rules.worlds.quotes import DAYS_IN_MONTH, DOWN_PAYMENT_PERCENT, Q
 from combat.engine.model.basics import MAX_UNITS, Refused
 from combat.engine.model.sheets import spent_of
 from combat.rosters.contracts import leaving_unharmed
-from combat.rosters.unit import Change, Debt, Instalment, Unit, Vehicle
+from combat.rosters.unit import HEADQUARTERS, MAX_LABEL, Change, Debt, Instalment, Unit, Vehicle
 from combat.rules.armory import why_too_big
 from combat.rules.campaign import finance
+from combat.rules.campaign.abstract import ARMORED_SIZES
 from hulldown.core.formats import format_credits
 from hulldown.core.text import counted
 
 MAX_DESIGNS = 100
+_PLATOON = 4
 # Keeps every sum within what a database column holds.
 MAX_CREDITS = 10**14
 
@@ -63,9 +66,16 @@ def buy(
     designs = tuple(dict.fromkeys((*unit.designs, design_file)))
     if len(designs) > MAX_DESIGNS:
         raise Refused(f"A unit can buy at most {MAX_DESIGNS} different designs.")
+    platoons = _platoons(unit, platoon, order.count)
     bought = [
-        Vehicle(unit.vehicles_bought + number, label, platoon, designs.index(design_file), order.unit_price)
-        for number, label in enumerate(_labels(unit, labels, order.count), start=1)
+        Vehicle(
+            unit.vehicles_bought + place + 1,
+            label,
+            platoons[place * len(platoons) // order.count],
+            designs.index(design_file),
+            order.unit_price,
+        )
+        for place, label in enumerate(_labels(unit, labels, order.count))
     ]
     working = [f"{order.count:,} × {format_credits(order.unit_price)} = {format_credits(order.price)}."]
     if from_factory:
@@ -89,7 +99,8 @@ def buy(
         after, terms = _with_instalments(after, order, payment)
     if payment != "cash":
         working.append(f"{DOWN_PAYMENT_PERCENT}% down is {format_credits(order.down_payment)}. Then {terms}.")
-    text = f"{'Ordered' if from_factory else 'Bought'} {name} for {platoon}."
+    whom = platoon if len(platoons) == 1 else f"{len(platoons)} platoons, {platoons[0]} to {platoons[-1]}"
+    text = f"{'Ordered' if from_factory else 'Bought'} {name} for {whom}."
     return Change(after, text, tuple(working), -(order.price if payment == "cash" else order.down_payment))
 
 
@@ -116,6 +127,17 @@ def _with_instalments(unit: Unit, order: Quote, payment: Payment) -> tuple[Unit,
         day += instalments[-1].times * DAYS_IN_MONTH
     terms = f"{counted(len(sums), 'monthly instalment')} from {format_credits(sums[0])}"
     return replace(unit, instalments=tuple(instalments)), f"{terms}, {format_credits(sum(sums))} in all"
+
+
+def _platoons(unit: Unit, typed: str, vehicles: int) -> list[str]:
+    """A company's worth for a new platoon makes several, numbered on from the name that was typed."""
+    taken = {vehicle.platoon.casefold() for vehicle in unit.vehicles}
+    if vehicles < ARMORED_SIZES["company"].fewest or typed.casefold() in (*taken, *HEADQUARTERS):
+        return [typed]
+    stem, _, last = typed.rpartition(" ")
+    stem, first = (stem, int(last)) if last.isdecimal() else (typed, 1)
+    names = (f"{stem[: MAX_LABEL - len(str(number)) - 1]} {number}".lstrip() for number in count(first))
+    return list(islice((name for name in names if name.casefold() not in taken), ceil(vehicles / _PLATOON)))
 
 
 def _labels(unit: Unit, typed: Sequence[str], how_many: int) -> list[str]:

@@ -16,6 +16,9 @@ from combat.engine.model.forces import sheet_from_design
 from combat.engine.model.sheets import UNHARMED, Harm, Sheet, Spent
 
 FORMAT: Literal["hulldown-unit/1"] = "hulldown-unit/1"
+MAX_LABEL = 40
+# A platoon with one of these names leads the whole unit.
+HEADQUARTERS = ("hq", "headquarters")
 
 
 class Vehicle(Value, frozen=True):

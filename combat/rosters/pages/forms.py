@@ -13,14 +13,13 @@ from combat.battles.setup.fields import number_field, text_field
 from combat.engine.model.basics import MAX_UNITS, Refused
 from combat.rosters import contracts, supply, workshop
 from combat.rosters.supply import MAX_CREDITS
-from combat.rosters.unit import Change, Staff, Unit, Vehicle
+from combat.rosters.unit import MAX_LABEL, Change, Staff, Unit, Vehicle
 from combat.rules.campaign.upkeep import PART_NAMES
 from hulldown.core.forms import CreditsField, DecimalNumberField
 from hulldown.core.live import LiveForm
 from hulldown.core.models import Member
 
 MAX_SKILL = 15
-MAX_LABEL = 40
 MAX_TECH_LEVEL = 20
 _TERMS_ASKED = {"credit": ("months", "interest"), "earnings": ("months", "share")}
 _STAFF_WORDS = {
@@ -96,7 +95,11 @@ class StaffForm(ChangeForm):
 class PurchaseForm(ChangeForm):
     vehicle = VehicleField(label="Vehicle")
     count = number_field("How many", 1, MAX_UNITS, initial=4)
-    platoon = text_field("Platoon", MAX_LABEL, help_text="New or existing. One named HQ is the headquarters.")
+    platoon = text_field(
+        "Platoon",
+        MAX_LABEL,
+        help_text="New or existing; HQ is the headquarters. Ten or more for a new one make platoons of four.",
+    )
     labels = text_field(
         "Labels", 2000, required=False, help_text="To match the models: “11” gives 11, 12, 13."
     )
