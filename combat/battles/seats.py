@@ -33,6 +33,7 @@ __all__ = [
     "sitting_at",
     "version_at",
     "versions_at",
+    "why_closed",
 ]
 
 _OPEN_SEATS = Seat.objects.filter(open=True, battle__binned=False)
@@ -119,6 +120,16 @@ def dead_link(request: HttpRequest) -> HttpResponse:
     return trouble(request, 404, "This link is no longer open", "Ask the referee for a new one.")
 
 
+def _locked_out(request: HttpRequest, status: int = 403) -> HttpResponse:
+    return trouble(request, status, "The referee's view is locked", LOCKED)
+
+
+def why_closed(request: HttpRequest, token: str) -> HttpResponse:
+    """The 404 that stops an open page's polling. A referee's link closes only with the lock."""
+    is_referees = Seat.objects.filter(token=token, role="referee", battle__binned=False).exists()
+    return _locked_out(request, 404) if is_referees else dead_link(request)
+
+
 def version_at(token: str) -> int | None:
     """For the poll, in one query. None for a link that is not open."""
     return _versions(token=token).get(token)
@@ -166,7 +177,7 @@ def seated(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseB
                 )
             if (seat.battle.referee_plays or not seat.open) and lock.is_locked(seat.battle):
                 if request.headers.get("HX-Request") or request.method == "POST":
-                    return trouble(request, 403, "The referee's view is locked", LOCKED)
+                    return _locked_out(request)
                 return redirect("maps:links", seat.battle_id)
         elif seat is None or not seat.open:
             return dead_link(request)

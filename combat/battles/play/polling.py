@@ -9,7 +9,7 @@ from django.urls import is_valid_path
 from django.views.decorators.http import require_safe
 
 from combat.battles.play.selection import whole_number_in
-from combat.battles.seats import dead_link, version_at, versions_at
+from combat.battles.seats import version_at, versions_at, why_closed
 from hulldown.core.access import by_link
 
 _WAITING = re.compile(r"v=(?P<version>[0-9]+)&wait")
@@ -29,7 +29,7 @@ def poll(request: HttpRequest, token: str) -> HttpResponse:
     """
     shown, version = whole_number_in(request.GET.get("v")), version_at(token)
     if version is None:
-        return dead_link(request)
+        return why_closed(request, token)
     response = HttpResponse(status=204) if version == shown else HttpResponse(str(version), "text/plain")
     response["Cache-Control"] = "no-store"
     return response

@@ -277,3 +277,12 @@ def test_forces_of_your_own_are_disguised_and_a_ready_scenarios_are_not(member):
     for battle in (own, ready):
         store.start(battle)
     assert ["a1" in drafts.setup_of(battle).unit for battle in (own, ready)] == [False, True]
+
+
+def test_the_referees_open_page_is_told_of_the_lock_and_not_to_ask_the_referee(client, battle):
+    referees, opponents = (seats_of(battle)[role].get_absolute_url() for role in ("referee", "b"))
+    change_lock(client, battle, "a")
+    told_referee, told_opponent = (client.get(f"{seat}poll/?v=1") for seat in (referees, opponents))
+    assert (told_referee.status_code, told_opponent.status_code) == (404, 404)
+    assert "view is locked" in told_referee.text and "Ask the referee" not in told_referee.text
+    assert "Ask the referee" in told_opponent.text
