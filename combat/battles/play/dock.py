@@ -145,6 +145,8 @@ def _requests(sitting: Sitting, at_rest: bool) -> Iterator[_Request]:
             [view.undo_what],
             _SEEN_ALL if view.outcome else "",
         )
+    if view.outcome and not at_rest:
+        yield _Request("The battle is over:", [opening("Go to the result")], [view.outcome.text])
     if view.prompt and not at_rest:
         yield _Request("A roll or a choice is waiting:", [opening("Go to it")], [view.prompt.title])
     if at_rest and not view.waiting and (remaining := sitting.remaining):

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from combat.battles.drawing.overlays import draw_plans
 from combat.battles.play.forms import FORMS
 from combat.battles.play.forms.fields import MOST_TRIALS, Measure, as_sent, length, typed_length
+from combat.battles.play.forms.fire import barred_further_targets
 from combat.battles.play.selection import units_of
 from combat.battles.seats import Sitting
 from combat.battles.storage import corrections
@@ -76,10 +77,11 @@ def barred_choices(view: View, order: Command) -> dict[str, dict[str, str]]:
     units = max(len(units_of(view, getattr(order, "units", ()))), 1)
     varying = (name for name, field in fields.items() if getattr(field, "varies", False))
     judged = (name for name in varying if 1 < len(view.menu(order, name)) <= MOST_TRIALS // units)
-    return {
+    barred = {
         name: {as_sent(value): reason for value, reason in reasons.items()}
         for name, reasons in view.barred(order, judged).items()
     }
+    return barred | (barred_further_targets(view, order) if isinstance(order, Fire) else {})
 
 
 def problem(reason: str) -> Preview:

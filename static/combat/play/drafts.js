@@ -93,8 +93,12 @@ function bar() {
   const form = orderForm();
   const barred = JSON.parse(form?.querySelector("[data-barred]")?.dataset.barred ?? "{}");
   for (const [name, reasons] of Object.entries(barred)) {
-    for (const choice of all(`select[name="${name}"] option, [type=radio][name="${name}"]`, form)) {
-      const reason = choice.selected || choice.checked ? "" : (reasons[choice.value] ?? "");
+    // "more.*.target" is that column of every row. Its reasons are against adding one, so a filled row has none.
+    const [list, column] = name.split("*");
+    const named = column ? `[name^="${list}"][name$="${column}"]` : `[name="${name}"]`;
+    for (const choice of all(`select${named} option, [type=radio]${named}`, form)) {
+      const isFree = choice.selected || choice.checked || (column && choice.parentElement.value);
+      const reason = isFree ? "" : (reasons[choice.value] ?? "");
       choice.disabled = Boolean(reason);
       if (choice.matches("option")) choice.label = reason ? `${choice.text}: ${reason}` : choice.text;
       else choice.closest("label").title = reason;

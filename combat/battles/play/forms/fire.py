@@ -3,6 +3,8 @@
 from contextlib import suppress
 from typing import Any
 
+from msgspec.structs import replace
+
 from combat.battles.play.forms.base import OrderForm
 from combat.battles.play.forms.fields import (
     Bonus,
@@ -17,14 +19,35 @@ from combat.battles.play.forms.fields import (
     typed_length,
 )
 from combat.battles.play.selection import named
-from combat.engine.commands import DeclareFire, Fire
+from combat.engine.commands import DeclareFire, Fire, Target
 from combat.engine.model.basics import Refused
 from combat.engine.player import menus
+from combat.engine.player.view import View
 from combat.rules.fire import gunnery
 
 SIDE_ASPECTS = {key: label for key, label in menus.ASPECTS.items() if key != "top"}
 # In a menu of enemies, the nearest. Any other is chosen by tapping it.
 TARGETS_LISTED = 20
+
+
+def _most_targets(view: View, firer: str) -> int:
+    sheet = view.units[firer].sheet if firer in view.units else None
+    if sheet is None:
+        return 1
+    return max((gunnery.most_targets(sheet.profile, each) for each in sheet.profile.weapons), default=1)
+
+
+def barred_further_targets(view: View, order: Fire) -> dict[str, dict[str, str]]:
+    """Why each enemy cannot be added to the order, for whichever of its rows are still blank."""
+    if _most_targets(view, order.firer) < 2:
+        return {}
+    already = view.why_not(order)
+    reasons = {
+        target: view.why_not(replace(order, more=(*order.more, Target(target))))
+        for target in view.targets(order.firer)[:TARGETS_LISTED]
+        if target != order.target
+    }
+    return {"more.*.target": {target: why for target, why in reasons.items() if why not in ("", already)}}
 
 
 class FiringForm(OrderForm):
@@ -52,7 +75,9 @@ class FireForm(FiringForm):
     range_m = Length("Range", referee=True)
     weapon = Pick("Weapon", blank="Best", varies=True)
     aspect = Pick("Target shows its", SIDE_ASPECTS, blank="From the map", referee=True, row=True)
-    firer_aspect = Pick("Firer shows its", SIDE_ASPECTS, blank="From the map", referee=True, row=True)
+    firer_aspect = Pick(
+        "Firer shows its", SIDE_ASPECTS, blank="From the map", referee=True, row=True, varies=True
+    )
     shots = Count("Shots", hint="All", fold="shots")
     first = Pick("First fire", {}, blank="By the rules", referee=True, fold="referee")
     reply = Pick("Target replies", menus.YES_NO, blank="By the rules", referee=True, fold="referee")
@@ -126,14 +151,9 @@ class FireForm(FiringForm):
         self.order_fields([name for name in self.fields if name not in ("reason", "force")])
 
     def _add_further_targets(self) -> None:
-        sheet, more = self.view.units[self.draft.firer].sheet, self.draft.more
+        more = self.draft.more
         others = [each for each in self.targets_of(self.draft.firer) if each.value != self.draft.target]
-        most = (
-            max((gunnery.most_targets(sheet.profile, each) for each in sheet.profile.weapons), default=1)
-            if sheet
-            else 1
-        )
-        further = max(min(most - 1, len(others)), len(more))
+        further = max(min(_most_targets(self.view, self.draft.firer) - 1, len(others)), len(more))
         if further:
             self.fields["shots"].label = f"Shots at {self.view.name_of(self.draft.target)}"
             self.fields["shots"].hint = "Its share"

@@ -5,7 +5,9 @@ from django.test import Client
 from msgspec.structs import replace
 
 from afvdesign.rules.design.examples import example
+from combat.battles.play.previews import barred_choices
 from combat.battles.storage import store
+from combat.battles.storage.positions import position_of
 from combat.engine.commands import EndPhase, Fire, Move, OverrideContact, SetConditions
 from combat.engine.log import codec
 from combat.engine.model.forces import sheet_from_design
@@ -123,6 +125,27 @@ def test_fire_is_split_and_a_modifier_overridden(referee, member):
     split = {"more.0.target": "b2", "adjustments.shot-computer.value": "-3", "first": "firer"}
     shown = table.fill("pick=a1+b1", range_m="1000", **split)
     assert "shot 1 of 2" in shown and "-3 Mk 2 computer" in shown and "needs 7+" in shown
+
+
+def test_a_further_target_is_struck_out_for_a_weapon_that_cannot_split_its_fire(referee, member):
+    table = Table(referee, store.start_battle(member, READY["river"].setup(everyone_sees=True)))
+    seen = position_of(until(table, "a_fire").fresh()).view()
+    gun, *_, machinegun = seen.units["a1"].sheet.profile.weapons
+    order = Fire("a1", "b1", range_m=100)
+    assert "b2" not in barred_choices(seen, replace(order, weapon=gun.key))["more.*.target"]
+    barred = barred_choices(seen, replace(order, weapon=machinegun.key))["more.*.target"]
+    assert "only 1 target" in barred["b2"]
+
+
+def test_a_firer_without_a_turret_cannot_be_said_to_show_its_rear(firing):
+    barred = barred_choices(position_of(firing.fresh()).view(), Fire("b1", "a1"))["firer_aspect"]
+    assert "rear" in barred and "front" not in barred
+
+
+def test_the_result_is_shown_to_somebody_who_has_a_unit_picked(firing):
+    firing.send("concede", side="a")
+    assert "victory to Blue" in firing.dock("pick=b1+a1").text
+    assert "Read the report" in firing.press("Go to the result", "pick=b1+a1").text
 
 
 def test_a_move_is_corrected(table):
