@@ -5,6 +5,8 @@ import json
 import random
 import re
 import sqlite3
+import subprocess
+import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -27,14 +29,15 @@ from reviews.surveys.stages import SurveyRefused
 
 pytestmark = pytest.mark.django_db(transaction=True)
 on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL's files are its own affair")
+PRINT_FILES = "import sys; sys.stdout.buffer.writelines(open(name, 'rb').read() for name in sys.argv[1:])"
 
 
 def raw_bytes(path=None):
     """The database file, and its log."""
     path = Path(path or connection.settings_dict["NAME"])
-    return b"".join(
-        file.read_bytes() for file in sorted(path.parent.glob(f"{path.name}*")) if "-shm" not in file.name
-    )
+    files = [file for file in sorted(path.parent.glob(f"{path.name}*")) if "-shm" not in file.name]
+    # Closing the file in this process would drop its connections' locks, and spoil later tests.
+    return subprocess.check_output([sys.executable, "-S", "-c", PRINT_FILES, *files])
 
 
 def log_size():
