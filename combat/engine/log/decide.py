@@ -1,11 +1,12 @@
 """The two halves of a battle: `decide` turns a command into events, and `apply` turns events into state."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from combat.engine.actions import turn
 from combat.engine.actions.play import HANDLERS, Asking, Play
-from combat.engine.dice import Dice
+from combat.engine.dice import REPEATABLE, Dice
 from combat.engine.events.base import Event, Telling, Voice
 from combat.engine.model.basics import ROLES, Order, Refused, Role
 from combat.engine.model.disguise import in_own_words
@@ -76,6 +77,25 @@ def decide(
     except Asking as asking:
         return Decision(tuple(play.events), tuple(play.rolls), asking.prompt)
     return Decision(tuple(play.events), tuple(play.rolls))
+
+
+def carried_out(
+    state: State, command: Order, by: Role, dice: Dice, answers: Mapping[str, int | str]
+) -> State:
+    """The state after a command, for play that keeps no log. The answers must leave nothing to ask."""
+    play = Play(state, by, dice, answers)
+    HANDLERS[type(command)](play, command)
+    turn.end_if_decided(play)
+    count_repeats(play.state, play.rolls)
+    return play.state
+
+
+def count_repeats(state: State, rolls: Iterable[RollMade]) -> None:
+    """So that the next roll for the same purpose in this phase gets other dice."""
+    if keys := [roll.key for roll in rolls if REPEATABLE in roll.key]:
+        now = f"{state.turn}/{state.phase}/"
+        times = Counter(state.times_rolled) + Counter(keys)
+        state.times_rolled = {key: count for key, count in times.items() if key.startswith(now)}
 
 
 def apply(state: State, events: Iterable[Event]) -> State:

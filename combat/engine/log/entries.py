@@ -5,13 +5,11 @@ back to the first, parent by parent, are the line of play. A jump stands outside
 to its parent: an undo's lies further back, and a message's is wherever play already stood.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import reduce
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from combat.engine.commands import AnswerUndo, Command, Correct, Note, RequestUndo, Resume
-from combat.engine.dice import REPEATABLE
 from combat.engine.events import (
     falls,
     fire,
@@ -156,10 +154,8 @@ def stamp(state: State, entry: Entry) -> State:
     state.events += len(entry.events)
     if entry.backlog is not None:
         state.backlog = entry.backlog
-    if not entry.pending and (keys := [roll.key for roll in entry.rolls if REPEATABLE in roll.key]):
-        now = f"{state.turn}/{state.phase}/"
-        times = Counter(state.times_rolled) + Counter(keys)
-        state.times_rolled = {key: count for key, count in times.items() if key.startswith(now)}
+    if not entry.pending:
+        decide.count_repeats(state, entry.rolls)
     return state
 
 

@@ -10,11 +10,12 @@ from combat.engine.model.sheets import Screen, Sheet, Size, Store, UnitKind, spe
 from combat.engine.model.state import State, UnitState
 from combat.engine.queries import geometry, ratings
 from combat.engine.queries.batteries import has_artillery_phases
-from combat.engine.queries.engagement import Gunsight
-from combat.engine.queries.move_plans import usual_speed
+from combat.engine.queries.engagement import Gunsight, worn_profile
+from combat.engine.queries.move_plans import speeds_over_ground, usual_speed
 from combat.engine.queries.readiness import acting, cannot_move
 from combat.rules.morale import Echelon, Morale
-from combat.rules.profile import Aspect
+from combat.rules.profile import Aspect, Profile
+from combat.rules.terrain import Going
 
 _BAR = tuple(phase for phase in TURN if phase.activity != "track")
 
@@ -39,6 +40,16 @@ class UnitView(Value, frozen=True):
     may_deploy: bool = False
     may_move: bool = False
     may_fire: bool = False
+
+    @property
+    def profile(self) -> Profile | None:
+        """With only the weapons, rounds, sensors and armor that it has left."""
+        return worn_profile(self.sheet, self.state.harm, self.state.spent) if self.sheet else None
+
+    @property
+    def speeds(self) -> dict[Going, float]:
+        """In kph as it is now, with 0 where it cannot go."""
+        return speeds_over_ground(self.sheet, self.state) if self.sheet else {}
 
     @property
     def damage(self) -> list[str]:

@@ -127,6 +127,11 @@ class View(Value, frozen=True, dict=True):
     def terrain(self) -> Terrain | None:
         return self._known.setup.terrain if self.on_map else None
 
+    @property
+    def defender(self) -> Side | None:
+        """The side that begins in position."""
+        return self._known.setup.defender
+
     def moves_on(self, side: Side) -> bool:
         """Whether it comes on from its own edge, and has no set-up zone."""
         return self._known.setup.moves_on(side)

@@ -37,11 +37,11 @@ class Party(NamedTuple):
 def fighting_profile(state: State, unit: str) -> Profile:
     """With only the weapons, rounds, sensors and armor that it has left."""
     own = state.units[unit]
-    return _worn(state.setup.sheet_of[unit], own.harm, own.spent)
+    return worn_profile(state.setup.sheet_of[unit], own.harm, own.spent)
 
 
 @lru_cache(maxsize=1024)
-def _worn(sheet: Sheet, harm: Harm, spent: Spent) -> Profile:
+def worn_profile(sheet: Sheet, harm: Harm, spent: Spent) -> Profile:
     profile, armor = sheet.profile, sheet.profile.armor
     stripped = min(harm.ablative_lost, armor.ablative_layers)
     weapons = tuple(

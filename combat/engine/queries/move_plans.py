@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
@@ -73,6 +73,11 @@ def _speed(sheet: Sheet, unit: UnitState, ground: str, altitude: Altitude, order
     if ground == "water":
         return speed_over(sheet, unit, "cross_country") if sheet.hovers else 0
     return speed_over(sheet, unit, ground)  # type: ignore[arg-type]
+
+
+def speeds_over_ground(sheet: Sheet, unit: UnitState) -> dict[terrain.Going, float]:
+    """In kph, for an ordinary move: forwards, and for a grav vehicle at nap of the earth."""
+    return {going: _speed(sheet, unit, going, "noe", Move(())) for going in get_args(terrain.Going)}
 
 
 def plans(state: State, units: Sequence[str], order: Move) -> list[Plan]:

@@ -1,0 +1,1 @@
+"""Is this fair? The computer plays both sides, many times over."""

@@ -1,0 +1,160 @@
+"""What comes of one kind of unit meeting another, for every case at once.
+
+A case is a range, the shelter that each has from the other, and the aspect that the enemy shows. These figures
+rank thousands of spots, so they are rounder than the exact odds by which a target is chosen.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from combat.computer.maneuver.board import COVER, HULL_DOWN, OPEN
+from combat.rules import sighting, terrain
+from combat.rules.dice import ways_at_least
+from combat.rules.fire import damage, gunnery
+from combat.rules.odds.exact import HIT_WAYS, disabling_ways
+from combat.rules.odds.matchup import GROUND_ASPECTS
+from combat.rules.options import RulesOptions
+from combat.rules.profile import HALTED, Profile
+from combat.rules.terrain.obstacles import Floats, Indexes
+
+RANGES_M = (250, 500, 750, 1000, 1500, 2000, 2500, 3000, 4000, 5000, 6000, 8000, 12_000, 18_000, 100_000)
+_RANGES_CM = np.array(RANGES_M) / terrain.METRES_PER_CM
+_SHELTERS = (OPEN, COVER, HULL_DOWN)
+_SHAPE = (len(RANGES_M), len(_SHELTERS), len(_SHELTERS), len(GROUND_ASPECTS))
+CASES = int(np.prod(_SHAPE))
+# A table's columns: the chances in a turn of being lost and of scoring, halted and moving; and of sighting.
+LOSS, GAIN, LOSS_MOVING, GAIN_MOVING, SIGHTS = range(5)
+
+# How often a unit that turns to the threat shows each aspect, and how often an enemy watches each way.
+_OWN_ASPECTS = np.array([0.65, 0.25, 0.1, 0])
+_WATCHED = np.array([1, 0.85, 0.5, 0.25])
+# A usual move has 200 m of it in view.
+_MOVED_DM = 2
+_WORTH_ATTACKING = 0.8
+_CHANCE = np.array([ways_at_least(needs) / 36 for needs in range(14)])
+
+
+class Light(NamedTuple):
+    night: bool
+    poor_weather: bool
+    everyone_sees: bool
+
+
+class Kind(NamedTuple):
+    """Any of these profiles, with equal chances."""
+
+    profiles: tuple[Profile, ...]
+    on_foot: bool = False
+
+
+def step_of(range_cm: Floats) -> Indexes:
+    return np.minimum(np.searchsorted(_RANGES_CM, range_cm), len(RANGES_M) - 1)
+
+
+def case_of(range_cm: Floats, own: Indexes, theirs: Indexes, aspect: Indexes) -> Indexes:
+    return ((step_of(range_cm) * _SHAPE[1] + own) * _SHAPE[2] + theirs) * _SHAPE[3] + aspect
+
+
+def hull_down_case(case: int) -> int:
+    """The same case, with the unit itself hull down."""
+    step, _, theirs, aspect = np.unravel_index(case, _SHAPE)
+    return int(np.ravel_multi_index((step, HULL_DOWN, theirs, aspect), _SHAPE))
+
+
+@lru_cache(maxsize=256)
+def _gunnery(firer: Profile, target: Profile, options: RulesOptions) -> tuple[Indexes, Floats, Floats]:
+    """By range and aspect, for its best weapon: the number to hit, a hit's chance to disable, and its shots."""
+    shape = (len(RANGES_M), len(GROUND_ASPECTS))
+    needs, kills, shots, best = np.full(shape, 13), np.zeros(shape), np.ones(shape), np.zeros(shape)
+    for weapon in firer.weapons:
+        count, near = gunnery.shots_available(weapon, HALTED, weapon.rounds), 0
+        for band in weapon.bands if count else ():
+            throw = gunnery.to_hit(firer, weapon, HALTED, target, HALTED, band.max_m, options)
+            assert throw is not None
+            steps = slice(near, near := int(np.searchsorted(RANGES_M, band.max_m, side="right")))
+            for column, aspect in enumerate(GROUND_ASPECTS):
+                strike = damage.strike(weapon, band.max_m, target, HALTED, aspect)
+                kill = disabling_ways(strike, options) / HIT_WAYS
+                chance = 1 - (1 - kill * max(throw.ways, 1) / 36) ** count
+                better = best[steps, column] < chance
+                for figures, figure in ((needs, throw.needs), (kills, kill), (shots, count), (best, chance)):
+                    figures[steps, column][better] = figure
+    return needs, kills, shots
+
+
+@lru_cache(maxsize=256)
+def sight_chances(sensors: tuple[str, ...], on_foot: bool, moving: bool, light: Light, dm: int = 0) -> Floats:
+    """By range and the target's shelter."""
+
+    def chance(range_m: int, shelter: int) -> float:
+        category = sighting.category(on_foot=on_foot, moving=moving, in_cover=shelter != OPEN)
+        throw = sighting.to_sight(
+            sighting.Signature(category),
+            sighting.range_band(range_m),
+            sensors=sensors,
+            night=light.night,
+            obscured=light.poor_weather,
+        )
+        return 1 if light.everyone_sees else ways_at_least(throw.needs - dm * (2 <= throw.base <= 12)) / 36
+
+    return np.array([[chance(range_m, shelter) for shelter in _SHELTERS] for range_m in RANGES_M])
+
+
+def _shot_chances(
+    firer: Profile, target: Profile, moved: bool, options: RulesOptions
+) -> tuple[Floats, Floats]:
+    """By range, the target's shelter and its aspect: one shot's chance to disable it, and the shots."""
+    needs, kills, shots = _gunnery(firer, target, options)
+    flies = target.suspension == "anti_gravity"
+    dm = np.full(len(_SHELTERS), _MOVED_DM * (moved and not flies and options.moved_in_view != "off"))
+    dm[HULL_DOWN] += gunnery.HULL_DOWN.value * target.turreted
+    hits = _CHANCE[np.clip(needs[:, None, :] - dm[None, :, None], 0, 13)]
+    return hits * kills[:, None, :], np.broadcast_to(shots[:, None, :], hits.shape)
+
+
+def _exchange(
+    first: Floats, first_shots: Floats, second: Floats, second_shots: Floats
+) -> tuple[Floats, Floats]:
+    """Each side's chance to disable the other, with their shots spread evenly over the impulses."""
+    impulses = np.maximum(np.minimum(first_shots, second_shots), np.minimum(first_shots, 2))
+    one, other = 1 - (1 - first) ** (first_shots / impulses), 1 - (1 - second) ** (second_shots / impulses)
+    neither = (1 - one) * (1 - other)
+    reached = (1 - neither**impulses) / np.maximum(1 - neither, 1e-9)
+    return one * reached, (1 - one) * other * reached
+
+
+@lru_cache(maxsize=512)
+def table(
+    own: Kind, enemy: Kind, options: RulesOptions, light: Light, *, moving: bool, known: bool
+) -> Floats:
+    """By case and column. An unseen enemy that is `moving` has just come into view, and so is fired on first."""
+    found = np.zeros((*_SHAPE, SIGHTS + 1))
+    [mine] = own.profiles
+    for theirs in enemy.profiles:
+        # The axes are range, own shelter, their shelter, their aspect, and own aspect.
+        attack = [each[:, None, :, :, None] for each in _shot_chances(mine, theirs, moving, options)]
+        sees = sight_chances(mine.sensors, enemy.on_foot, moving, light, 2 * known)[:, None, :, None]
+        sees = np.maximum(sees, 0.6 * known * (sees > 0))
+        for moved, (loss, gain) in enumerate(((LOSS, GAIN), (LOSS_MOVING, GAIN_MOVING))):
+            reply = [each[:, :, None, None, :] for each in _shot_chances(theirs, mine, bool(moved), options)]
+            wins_first, loses_first = (each @ _OWN_ASPECTS for each in _exchange(*attack, *reply))
+            loses_second, wins_second = (each @ _OWN_ASPECTS for each in _exchange(*reply, *attack))
+            seen = sight_chances(theirs.sensors, own.on_foot, bool(moved), light, 2 * known)
+            seen = seen[:, :, None, None] * _WATCHED
+            opens = sees * (wins_first > _WORTH_ATTACKING * loses_first)
+            attacks, is_attacked = (
+                (opens, seen * (1 - opens)) if moving and not known else (opens * (1 - seen), seen)
+            )
+            found[..., loss] += attacks * loses_first + is_attacked * loses_second
+            found[..., gain] += attacks * wins_first + is_attacked * wins_second
+        found[..., SIGHTS] += sees
+    return found.reshape(CASES, -1) / len(enemy.profiles)
+
+
+def first_fire_chance(own: Kind, enemy: Kind, options: RulesOptions, case: int) -> float:
+    """That a phase of its fire at a halted enemy disables it, if there is no reply."""
+    step, _, shelter, aspect = np.unravel_index(case, _SHAPE)
+    volleys = (_shot_chances(own.profiles[0], theirs, False, options) for theirs in enemy.profiles)
+    return float(np.mean([(1 - (1 - each) ** shots)[step, shelter, aspect] for each, shots in volleys]))

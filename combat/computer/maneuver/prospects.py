@@ -1,0 +1,217 @@
+"""What each spot risks and offers a unit, from the enemies that are known and those that are reckoned with."""
+
+from collections import defaultdict
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from combat.computer.maneuver import meetings
+from combat.computer.maneuver.board import COVER, HULL_DOWN, OPEN, Board, apart_degrees, bearings, board_of
+from combat.computer.maneuver.meetings import Kind, Light
+from combat.computer.maneuver.reckoning import Crowd, Reckoning, still_there
+from combat.computer.situation import Situation, place
+from combat.engine.player.cards import UnitView
+from combat.engine.player.terms import ENEMY, Point, Side
+from combat.rules import terrain
+from combat.rules.fire.gunnery import ASPECT_LIMITS
+from combat.rules.profile import Profile
+from combat.rules.sighting import SEARCH_ARC_DEGREES
+from combat.rules.terrain.ground import HULL_DOWN_HALF_ARC
+from combat.rules.terrain.obstacles import Floats, Indexes
+
+_TURNS_AHEAD = 3
+_MOST_ENEMIES_WEIGHED = 30
+# An unseen enemy faces roughly forwards, so these are wider than the real aspects.
+_UNSEEN_ASPECT_LIMITS = (45, 100, 180)
+_DIRECTIONS = np.arange(0, 360, 15.0)
+
+
+class Outlook(NamedTuple):
+    """By spot and by the columns of `meetings.table`."""
+
+    now: Floats
+    later: Floats
+
+
+def _cases(
+    board: Board, xy: Floats, facing: Floats, shelter: Indexes, bank: Floats, limits: tuple[float, ...]
+) -> Indexes:
+    """By enemy and spot. The arguments have an entry for each enemy."""
+    east, south = board.xy[:, 0] - xy[:, :1], board.xy[:, 1] - xy[:, 1:]
+    outward = bearings(east, south)
+
+    def sheltered(kind: Indexes, faces: Floats, towards: Floats) -> Indexes:
+        return np.where(
+            (kind == HULL_DOWN) & (apart_degrees(faces, towards) > HULL_DOWN_HALF_ARC), COVER, kind
+        )
+
+    return meetings.case_of(
+        np.hypot(east, south),
+        sheltered(board.shelter, board.bank, outward + 180),
+        sheltered(shelter[:, None], bank[:, None], outward),
+        np.searchsorted(limits, apart_degrees(outward, facing[:, None])),
+    )
+
+
+@lru_cache(maxsize=8)
+def _lines_to_posts(board: Board, enemy: Side) -> tuple[Indexes, Indexes, Indexes]:
+    """Each clear line from a spot to a post: its post, its case, and where each spot's lines begin."""
+    posts, facing = (
+        board.posts,
+        np.full(len(board.posts), float(terrain.forward_bearing(board.terrain, enemy))),
+    )
+    cases = _cases(
+        board, board.xy[posts], facing, board.shelter[posts], board.bank[posts], _UNSEEN_ASPECT_LIMITS
+    )
+    spot, post = np.nonzero(board.sees_posts)
+    starts = np.searchsorted(spot, np.arange(len(board.spots) + 1))
+    return post, cases[post, spot].astype(np.int32), starts.astype(np.int32)
+
+
+@lru_cache(maxsize=256)
+def _steady(profile: Profile) -> Profile:
+    """The same while its ammunition only dwindles, so that its tables can be kept."""
+    weapons = (
+        replace(weapon, rounds=min(weapon.rounds, weapon.rof * weapon.rounds_per_shot))
+        if weapon.rounds
+        else weapon
+        for weapon in profile.weapons
+    )
+    return replace(profile, weapons=tuple(weapons))
+
+
+def _kind(unit: UnitView, profiles: tuple[Profile, ...]) -> Kind:
+    return Kind(tuple(map(_steady, profiles)), unit.kind == "infantry")
+
+
+def eye_of(unit: UnitView) -> terrain.Eye:
+    own = unit.state
+    return terrain.Eye(
+        *place(unit),
+        terrain.CRUISING_M if own.altitude == "high" else terrain.POP_UP_M * (own.pop_up != "none"),
+    )
+
+
+class Prospects:
+    def __init__(self, situation: Situation) -> None:
+        view, conditions = situation.view, situation.view.conditions
+        self.situation = situation
+        self.board = board_of(
+            situation.terrain, tuple(each.position for each in view.objectives if each.position)
+        )
+        self.light = Light(conditions.night, conditions.poor_weather, conditions.everyone_sees)
+        self.reckoning = Reckoning(situation, self.board, self.light)
+        # Among very many, each of a sample stands for several.
+        every = len(situation.enemies) // _MOST_ENEMIES_WEIGHED + 1
+        self.enemies = situation.enemies[::every]
+        self.weights = np.array([every * still_there(enemy) for enemy in self.enemies])
+        self.enemy_xy = np.array([place(enemy) for enemy in self.enemies]).reshape(-1, 2)
+        self.exposed = self.board.seen_from([eye_of(enemy) for enemy in self.enemies])
+        self._outlooks: dict[Kind, Outlook] = {}
+
+    @cached_property
+    def crowd(self) -> Crowd:
+        return self.reckoning.crowd(0)
+
+    @cached_property
+    def cases(self) -> Indexes:
+        """By known enemy and spot."""
+        states = [enemy.state for enemy in self.enemies]
+        shelter = [HULL_DOWN if own.defilade == "hull" else COVER if own.cover else OPEN for own in states]
+        banks = self.board.bank[self.board.nearest([place(enemy) for enemy in self.enemies])]
+        limits = ASPECT_LIMITS[self.situation.view.options.aspects]
+        facing = np.array([own.facing for own in states], dtype=float)
+        return _cases(self.board, self.enemy_xy, facing, np.array(shelter, dtype=np.intp), banks, limits)
+
+    @cached_property
+    def enemy_kinds(self) -> list[Kind]:
+        kinds: dict[int, Kind] = {}
+        found = [self.situation.profiles_of(enemy) for enemy in self.enemies]
+        for enemy, profiles in zip(self.enemies, found, strict=True):
+            if id(profiles) not in kinds:
+                kinds[id(profiles)] = _kind(enemy, profiles)
+        return [kinds[id(profiles)] for profiles in found]
+
+    @cached_property
+    def _known(self) -> dict[tuple[Kind, bool], csr_array]:
+        """For each kind of known enemy, halted or moving: how many each spot meets in each case."""
+        groups = defaultdict(list)
+        for index, (enemy, kind) in enumerate(zip(self.enemies, self.enemy_kinds, strict=True)):
+            groups[kind, enemy.state.travel.speed_kph > 0].append(index)
+        return {
+            group: self._tally(
+                (self.exposed[rows] * self.weights[rows, None]).T.ravel(),
+                self.cases[rows].T.ravel(),
+                np.arange(len(self.board.spots) + 1) * len(rows),
+            )
+            for group, rows in groups.items()
+        }
+
+    @cached_property
+    def _reckoned(self) -> list[tuple[csr_array, csr_array]]:
+        """The same for those that wait unseen and those that are coming: now, and some turns on."""
+        post, cases, starts = _lines_to_posts(self.board, ENEMY[self.situation.side])
+        heed = self.situation.judgement.foresight
+        return [
+            (
+                self._tally((heed * waiting)[post], cases, starts),
+                self._tally((heed * coming)[post], cases, starts),
+            )
+            for waiting, coming in (self.crowd, self.reckoning.crowd(_TURNS_AHEAD))
+        ]
+
+    def _tally(self, counts: Floats, cases: Indexes, starts: Indexes) -> csr_array:
+        return csr_array((counts, cases, starts), shape=(len(self.board.spots), meetings.CASES))
+
+    def kind_of(self, unit: UnitView) -> Kind:
+        assert unit.profile is not None
+        return _kind(unit, (unit.profile,))
+
+    def table(self, own: Kind, enemy: Kind, *, moving: bool, known: bool) -> Floats:
+        return meetings.table(own, enemy, self.situation.view.options, self.light, moving=moving, known=known)
+
+    def outlook(self, own: Kind) -> Outlook:
+        if (found := self._outlooks.get(own)) is None:
+            known = sum(
+                tally @ self.table(own, kind, moving=moving, known=True)
+                for (kind, moving), tally in self._known.items()
+            )
+            typical = Kind(self.situation.typical_enemy)
+            halted, moving = (self.table(own, typical, moving=each, known=False) for each in (False, True))
+            sums = (known + waiting @ halted + coming @ moving for waiting, coming in self._reckoned)
+            # An enemy fires at one unit at a time, so each of many runs a smaller risk.
+            sharing = max(len(self.situation.own), 1) ** 0.6
+            found = self._outlooks[own] = Outlook(*(-np.expm1(-each / sharing) for each in sums))
+        return found
+
+    def threat_bearing(self, spot: int) -> float:
+        """The way to face from a spot: the middle of the arc that holds the most danger."""
+        board, (waiting, coming) = self.board, self.crowd
+        xy = np.vstack([self.enemy_xy, self.reckoning.xy]) - board.xy[spot]
+        heed = self.situation.judgement.foresight
+        weights = np.concatenate(
+            [
+                3 * self.weights * (self.exposed[:, spot] + 0.15),
+                heed * (waiting + coming) * (board.sees_posts[spot] + 0.05),
+            ]
+        )
+        away = np.hypot(*xy.T)
+        weights = weights * (away > 0.5) / (away + 15)
+        if not weights.any():
+            return terrain.forward_bearing(board.terrain, self.situation.side)
+        angles = bearings(*xy.T)
+        within = apart_degrees(_DIRECTIONS[:, None], angles) <= SEARCH_ARC_DEGREES - 5
+        weights = weights * within[(within * weights).sum(axis=1).argmax()] / np.maximum(away, 0.5)
+        return terrain.bearing((0, 0), tuple((xy * weights[:, None]).sum(axis=0).tolist()))
+
+    def most_likely_enemy(self, near: Point) -> Point:
+        """Where to go looking. The parts of the map take turns, since it keeps no note of where it has been."""
+        if self.enemies and self.weights.max() > 0.3:
+            away = np.hypot(*(self.enemy_xy - near).T)
+            return place(self.enemies[int((self.weights / (away + 10)).argmax())])
+        xy, table = self.reckoning.xy, self.board.terrain.map
+        third = (xy[:, 0] * 3 // table.width) == (1 + self.situation.view.turn // 6) % 3
+        return self.board.spots[self.board.posts[(self.crowd.waiting * (1 + 2 * third)).argmax()]]

@@ -1,0 +1,61 @@
+"""A side's view, sorted into what every decision starts from."""
+
+from functools import cached_property
+
+from combat.computer import guesses
+from combat.computer.levels import Judgement
+from combat.engine.player.cards import UnitView
+from combat.engine.player.terms import Point, Side
+from combat.engine.player.view import View
+from combat.rules.profile import Profile
+from combat.rules.terrain import Terrain
+
+
+def place(unit: UnitView) -> Point:
+    assert unit.state.position is not None
+    return unit.state.position
+
+
+class Situation:
+    def __init__(self, view: View, side: Side, judgement: Judgement) -> None:
+        assert view.terrain is not None
+        self.view, self.side, self.judgement = view, side, judgement
+        self.terrain: Terrain = view.terrain
+
+    @cached_property
+    def force(self) -> list[UnitView]:
+        """Every unit of the side, wrecks and reinforcements included."""
+        return [unit for unit in self.view.units.values() if unit.side == self.side]
+
+    @cached_property
+    def own(self) -> list[UnitView]:
+        """Those in action, and not riding."""
+        return [unit for unit in self.force if unit.state.in_field]
+
+    @cached_property
+    def enemies(self) -> list[UnitView]:
+        """Those in action that are in sight, or were when last seen."""
+        return [unit for unit in self.view.units.values() if unit.side != self.side and unit.state.in_field]
+
+    @cached_property
+    def in_sight(self) -> list[UnitView]:
+        return [unit for unit in self.enemies if unit.age is None]
+
+    @property
+    def moves_left(self) -> int | None:
+        """Its movement phases still to end, or None with no turn limit. Ask in one, or in deployment."""
+        limit = self.view.turn_limit
+        return limit and limit - max(self.view.turn, 1) + 1
+
+    @cached_property
+    def typical_enemy(self) -> tuple[Profile, ...]:
+        """What an enemy vehicle may be, going by the side's own."""
+        return guesses.vehicles_like(tuple(dict.fromkeys(unit.sheet for unit in self.force if unit.sheet)))
+
+    def profiles_of(self, enemy: UnitView) -> tuple[Profile, ...]:
+        """Its own if its sheet is open, and otherwise some that it is equally likely to have."""
+        if profile := enemy.profile:
+            return (profile,)
+        if enemy.kind == "vehicle":
+            return self.typical_enemy
+        return guesses.unarmored(enemy.kind == "infantry", self.typical_enemy[0].tech_level)
