@@ -12,7 +12,7 @@ from django.utils import timezone
 from combat.battles.setup import drafting, ground
 from combat.battles.storage import drafts, lock, store
 from combat.engine.log import codec
-from combat.engine.model.basics import ENEMY, SIDES, Refused, Side
+from combat.engine.model.basics import ENEMY, SIDES, Refused, Role, Side
 from combat.engine.model.real_dice import why_not_real_dice
 from combat.engine.model.setup import Setup
 from combat.engine.queries.setup_checks import problems
@@ -35,6 +35,8 @@ class Choices(msgspec.Struct, frozen=True):
     # By their keys, the maps that it has been on, so that choosing one again puts everything back.
     places: dict[str, ground.Places] = {}
     own_copy: str = ""
+    # The secret briefings came with a scenario, and whoever sets it up may yet take a side.
+    sealed: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,15 @@ class Draft:
     @property
     def hides(self) -> bool:
         return self.setup.hidden if self.setup.map else self.choices.hides
+
+    @property
+    def plays(self) -> Side | None:
+        return self.choices.plays if self.setup.map else None
+
+    @property
+    def open_briefings(self) -> tuple[Role, ...]:
+        """Whose secret briefings the set-up page may show."""
+        return (self.plays,) if self.plays else () if self.choices.sealed else (*SIDES, "referee")
 
     @property
     def own_copy(self) -> str:
@@ -130,7 +141,9 @@ def create(referee: Member, setup: Setup) -> Battle:
     """A draft that follows the club's map, if it is on one. It is not listed until it is changed."""
     battle = _untouched(referee, lambda unused: unused == setup) or drafts.create(referee, setup)
     source = SavedMap.objects.visible_to(referee).filter(text=setup.map).first() if setup.map else None
-    BattleSetup.objects.filter(pk=battle.pk).update(source_map=source)
+    BattleSetup.objects.filter(pk=battle.pk).update(
+        source_map=source, choices=msgspec.to_builtins(Choices(sealed=bool(setup.secret_briefings)))
+    )
     Battle.objects.filter(pk=battle.pk).update(untouched=True, updated=timezone.now())
     return battle
 

@@ -178,6 +178,7 @@ def swap_sides(setup: Setup) -> Setup:
             formations=formations,
             units=units,
             situation=situation,
+            side_briefings={ENEMY[side]: text for side, text in setup.side_briefings.items()},
         )
     )
 

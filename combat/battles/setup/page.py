@@ -49,6 +49,7 @@ def parts_drawn(draft: Draft) -> dict[str, str]:
     setup = draft.setup
     return {
         "drawn_names": digest(setup.a_name, setup.b_name),
+        "drawn_briefings": digest(draft.open_briefings),
         "drawn_board": digest(setup.map),
         "drawn_marks": digest(draft.map_key, [mark.key for mark in ground.marks_of(setup)]),
     }

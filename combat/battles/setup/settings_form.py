@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from combat.battles.setup import drafting, ground
 from combat.battles.setup.draft import OWN_COPY, Draft, digest
 from combat.battles.setup.fields import PlaceField, number_field, switch, text_field
-from combat.engine.model.basics import MAX_RANGE_M, ROLL_KINDS, SIDES
+from combat.engine.model.basics import MAX_RANGE_M, ROLL_KINDS, SIDES, Role
 from combat.engine.model.setup import SITUATIONS
 from combat.engine.queries.setup_checks import MAX_OBJECTIVES
 from combat.maps.choices import find_map, map_choices
@@ -22,6 +22,17 @@ _STORED_AS_TYPED = (
     *("name", "situation", "move_on", "opening_range_m", "turn_limit", "night", "poor_weather"),
     *("everyone_sees", "briefing", "open_sheets"),
 )
+
+
+_SECRET_BRIEFINGS: dict[Role, str] = {
+    "a": "Secret briefing for Side A",
+    "b": "Secret briefing for Side B",
+    "referee": "Notes for the referee alone",
+}
+
+
+def _briefing_field(label: str) -> forms.CharField:
+    return text_field(label, 2000, required=False, widget=forms.Textarea({"rows": 3}))
 
 
 class MarkFields(NamedTuple):
@@ -57,7 +68,11 @@ class SettingsForm(VersionedForm, forms.Form):
         widget=forms.Textarea({"rows": 2}),
         help_text="One to a line. When time runs out, the side that holds more of them wins.",
     )
-    briefing = text_field("Briefing", 2000, required=False, widget=forms.Textarea({"rows": 3}))
+    briefing = _briefing_field("Briefing for everybody")
+    sealed = switch(
+        "Keep the secret briefings sealed",
+        "Each side reads its own in the battle. Leave them sealed if you may play.",
+    )
     real_dice = forms.MultipleChoiceField(
         choices=ROLL_KINDS.items(), required=False, widget=forms.CheckboxSelectMultiple
     )
@@ -86,6 +101,9 @@ class SettingsForm(VersionedForm, forms.Form):
         self.fields["map"].choices = [no_map, *own, *map_choices(member)]  # type: ignore[attr-defined]
         for option in OPTIONS:
             self.fields[option.key] = forms.ChoiceField(label=option.label, choices=option.readings.items())
+        for role in draft.open_briefings:
+            if data is None or f"briefing-{role}" in data:
+                self.fields[f"briefing-{role}"] = _briefing_field(_SECRET_BRIEFINGS[role])
         for suffix, _ in _marks(draft):
             # A page that has not been sent this mark's fields yet leaves the mark as it is.
             if data is None or f"place-{suffix}" in data:
@@ -99,6 +117,9 @@ class SettingsForm(VersionedForm, forms.Form):
 
     def rules_options(self) -> list[forms.BoundField]:
         return [self[option.key] for option in OPTIONS]
+
+    def briefing_fields(self) -> list[forms.BoundField]:
+        return [self[f"briefing-{role}"] for role in self.draft.open_briefings]
 
     def mark_fields(self) -> list[MarkFields]:
         return [
@@ -127,15 +148,23 @@ class SettingsForm(VersionedForm, forms.Form):
         if "objectives" in values:
             setup = ground.with_objectives(setup, values["objectives"])
         readings = {option.key: values[option.key] for option in OPTIONS if option.key in values}
+        secrets = {
+            role: values.get(f"briefing-{role}", setup.secret_briefings.get(role, ""))
+            for role in _SECRET_BRIEFINGS
+        }
         setup = replace(
             setup,
+            side_briefings={side: secrets[side] for side in SIDES if secrets[side]},
+            referee_briefing=secrets["referee"],
             options=RulesOptions(**vars(setup.options) | readings),
             real_dice=tuple(values.get("real_dice", setup.real_dice)),
             hidden=bool(setup.map) and values["hidden"],
             **{name: values[name] for name in _STORED_AS_TYPED if name in values},
         )
         plays = values.get("plays", draft.choices.plays) or None
-        draft = dataclasses.replace(draft, setup=setup).choosing(plays=plays, hides=values["hidden"])
+        draft = dataclasses.replace(draft, setup=setup).choosing(
+            plays=plays, hides=values["hidden"], sealed=values["sealed"]
+        )
         key = values.get("map", draft.map_key)
         found = find_map(self.member, key) if key != draft.map_key else None
         return draft.on_map(key, draft.own_copy if key == OWN_COPY else found.text if found else "")
@@ -163,7 +192,9 @@ def settings_of(draft: Draft) -> dict[str, Any]:
         "map": draft.map_key,
         "hidden": draft.hides,
         "plays": draft.choices.plays or "",
+        "sealed": draft.choices.sealed,
     }
+    values |= {f"briefing-{role}": setup.secret_briefings.get(role, "") for role in draft.open_briefings}
     for suffix, mark in _marks(draft):
         values |= {f"place-{suffix}": mark.position, f"radius-{suffix}": mark.radius_m}
     return values

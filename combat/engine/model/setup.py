@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from combat.engine.model.artillery import ArtillerySetup, Battery
 from combat.engine.model.basics import (
+    ROLES,
     SIDES,
     Count,
     Degrees,
@@ -17,6 +18,7 @@ from combat.engine.model.basics import (
     Name,
     Point,
     Rating,
+    Role,
     RollKind,
     Side,
     Text,
@@ -119,6 +121,7 @@ class Setup(Value, frozen=True, dict=True):
     sheets: dict[Id, Sheet]
     formations: tuple[FormationSpec, ...]
     units: tuple[UnitSpec, ...]
+    # For everybody.
     briefing: Text = ""
     # `BattleMap.to_json()`. Without a map the battle is at the table, where the referee gives the ranges.
     map: str = ""
@@ -140,6 +143,9 @@ class Setup(Value, frozen=True, dict=True):
     artillery: ArtillerySetup = ArtillerySetup()
     # The attackers, or both sides in a firefight, begin off the table and come on at their own edge.
     move_on: bool = False
+    # Secret in every mode: a side reads only its own, and the referee all three.
+    side_briefings: dict[Side, Text] = {}
+    referee_briefing: Text = ""
 
     @property
     def mode(self) -> Mode:
@@ -153,6 +159,29 @@ class Setup(Value, frozen=True, dict=True):
     def has_secrets(self) -> bool:
         """Whether roles can differ in what they know. Fire missions are secret even in an open battle."""
         return self.hidden or bool(self.batteries) or self.artillery != ArtillerySetup()
+
+    @property
+    def secret_briefings(self) -> dict[Role, str]:
+        """Those that have been written, by whose they are."""
+        written = {"referee": self.referee_briefing} | {side: self.side_briefings.get(side) for side in SIDES}
+        return {role: text for role in ROLES if (text := written.get(role))}
+
+    def as_briefed(self, role: Role) -> "Setup":
+        """Without the briefings that this role may not read."""
+        return self._briefed.get(role, self)
+
+    @cached_property
+    def _briefed(self) -> dict[Role, "Setup"]:
+        """Kept, because each copy indexes itself afresh."""
+        return {
+            role: replace(
+                self,
+                side_briefings={side: text for side, text in self.side_briefings.items() if side == role},
+                referee_briefing="",
+            )
+            for role in ROLES
+            if role != "referee" and self.secret_briefings
+        }
 
     @property
     def ambusher(self) -> Side | None:

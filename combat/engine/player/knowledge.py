@@ -74,8 +74,9 @@ def known_to(state: State, role: Role) -> State:
         referee_plays=state.referee_plays,
     )
     if not setup.hidden:
+        briefed = setup.as_briefed(role)
         known.attached_setup = (
-            replace(setup, artillery=_artillery(state, role)) if setup.has_secrets else setup
+            replace(briefed, artillery=_artillery(state, role)) if setup.has_secrets else briefed
         )
         return known
     for side in SIDES:
@@ -139,7 +140,7 @@ def _setup(state: State, known: State, role: Role) -> Setup:
     formations = [formation for formation in setup.formations if formation.side == role]
     formations += [FormationSpec(UNKNOWN_PLATOON[side], "", side) for side in SIDES if side != role]
     return replace(
-        setup,
+        setup.as_briefed(role),
         sheets=sheets,
         formations=tuple(formations),
         units=tuple(units),

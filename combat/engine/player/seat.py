@@ -13,6 +13,8 @@ def seat_json(view: View, version: int) -> dict[str, Any]:
         "version": version,
         "name": view.name,
         "side": view.role,
+        "briefing": view.briefing,
+        "side_briefing": view.secret_briefings.get(view.role, ""),
         "turn": view.turn,
         "phase": view.phase,
         "acting": view.acting,

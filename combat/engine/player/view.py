@@ -18,6 +18,7 @@ from combat.engine.model.disguise import in_own_words
 from combat.engine.model.prompts import Line, Prompt
 from combat.engine.model.ranges import RangeBook
 from combat.engine.model.real_dice import usable_real_dice
+from combat.engine.model.setup import Situation
 from combat.engine.model.state import PHASES_IN_A_TURN, Conditions, Outcome, State
 from combat.engine.player import batteries, cards, offers, preview, reach
 from combat.engine.player.batteries import BatteryView, DefenseView, HeardView
@@ -74,6 +75,15 @@ class View(Value, frozen=True, dict=True):
     @property
     def briefing(self) -> str:
         return self._known.setup.briefing
+
+    @property
+    def secret_briefings(self) -> dict[Role, str]:
+        """A side's own, or for the referee all that there are."""
+        return self._known.setup.secret_briefings
+
+    @property
+    def situation(self) -> Situation:
+        return self._known.setup.situation
 
     @property
     def turn_limit(self) -> int | None:

@@ -12,7 +12,8 @@ from afvdesign.rules.design.hull import fit_hull
 from combat.engine.model.forces import Forces, sheet_from_design
 from combat.engine.model.setup import Objective, Setup
 from combat.engine.model.sheets import Sheet
-from combat.engine.scenarios import combined_arms
+from combat.engine.scenarios import briefings, combined_arms
+from combat.engine.scenarios.briefings import Briefings
 from combat.rules.terrain import ready_map
 
 
@@ -24,11 +25,18 @@ class Scenario(NamedTuple):
     # A key of `terrain.READY_MAPS`.
     map: str
     build: Callable[[], Setup]
+    briefings: Briefings
 
     def setup(self, *, on_map: bool = False, **changes: Any) -> Setup:
         """On the map it has hidden movement. `changes` are fields of `Setup`."""
         ground = {"map": ready_map(self.map).to_json(), "hidden": True} if on_map else {}
-        return replace(self.build(), **{"name": self.title, "briefing": self.blurb, **ground, **changes})
+        words = {
+            "name": self.title,
+            "briefing": self.blurb,
+            "side_briefings": {"a": self.briefings.a, "b": self.briefings.b},
+            "referee_briefing": self.briefings.referee,
+        }
+        return replace(self.build(), **{**words, **ground, **changes})
 
 
 def sheet_of(name: str, tech_level: int, suspension: str, **keys: Any) -> Sheet:
@@ -157,6 +165,7 @@ READY = {
             "Four Mastiff tanks must take a crossroads from three tank destroyers. A good first game.",
             "crossroads",
             _crossroads,
+            briefings.CROSSROADS,
         ),
         Scenario(
             "river",
@@ -165,6 +174,7 @@ READY = {
             "A company of M-1s forces a river held by tanks and missiles. A reserve arrives on turn 3.",
             "river",
             _river,
+            briefings.RIVER,
         ),
         Scenario(
             "pass",
@@ -173,6 +183,7 @@ READY = {
             "Grav tanks with fusion guns meet by night between two mountains.",
             "pass",
             _pass,
+            briefings.PASS,
         ),
         Scenario(
             "combined",
@@ -182,6 +193,7 @@ READY = {
             "mortars and a fortress battery.",
             "river",
             combined_arms.build,
+            briefings.COMBINED,
         ),
     )
 }
