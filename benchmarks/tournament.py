@@ -1,14 +1,14 @@
-"""The veteran against simpler players, on generated maps and forces. Each battle is fought from both sides."""
+"""The veteran against simpler players, on generated maps and forces, with each battle fought both ways."""
 
 import math
 import statistics
 from concurrent.futures import ProcessPoolExecutor
 
-from benchmarks.computer.battles import generated
-from benchmarks.computer.rivals import RIVALS
 from benchmarks.harness import Bench
 from combat.balance.playout import computer, playout
 from combat.engine.model.basics import ENEMY, SIDES
+from trials.computer.battles import generated
+from trials.computer.rivals import RIVALS
 
 # No figure of the computer's was chosen by looking at battles with this in their seeds.
 SEED = "held out"
@@ -37,8 +37,7 @@ def run(bench: Bench) -> None:
         # The two battles of a pair are not independent, so the pairs are what is counted.
         share, margin = statistics.fmean(shares), 1.96 * statistics.stdev(shares) / math.sqrt(len(shares))
         label = f"The veteran's share of the points against the {rival}"
-        print(
-            f"{'met   ' if share >= target else 'MISSED'} {share:8.1%} ≥ {target:4.0%}  {label} (± {margin:.1%})"
-        )
+        verdict = "met   " if share >= target else "MISSED"
+        print(f"{verdict} {share:8.1%} ≥ {target:4.0%}  {label} (± {margin:.1%})")
         if share < target:
             bench.missed.append(label)

@@ -42,7 +42,7 @@ class Shot(NamedTuple):
 
 
 def attacks(situation: Situation) -> list[Advice]:
-    """One attack for each unit that has a good one. Those whose target falls first lapse, and choose again."""
+    """One for each unit that has a good one. A unit whose target falls first chooses again."""
     options = [shots for unit in situation.own if unit.may_fire and (shots := _worthwhile(situation, unit))]
     options.sort(key=lambda shots: -max(shot.wins - shot.loses for shot in shots))
     standing: dict[str, float] = {}
@@ -136,8 +136,8 @@ def _fighter(situation: Situation, unit: UnitView, profile: Profile, other: Unit
 def _why(shots: list[Shot]) -> str:
     best = shots[0]
     sentence = (
-        f"{best.firer.label} sees {best.target.label}'s {_FACES[best.aspect]} at {format_distance(best.range_m)}: "
-        f"about {format_percent(best.wins)} to knock it out with its {best.weapon.name}"
+        f"{best.firer.label} sees {best.target.label}'s {_FACES[best.aspect]} "
+        f"at {format_distance(best.range_m)}: {format_percent(best.wins)} to knock it out with its {best.weapon.name}"
     )
     if best.target.sheet is None:
         sentence += ", on a guess at its armor"

@@ -147,14 +147,11 @@ class Board:
 
     @cached_property
     def _from_zones(self) -> dict[str, Floats]:
-        points = shapely.points(self.xy)
-        zones = {side: terrain.zone_features(self.terrain.map, side) for side in "ab"}
-        return {
-            side: shapely.distance(
-                shapely.union_all([shapely.Polygon(each.points) for each in drawn]), points
-            )
-            for side, drawn in zones.items()
-        }
+        points, found = shapely.points(self.xy), {}
+        for side in "ab":
+            zones = [shapely.Polygon(each.points) for each in terrain.zone_features(self.terrain.map, side)]
+            found[side] = np.asarray(shapely.distance(shapely.union_all(zones), points))
+        return found
 
 
 def bearings(east: Floats, south: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """What comes of one kind of unit meeting another, for every case at once.
 
-A case is a range, the shelter that each has from the other, and the aspect that the enemy shows. These figures
-rank thousands of spots, so they are rounder than the exact odds by which a target is chosen.
+A case is a range, the shelter that each has from the other, and the aspect that the enemy shows. These
+figures rank thousands of spots, so they are rounder than the exact odds by which a target is chosen.
 """
 
 from functools import lru_cache
@@ -65,7 +65,7 @@ def hull_down_case(case: int) -> int:
 
 @lru_cache(maxsize=256)
 def _gunnery(firer: Profile, target: Profile, options: RulesOptions) -> tuple[Indexes, Floats, Floats]:
-    """By range and aspect, for its best weapon: the number to hit, a hit's chance to disable, and its shots."""
+    """By range and aspect, for its best weapon: the number to hit, a hit's chance to disable, the shots."""
     shape = (len(RANGES_M), len(GROUND_ASPECTS))
     needs, kills, shots, best = np.full(shape, 13), np.zeros(shape), np.ones(shape), np.zeros(shape)
     for weapon in firer.weapons:
@@ -129,7 +129,7 @@ def _exchange(
 def table(
     own: Kind, enemy: Kind, options: RulesOptions, light: Light, *, moving: bool, known: bool
 ) -> Floats:
-    """By case and column. An unseen enemy that is `moving` has just come into view, and so is fired on first."""
+    """By case and column. An unseen enemy that is `moving` comes into view, and so is fired on first."""
     found = np.zeros((*_SHAPE, SIGHTS + 1))
     [mine] = own.profiles
     for theirs in enemy.profiles:

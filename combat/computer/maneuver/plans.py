@@ -53,7 +53,7 @@ class Planner:
         return Goal(name, tuple(np.flatnonzero(away <= max(radius_cm, away.min())).tolist()), is_objective)
 
     def _share_out_goals(self) -> dict[str | None, Goal]:
-        """Each platoon takes a near objective that others have not taken; with none, it goes for the enemy."""
+        """Each platoon takes a near objective that few others have; with none, it goes for the enemy."""
         moves_left, margin = self.situation.moves_left, 1.1 if self.board.terrain.map.grid else 0.05
         objectives = [
             self._goal(each.name, each.position, each.radius_m / terrain.METRES_PER_CM - margin, True)
@@ -124,7 +124,7 @@ class Planner:
             field, keen = outlook.later if hop > 1 else outlook.now, _PATIENCE**hop
             onward = value + each_turn + _A_TURN_EARLY * there * (hop == hops - 2)
             lookout = _LOOKOUT * (1 + 9 * observes) * field[:, SIGHTS]
-            # A unit that is lost forfeits what it would have gained, but is not spared what it would have paid.
+            # A unit that is lost also forfeits what it would have gained.
             stake = caution + np.maximum(onward, 0)
             staying = onward + keen * (field[:, GAIN] + lookout) - stake * field[:, LOSS]
             arriving = onward + keen * field[:, GAIN_MOVING] - stake * field[:, LOSS_MOVING] - _RESTLESSNESS

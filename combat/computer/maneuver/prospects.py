@@ -1,4 +1,4 @@
-"""What each spot risks and offers a unit, from the enemies that are known and those that are reckoned with."""
+"""What each spot risks and offers a unit, from known enemies and those that are reckoned with."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -208,10 +208,10 @@ class Prospects:
         return terrain.bearing((0, 0), tuple((xy * weights[:, None]).sum(axis=0).tolist()))
 
     def most_likely_enemy(self, near: Point) -> Point:
-        """Where to go looking. The parts of the map take turns, since it keeps no note of where it has been."""
+        """Where to go looking. Parts of the map take turns, as it keeps no note of where it has been."""
         if self.enemies and self.weights.max() > 0.3:
             away = np.hypot(*(self.enemy_xy - near).T)
             return place(self.enemies[int((self.weights / (away + 10)).argmax())])
         xy, table = self.reckoning.xy, self.board.terrain.map
         third = (xy[:, 0] * 3 // table.width) == (1 + self.situation.view.turn // 6) % 3
-        return self.board.spots[self.board.posts[(self.crowd.waiting * (1 + 2 * third)).argmax()]]
+        return self.board.spots[int(self.board.posts[(self.crowd.waiting * (1 + 2 * third)).argmax()])]

@@ -5,11 +5,11 @@ import time
 from collections import defaultdict
 from itertools import count
 
-from benchmarks.computer.battles import of_size
 from benchmarks.harness import Bench, medians
 from combat.balance.playout import playout, steps
 from combat.engine.model.setup import Setup
 from combat.engine.scenarios import READY
+from trials.computer.battles import of_size
 
 FEW, MANY = 15, 150
 

@@ -1,4 +1,4 @@
-"""python -m trials.computer [--battles 1000] [--seed 1]: the computer plays both sides of every kind of map battle."""
+"""python -m trials.computer has the computer play both sides of every kind of map battle."""
 
 import argparse
 import sys
@@ -9,7 +9,6 @@ from random import Random
 
 from msgspec.structs import replace
 
-from benchmarks.computer.battles import generated
 from combat.balance.playout import LONGEST_TURNS, Stalled
 from combat.computer.levels import LEVELS
 from combat.computer.player import advise
@@ -21,6 +20,7 @@ from combat.engine.model.setup import Setup
 from combat.engine.scenarios import READY
 from combat.engine.selfplay.guns_and_troops import equip
 from combat.engine.selfplay.setups import random_setup
+from trials.computer.battles import generated
 
 _MOST_ORDERS = 20_000
 

@@ -1,0 +1,1 @@
+"""The computer player on generated maps and forces."""
