@@ -9,8 +9,8 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from msgspec.structs import replace
 
-from combat.battles.setup import drafting
 from combat.battles.storage import drafts, store
+from combat.engine.model import drafting
 from combat.engine.model.basics import Refused, Side
 from combat.models.battles import Battle
 from combat.models.rosters import LedgerEntry, Roster

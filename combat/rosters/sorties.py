@@ -8,7 +8,7 @@ from math import ceil
 
 from msgspec.structs import replace
 
-from combat.battles.setup import drafting
+from combat.engine.model import drafting
 from combat.engine.model.basics import ENEMY, SIDES, Refused, Side
 from combat.engine.model.setup import Setup
 from combat.engine.model.words import listed

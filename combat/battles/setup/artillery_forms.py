@@ -10,7 +10,6 @@ from msgspec.structs import asdict, replace
 from afvdesign.library.picker import VehicleField
 from afvdesign.rules.charts.artillery import PIECES, SHELLS
 from combat.battles.setup.draft import digest
-from combat.battles.setup.drafting import formation_in
 from combat.battles.setup.fields import NameSelect, number_field, switch, text_field
 from combat.battles.setup.unit_forms import AddingForm, ToolForm, UnitsForm, tech_level_field
 from combat.engine.model import troop_sheets
@@ -26,6 +25,7 @@ from combat.engine.model.artillery import (
     Zone,
 )
 from combat.engine.model.basics import MAX_RANGE_M, SIDES, Refused, Side
+from combat.engine.model.drafting import formation_in
 from combat.engine.model.forces import sheet_from_design
 from combat.engine.model.setup import Setup
 from combat.engine.model.sheets import Sheet

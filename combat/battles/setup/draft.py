@@ -9,9 +9,10 @@ import msgspec
 from django.db import transaction
 from django.utils import timezone
 
-from combat.battles.setup import drafting, ground
+from combat.battles.setup import ground
 from combat.battles.storage import drafts, lock, store
 from combat.engine.log import codec
+from combat.engine.model import drafting
 from combat.engine.model.basics import ENEMY, SIDES, Refused, Role, Side
 from combat.engine.model.real_dice import why_not_real_dice
 from combat.engine.model.setup import Setup

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from combat.battles.setup import drafting
 from combat.battles.setup.pictures import picture_of
+from combat.engine.model import drafting
 from combat.engine.model.artillery import Battery, Observer, Support, Zone
 from combat.engine.model.basics import SIDES, Side
 from combat.engine.model.setup import FormationSpec, Setup

@@ -5,10 +5,10 @@ from typing import Any
 from django import forms
 from msgspec.structs import asdict, replace
 
-from combat.battles.setup import drafting
 from combat.battles.setup.draft import digest
 from combat.battles.setup.fields import number_field, rating_from, roll_rating_switch, switch, text_field
 from combat.battles.setup.unit_forms import ToolForm
+from combat.engine.model import drafting
 from combat.engine.model.basics import MAX_RATING, SIDES, Side
 from combat.engine.model.setup import Setup
 from combat.engine.player.menus import DEFILADES, STANDING_ORDERS

@@ -6,9 +6,10 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST
 from msgspec.structs import replace
 
-from combat.battles.setup import draft, drafting
+from combat.battles.setup import draft
 from combat.battles.storage import drafts, store
 from combat.battles.storage.access import battle_to_referee
+from combat.engine.model import drafting
 from combat.engine.scenarios import READY
 from combat.maps.choices import find_map
 from hulldown.core.access import member_of, members_only

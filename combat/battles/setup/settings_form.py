@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from django import forms
 from msgspec.structs import asdict, replace
 
-from combat.battles.setup import drafting, ground
+from combat.battles.setup import ground
 from combat.battles.setup.draft import OWN_COPY, Draft, digest
 from combat.battles.setup.fields import PlaceField, number_field, switch, text_field
+from combat.engine.model import drafting
 from combat.engine.model.basics import MAX_RANGE_M, ROLL_KINDS, SIDES, Role
 from combat.engine.model.setup import SITUATIONS
 from combat.engine.queries.setup_checks import MAX_OBJECTIVES

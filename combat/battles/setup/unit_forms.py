@@ -7,7 +7,6 @@ from django import forms
 from afvdesign.library.picker import VehicleField, offer_vehicles
 from afvdesign.rules import charts
 from afvdesign.rules.charts.weapons import MAIN_WEAPONS
-from combat.battles.setup import drafting
 from combat.battles.setup.fields import (
     NameSelect,
     number_field,
@@ -16,7 +15,7 @@ from combat.battles.setup.fields import (
     switch,
     text_field,
 )
-from combat.engine.model import forces, troop_sheets
+from combat.engine.model import drafting, forces, troop_sheets
 from combat.engine.model.basics import MAX_RATING, MAX_UNITS, SIDES, Refused
 from combat.engine.model.setup import Setup
 from combat.engine.model.sheets import Screen, Sheet

@@ -15,13 +15,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
 
-from combat.battles.setup import drafting, page
+from combat.battles.setup import page
 from combat.battles.setup.draft import Draft, digest, draft_of, keep, saved_last_by, start
 from combat.battles.setup.formation_forms import HigherFormationForm
 from combat.battles.setup.settings_form import SettingsForm, settings_version
 from combat.battles.setup.tools import FIRST_TOOL, TOOLS
 from combat.battles.setup.unit_forms import AddingForm, ToolForm
 from combat.battles.storage.access import battle_to_referee
+from combat.engine.model import drafting
 from combat.engine.model.basics import Refused
 from combat.engine.model.setup import Setup
 from combat.maps import points

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from afvdesign.library.picker import VehicleField, offer_vehicles
 from afvdesign.rules.worlds.quotes import DOWN_PAYMENT_PERCENT, Quote, Terms, quote
-from combat.battles.setup.drafting import labels_from
 from combat.battles.setup.fields import number_field, text_field
 from combat.engine.model.basics import MAX_UNITS, Refused
+from combat.engine.model.drafting import labels_from
 from combat.rosters import contracts, supply, workshop
 from combat.rosters.supply import MAX_CREDITS
 from combat.rosters.unit import MAX_LABEL, Change, Staff, Unit, Vehicle

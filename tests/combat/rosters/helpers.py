@@ -3,9 +3,9 @@ from msgspec.structs import replace
 
 from afvdesign.rules.design.examples import example
 from afvdesign.rules.worlds.quotes import quote
-from combat.battles.setup import drafting
 from combat.battles.storage import drafts, store
 from combat.engine.commands import EndBattle, Inflict
+from combat.engine.model import drafting
 from combat.engine.model.forces import sheet_from_design
 from combat.rosters import ledger, passing_time, supply
 from combat.rosters.unit import FORMAT, Staff, Unit

@@ -1,7 +1,7 @@
 import pytest
 
-from combat.battles.setup import drafting
 from combat.battles.storage import drafts
+from combat.engine.model import drafting
 from combat.rosters import ledger
 from tests.combat.rosters.helpers import (
     act,

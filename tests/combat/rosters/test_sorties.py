@@ -4,10 +4,10 @@ import pytest
 from django.urls import reverse
 from msgspec.structs import replace
 
-from combat.battles.setup import drafting
 from combat.battles.storage import drafts, store, transfer
 from combat.engine.commands import EndBattle, EndPhase, Fire, Inflict, OverrideUnit, Undo
 from combat.engine.events.morale import MoraleRolled
+from combat.engine.model import drafting
 from combat.engine.model.basics import Refused
 from combat.engine.model.sheets import UNHARMED
 from combat.engine.queries.setup_checks import problems

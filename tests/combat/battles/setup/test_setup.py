@@ -5,8 +5,8 @@ from django.utils import timezone
 
 from afvdesign.library import builtin
 from afvdesign.models import Vehicle
-from combat.battles.setup import drafting
 from combat.battles.storage import store
+from combat.engine.model import drafting
 from combat.engine.model.basics import Refused
 from combat.engine.scenarios import READY
 from combat.models.battles import Battle
