@@ -18,7 +18,7 @@ from combat.battles.storage.lock import seats_of
 from combat.engine.commands import Command, Note, Undo
 from combat.engine.dice import SeededDice
 from combat.engine.log import correct
-from combat.engine.model.basics import ENEMY, ROLES, Role
+from combat.engine.model.basics import ENEMY, ROLES, SIDES, Role
 from combat.engine.player.view import View
 from combat.models.battles import Battle, Seat
 from hulldown.core.access import ask_to_sign_in, by_link
@@ -77,6 +77,10 @@ class Sitting:
     def plays_the_referee(self) -> bool:
         side = lock.side_played(self.battle)
         return side is not None and self.role == ENEMY[side]
+
+    @property
+    def against_computer(self) -> bool:
+        return self.role in SIDES and bool(self.battle.computer_at(ENEMY[self.role]))
 
     @property
     def asked_to_unlock(self) -> bool:

@@ -27,7 +27,10 @@ class Battle(models.Model):
         OVER = "over", "Over"
         IMPORTING = "importing", "Being imported"
 
-    referee = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="battles")
+    # A visitor's battle against the computer has none.
+    referee = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="battles"
+    )
     # Whoever handed it over, who may take it back until the new referee does something with it.
     handed_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
@@ -59,6 +62,17 @@ class Battle(models.Model):
     referee_plays = models.CharField(max_length=1, blank=True)
     unlock_asked = models.BooleanField(default=False)
 
+    # The level at which the computer plays each side, if it does, and since when play has waited for it.
+    computer_a = models.CharField(max_length=10, blank=True, default="")
+    computer_b = models.CharField(max_length=10, blank=True, default="")
+    computer_due = models.DateTimeField(null=True, blank=True, db_index=True)
+    # It began against the computer, whose seat nobody has held.
+    solo = models.BooleanField(default=False)
+    ends_idle_phases = models.BooleanField(default=False)
+    # For a visitor's battle: digests of their browser's mark and of their address.
+    visitor = models.CharField(max_length=32, blank=True, default="", db_index=True)
+    started_from = models.CharField(max_length=32, blank=True, default="")
+
     objects = BattleQuerySet.as_manager()
 
     def __str__(self) -> str:
@@ -70,6 +84,14 @@ class Battle(models.Model):
     def version_for(self, role: str) -> int:
         version: int = getattr(self, f"version_{role}")
         return version
+
+    def computer_at(self, role: str) -> str:
+        """The level at which the computer plays this seat, or nothing."""
+        return self.computer_a if role == "a" else self.computer_b if role == "b" else ""
+
+    @property
+    def has_computer(self) -> bool:
+        return bool(self.computer_a or self.computer_b)
 
 
 class BattleSetup(models.Model):

@@ -109,7 +109,8 @@ def draft_of(battle: Battle) -> Draft:
     """On the present edition of its map."""
     stored = BattleSetup.objects.get(pk=battle.pk)
     setup, choices = codec.load_setup(stored.data), msgspec.convert(stored.choices, Choices)
-    source = find_map(battle.referee, str(stored.source_map_id)) if stored.source_map_id else None
+    owner, key = battle.referee, stored.source_map_id
+    source = find_map(owner, str(key)) if owner and key else None
     if source is None:
         return Draft(setup, _key_of(setup.map), choices)
     if source.text != setup.map:

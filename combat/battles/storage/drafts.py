@@ -13,7 +13,7 @@ from hulldown.core.models import Member
 
 
 @transaction.atomic
-def create(referee: Member, setup: Setup) -> Battle:
+def create(referee: Member | None, setup: Setup) -> Battle:
     """A draft. It need not be fit to start."""
     battle = Battle.objects.create(referee=referee, **_listing(setup))
     BattleSetup.objects.create(battle=battle, data=_readable(setup))
