@@ -20,7 +20,12 @@ _ONE_AT_A_TIME: dict[str, tuple[Step, ...]] = {
     "artillery": (artillery.missions,),
 }
 # And the step after which nothing can change its mind, so that the phase can end at once.
-_LAST: dict[str, Step] = {"deployment": deployment.deploy, "move": moves.moves, "track": turrets.track}
+_LAST: dict[str, Step] = {
+    "deployment": deployment.deploy,
+    "move": moves.moves,
+    "track": turrets.track,
+    "fire": troops.strips,
+}
 
 
 def advise(view: View, level: Level = "veteran") -> list[Advice]:
@@ -42,4 +47,5 @@ def advise_with(view: View, judgement: Judgement) -> list[Advice]:
         if advice := step(situation):
             return advice
     advice = _LAST[activity](situation) if activity in _LAST else []
+    advice += artillery.check_fire(situation, advice)
     return [*advice, Advice(EndPhase(), "Nothing more is worth doing in this phase.")]

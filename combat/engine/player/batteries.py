@@ -51,6 +51,8 @@ class BatteryView(Value, frozen=True):
     # Why it cannot fire at all.
     obstacle: str
     mission: MissionView | None = None
+    # Its pieces, if they are on the table.
+    units: tuple[str, ...] = ()
 
     @property
     def procedure(self) -> str:
@@ -71,6 +73,8 @@ class HeardView(Value, frozen=True):
     volleys: int
     located: bool
     points: tuple[Point, ...] = ()
+    # When it was last heard.
+    fired_turn: int = 0
 
 
 class DefenseView(Value, frozen=True):
@@ -103,6 +107,7 @@ def battery_card(state: State, battery: Battery, role: Role) -> BatteryView:
         observers_of(state.setup, battery.id),
         obstacle,
         _mission(state, battery, mission, role) if mission else None,
+        battery.units,
     )
 
 
@@ -121,7 +126,9 @@ def _mission(state: State, battery: Battery, mission: Mission, role: Role) -> Mi
 def heard_card(state: State, battery: Battery, role: Role) -> HeardView:
     now, name = state.battery(battery.id), state.battery_name(battery.id, role)
     points = now.fix.points if now.fix else ()
-    return HeardView(battery.id, name, ENEMY[battery.side], now.volleys, now.fix is not None, points)
+    return HeardView(
+        battery.id, name, ENEMY[battery.side], now.volleys, now.fix is not None, points, now.fired_turn
+    )
 
 
 def defense_card(state: State, side: Side) -> DefenseView | None:

@@ -95,7 +95,10 @@ def _batteries(state: State, role: Role) -> Iterator[tuple[str, BatteryState]]:
         elif role != "spectator" and key in state.heard:
             fired_from = () if state.setup.hidden else now.fired_from
             fix = now.fix and Fix(now.fix.points)
-            yield key, BatteryState(volleys=now.volleys, fired_from=fired_from, fix=fix)
+            yield (
+                key,
+                BatteryState(fired_turn=now.fired_turn, volleys=now.volleys, fired_from=fired_from, fix=fix),
+            )
 
 
 def _add_enemies(known: State, state: State, side: Side, role: Role) -> None:

@@ -2,12 +2,13 @@
 
 from combat.engine.model.basics import ENEMY, Order, Phase, Point, Refused, Side
 from combat.engine.model.prompts import Prompt
-from combat.engine.model.sheets import DISCHARGER, Sheet
+from combat.engine.model.sheets import DISCHARGER, MINE_STRIPS, Sheet
 from combat.engine.model.state import UnitState
 
 __all__ = [
     "DISCHARGER",
     "ENEMY",
+    "MINE_STRIPS",
     "Order",
     "Phase",
     "Point",
