@@ -163,6 +163,19 @@ def without(setup: Setup, kind: str, key: str) -> Setup:
     return pruned(replace(setup, artillery=kept))
 
 
+def without_side(setup: Setup, side: Side) -> Setup:
+    """Without anything of this side's, on the table or off it."""
+    spec = setup.artillery
+    kept = replace(
+        spec,
+        batteries=tuple(each for each in spec.batteries if each.side != side),
+        zones=tuple(each for each in spec.zones if each.side != side),
+        support={owner: support for owner, support in spec.support.items() if owner != side},
+    )
+    setup = remove_units(replace(setup, artillery=kept), set(setup.forces[side]))
+    return replace(setup, formations=tuple(each for each in setup.formations if each.side != side))
+
+
 def swap_sides(setup: Setup) -> Setup:
     """Side B becomes Side A. A surprised force stays so, and each takes the other's zone on a map."""
     situation = setup.situation
