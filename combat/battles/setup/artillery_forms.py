@@ -12,7 +12,7 @@ from afvdesign.rules.charts.artillery import PIECES, SHELLS
 from combat.battles.setup.draft import digest
 from combat.battles.setup.fields import NameSelect, number_field, switch, text_field
 from combat.battles.setup.unit_forms import AddingForm, ToolForm, UnitsForm, tech_level_field
-from combat.engine.model import troop_sheets
+from combat.engine.model import kinds
 from combat.engine.model.artillery import (
     MAX_BATTERIES,
     MAX_GUNS,
@@ -58,15 +58,8 @@ class PieceFields(AddingForm):
 
     def sheet(self) -> Sheet:
         values = self.cleaned_data
-        level, load = values["tech_level"], {shell: values[shell] for shell in SHELLS if values[shell]}
-        gun = guns.standard_gun(values["piece"], level, values["rocket"])
-        reasons = [guns.why_not_gun(gun.piece, level, gun.rocket)]
-        reasons += [guns.why_not_shell(gun, level, shell) for shell in load]
-        if found := list(dict.fromkeys(filter(None, reasons))):
-            raise Refused(f"That is not allowed: {'; '.join(found)}.")
-        if not load:
-            raise Refused("Give it some shells.")
-        return troop_sheets.towed_gun(gun, level, load, laser_com=values["laser_com"])
+        load = {shell: values[shell] for shell in SHELLS if values[shell]}
+        return kinds.TowedGun(values["piece"], values["tech_level"], load, values["rocket"], values["laser_com"]).sheet()
 
 
 class TowedGunsForm(PieceFields, UnitsForm):
@@ -117,11 +110,11 @@ class OffTableVehicleForm(OffTableForm):
         return sheet
 
 
-def _units(setup: Setup, side: Side, *kinds: str) -> list[tuple[str, str]]:
+def _units(setup: Setup, side: Side, *wanted: str) -> list[tuple[str, str]]:
     return [
         (unit, f"{setup.name_of[unit]} ({setup.sheet_of[unit].name})")
         for unit in setup.forces[side]
-        if not kinds or setup.sheet_of[unit].kind in kinds
+        if not wanted or setup.sheet_of[unit].kind in wanted
     ]
 
 
@@ -228,7 +221,8 @@ class RideForm(VersionedForm, ToolForm):
         carriers = {rider.id: self.cleaned_data[f"carrier_{rider.id}"] or None for rider in self.riders}
         units = tuple(replace(each, carrier=carriers.get(each.id, each.carrier)) for each in setup.units)
         changed = replace(setup, units=units)
-        if faults := sorted(set(overloads(changed)) - set(overloads(setup))):
+        before = {fault.text for fault in overloads(setup)}
+        if faults := sorted({fault.text for fault in overloads(changed)} - before):
             raise Refused(" ".join(faults))
         return changed
 

@@ -15,7 +15,7 @@ from combat.battles.setup.fields import (
     switch,
     text_field,
 )
-from combat.engine.model import drafting, forces, troop_sheets
+from combat.engine.model import drafting, forces, kinds
 from combat.engine.model.basics import MAX_RATING, MAX_UNITS, SIDES, Refused
 from combat.engine.model.setup import Setup
 from combat.engine.model.sheets import Screen, Sheet
@@ -23,10 +23,6 @@ from combat.rules.armory import stat_line
 from combat.rules.artillery import infantry
 from combat.rules.profile import ASPECTS, Faces
 from hulldown.core.models import Member
-
-_PROFILE_FIGURES = (
-    *("rounds", "missiles", "suspension", "computer", "mine_strips", "jammer", "battle_display", "painted"),
-)
 
 
 def tech_level_field() -> forms.Field:
@@ -114,6 +110,11 @@ class UnitsForm(AddingForm):
             self.initial["platoon"] = empty[0]
         self.fields["platoon"].initial = SIDES[0]
 
+    def described(self, kind: type[kinds.StatLine | kinds.Infantry | kinds.Truck], **figures: Any) -> Sheet:
+        """The fields are named as the kind's are, but for `figures`."""
+        values = self.cleaned_data | {"name": self.cleaned_data["kind"]} | figures
+        return kind(**{name: values[name] for name in kind.__struct_fields__}).sheet()
+
     def applied_to(self, setup: Setup) -> Setup:
         values, sheet = self.cleaned_data, self.sheet()
         platoon = values["platoon"]
@@ -179,33 +180,8 @@ class StatLineForm(UnitsForm):
 
     def sheet(self) -> Sheet:
         values = self.cleaned_data
-        armor = [
-            values["front"] * charts.ASPECT_PERCENT[aspect] // 100
-            if values[aspect] is None
-            else values[aspect]
-            for aspect in ASPECTS
-        ]
-        screen, sprays = values["discharger"], values["discharger_rounds"]
-        profile = stat_line(
-            values["kind"],
-            values["tech_level"],
-            Faces(*armor),
-            values["weapon"] or None,
-            turreted=not values["no_turret"],
-            sensors=tuple(values["sensors"]),
-            aerosol="none" if screen == "smoke" else screen,
-            aerosol_rounds=0 if screen in ("none", "smoke") else sprays,
-            **{name: values[name] for name in _PROFILE_FIGURES},
-        )
-        return forces.sheet_from_profile(
-            profile,
-            stores=[forces.discharger_store(screen, sprays)] * (screen == "smoke"),
-            size=charts.category_of(values["tons"]),
-            speeds=forces.usual_speeds(values["suspension"], values["tons"]),
-            crew=values["crew"],
-            turret_crew=max(values["crew"] - 1, 0),
-            discharger=screen,
-        )
+        armor = kinds.StatedArmor(*(values[aspect] for aspect in ASPECTS))
+        return self.described(kinds.StatLine, armor=armor, weapon=values["weapon"] or None, turreted=not values["no_turret"], sensors=tuple(values["sensors"]))
 
     def clean(self) -> None:
         suspension, tons = self.cleaned_data.get("suspension"), self.cleaned_data.get("tons")
@@ -233,15 +209,7 @@ class InfantryForm(UnitsForm):
     )
 
     def sheet(self) -> Sheet:
-        values = self.cleaned_data
-        if values["weapon"] and (reason := infantry.why_not_weapon(values["weapon"], values["tech_level"])):
-            raise Refused(reason)
-        if values["weapon"] and values["weapons"] > values["men"]:
-            raise Refused("There are more weapons than men.")
-        figures = {name: values[name] for name in ("weapons", "rounds", "battle_armor", "kph")}
-        return troop_sheets.infantry_unit(
-            values["kind"], values["tech_level"], values["men"], values["weapon"], **figures
-        )
+        return self.described(kinds.Infantry, weapon=self.cleaned_data["weapon"] or None)
 
 
 class SoftSkinnedForm(UnitsForm):
@@ -260,16 +228,4 @@ class SoftSkinnedForm(UnitsForm):
     closed = switch("Closed body", "Its passengers cannot fire out.")
 
     def sheet(self) -> Sheet:
-        values = self.cleaned_data
-        row = charts.SUSPENSIONS[values["suspension"]]
-        if values["tech_level"] < row.tech_level:
-            raise Refused(f"{row.name} needs TL{row.tech_level}.")
-        return troop_sheets.soft_skinned(
-            values["kind"],
-            values["tech_level"],
-            values["suspension"],
-            crew=values["crew"],
-            seats=values["seats"],
-            open_topped=not values["closed"],
-            hull=values["hull"],
-        )
+        return self.described(kinds.Truck)

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import msgspec
 
 from afvdesign.rules.charts.artillery import PIECES
 from combat.engine.model.basics import MAX_FORMATIONS, MAX_RANGE_M, MAX_UNITS, SIDES
 from combat.engine.model.faults import explain
-from combat.engine.model.setup import Setup, UnitSpec
+from combat.engine.model.setup import Objective, Setup, UnitSpec
 from combat.engine.model.sheets import Sheet
 from combat.engine.queries.batteries import link_lacks
 from combat.engine.queries.troops import why_no_room
@@ -24,79 +25,92 @@ MAX_ROF = 100
 MAX_BURST_M = 500
 # Guns times rate of fire, which is the most rolls that one volley can need.
 MAX_VOLLEY = 2000
+TOO_LARGE = f"A battle holds at most {MAX_UNITS} units, in at most {MAX_FORMATIONS:,} formations."
+
+
+class Fault(NamedTuple):
+    text: str
+    # The record at fault, such as a unit or an objective, and its field.
+    about: object = None
+    field: str = ""
+    # Something has yet to be added or placed, as in any set-up that is being made.
+    unfinished: bool = False
 
 
 def problems(setup: Setup) -> list[str]:
+    return list(dict.fromkeys(fault.text for fault in faults(setup)))
+
+
+def faults(setup: Setup) -> list[Fault]:
     if max(len(setup.units), len(setup.sheets)) > MAX_UNITS or len(setup.formations) > MAX_FORMATIONS:
-        return [f"A battle holds at most {MAX_UNITS} units, in at most {MAX_FORMATIONS:,} formations."]
+        return [Fault(TOO_LARGE)]
     try:
         # Limits on single fields are checked on reading, so this proves that it can be read again.
         msgspec.json.decode(msgspec.json.encode(setup), type=Setup)
     except msgspec.DecodeError as error:
-        return [explain(error)]
+        return [Fault(explain(error))]
     except (UnicodeError, OverflowError):
-        return ["The set-up holds text or a number that cannot be stored."]
+        return [Fault("The set-up holds text or a number that cannot be stored.")]
     # The second group relies on every reference being sound.
-    found = list(_references(setup)) or [*_forces(setup), *_ground(setup), *_artillery(setup)]
-    return list(dict.fromkeys(found))
+    return list(_references(setup)) or [*_forces(setup), *_ground(setup), *_artillery(setup)]
 
 
-def _references(setup: Setup) -> Iterator[str]:
+def _references(setup: Setup) -> Iterator[Fault]:
     ids = Counter(item.id for item in setup.units) + Counter(item.id for item in setup.formations)
-    yield from (f"The id {key} is used twice." for key, count in ids.items() if count > 1)
+    yield from (Fault(f"The id {key} is used twice.") for key, count in ids.items() if count > 1)
     for formation in setup.formations:
         if formation.parent is None:
             continue
         parent = setup.formation.get(formation.parent)
         if parent is None or parent.side != formation.side:
-            yield f"{formation.name} belongs to a formation that is not on its side."
+            yield Fault(f"{formation.name} belongs to a formation that is not on its side.", formation)
         elif ECHELONS.index(parent.echelon) <= ECHELONS.index(formation.echelon):
-            yield f"{formation.name}, a {formation.echelon}, cannot be part of a {parent.echelon}."
+            yield Fault(f"{formation.name}, a {formation.echelon}, cannot be part of a {parent.echelon}.", formation, "echelon")
     for unit in setup.units:
         platoon = setup.formation.get(unit.platoon)
         if platoon is None or platoon.echelon != "platoon":
-            yield f"{unit.label} must be in a platoon."
+            yield Fault(f"{unit.label} must be in a platoon.", unit)
         if unit.sheet not in setup.sheets:
-            yield f"{unit.label} has no record sheet."
+            yield Fault(f"{unit.label} has no record sheet.", unit)
 
 
-def _forces(setup: Setup) -> Iterator[str]:
+def _forces(setup: Setup) -> Iterator[Fault]:
     for side in SIDES:
         if not setup.forces[side]:
-            yield f"{setup.side_name(side) or f'Side {side.upper()}'} has no units."
+            yield Fault(f"{setup.side_name(side) or f'Side {side.upper()}'} has no units.", side, "platoons", True)
     labels = Counter(unit.label.strip().casefold() for unit in setup.units)
     for unit in setup.units:
         if not unit.label.strip():
-            yield "Every unit needs a label."
+            yield Fault("Every unit needs a label.", unit, "label")
         elif labels[unit.label.strip().casefold()] > 1:
-            yield f"Two units are labelled {unit.label}."
+            yield Fault(f"Two units are labelled {unit.label}.", unit, "label")
         yield from _unit(setup, unit)
     for formation in setup.formations:
         if not setup.members[formation.id]:
-            yield f"{formation.name} has no units."
+            yield Fault(f"{formation.name} has no units.", formation, unfinished=True)
         if formation.headquarters and (formation.parent is None or formation.echelon != "platoon"):
-            yield f"{formation.name} can be a headquarters only as a platoon of some higher formation."
+            yield Fault(f"{formation.name} can be a headquarters only as a platoon of some higher formation.", formation, "headquarters")
     for sheet in setup.sheets.values():
-        if not _is_sound(sheet):
-            yield f"The figures for {sheet.name[:120]} are beyond what a battle allows."
+        if not is_sound(sheet):
+            yield Fault(f"The figures for {sheet.name[:120]} are beyond what a battle allows.", sheet)
 
 
-def _unit(setup: Setup, unit: UnitSpec) -> Iterator[str]:
+def _unit(setup: Setup, unit: UnitSpec) -> Iterator[Fault]:
     sheet = setup.sheets[unit.sheet]
     if any(count > (sheet.load(key) or 0) for key, count in unit.spent):
-        yield f"{unit.label} has spent more ammunition than it carries."
+        yield Fault(f"{unit.label} has spent more ammunition than it carries.", unit, "spent")
     if unit.harm.crew_killed >= sheet.crew:
-        yield f"{unit.label} has no crew."
+        yield Fault(f"{unit.label} has no crew.", unit, "harm")
     if unit.defilade == "hull" and not sheet.profile.turreted:
-        yield f"{unit.label} has no turret, and so cannot be hull down."
+        yield Fault(f"{unit.label} has no turret, and so cannot be hull down.", unit, "defilade")
     carrier = setup.unit.get(unit.carrier or "")
     if unit.carrier and (
         not carrier or carrier.carrier or setup.side_of[carrier.id] != setup.side_of[unit.id]
     ):
-        yield f"{unit.label} must ride in a vehicle of its own side."
+        yield Fault(f"{unit.label} must ride in a vehicle of its own side.", unit, "carrier")
 
 
-def _is_sound(sheet: Sheet) -> bool:
+def is_sound(sheet: Sheet) -> bool:
     profile = sheet.profile
     return (
         0 < len(profile.armor.normal) == len(profile.armor.vs_laser)
@@ -112,44 +126,46 @@ def _is_sound(sheet: Sheet) -> bool:
     )
 
 
-def _ground(setup: Setup) -> Iterator[str]:
+def _ground(setup: Setup) -> Iterator[Fault]:
     if len(setup.objectives) > MAX_OBJECTIVES:
-        yield f"A battle has at most {MAX_OBJECTIVES} objectives."
+        yield Fault(f"A battle has at most {MAX_OBJECTIVES} objectives.", field="objectives")
     if not setup.map:
         if setup.hidden:
-            yield "Hidden movement needs a map."
+            yield Fault("Hidden movement needs a map.", field="hidden")
         return
     try:
         table = setup.terrain.map
     except MapRefused as refusal:
-        yield f"The map cannot be used. {refusal}"
+        yield Fault(f"The map cannot be used. {refusal}", field="map")
         return
-    places = [(unit.label, unit.position) for unit in setup.units]
-    places += [(objective.name, objective.position) for objective in setup.objectives]
-    yield from (f"{name} is off the map." for name, place in places if place and not table.holds(place))
+    named: list[tuple[str, UnitSpec | Objective]] = [(unit.label, unit) for unit in setup.units]
+    named += [(objective.name, objective) for objective in setup.objectives]
+    for name, each in named:
+        if each.position and not table.holds(each.position):
+            yield Fault(f"{name} is off the map.", each, "position")
 
 
-def _artillery(setup: Setup) -> Iterator[str]:
+def _artillery(setup: Setup) -> Iterator[Fault]:
     spec = setup.artillery
     sheets = [sheet for sheet in setup.sheets.values() if sheet.gun] + [each.sheet for each in spec.batteries]
-    if unsound := [sheet for sheet in sheets if not _is_sound_gun(sheet)]:
-        yield f"{unsound[0].name[:120]} is not an artillery piece that a battle allows."
+    if unsound := [sheet for sheet in sheets if not is_sound_gun(sheet)]:
+        yield Fault(f"{unsound[0].name[:120]} is not an artillery piece that a battle allows.", unsound[0])
         return
     ids = Counter([*setup.name_of, *(battery.id for battery in spec.batteries)])
-    yield from (f"The id {key} is used twice." for key, count in ids.items() if count > 1)
+    yield from (Fault(f"The id {key} is used twice.") for key, count in ids.items() if count > 1)
     batteries = setup.batteries
     for each in batteries.values():
         if each.guns * each.gun.rof > MAX_VOLLEY:
-            yield f"{each.name} would fire over {MAX_VOLLEY:,} rounds at once. Split it up."
+            yield Fault(f"{each.name} would fire over {MAX_VOLLEY:,} rounds at once. Split it up.", each.off_table or setup.formation.get(each.id) or setup.unit[each.id])
     for observer in spec.observers:
         battery = batteries.get(observer.battery)
         if battery is None or observer.unit not in setup.unit or setup.side_of[observer.unit] != battery.side:
-            yield "A forward observer needs a unit and a battery of the same side."
+            yield Fault("A forward observer needs a unit and a battery of the same side.", observer, "unit")
         elif reason := why_no_observer(setup.sheet_of[observer.unit], battery.tech_level):
-            yield f"{setup.name_of[observer.unit]} {reason}."
+            yield Fault(f"{setup.name_of[observer.unit]} {reason}.", observer, "unit")
     for zone in spec.zones:
         if setup.map and not (zone.position and setup.terrain.map.holds(zone.position)):
-            yield f"The preregistered zone {zone.name} needs a place on the map."
+            yield Fault(f"The preregistered zone {zone.name} needs a place on the map.", zone, "position", zone.position is None)
     yield from overloads(setup)
 
 
@@ -161,7 +177,7 @@ def why_no_observer(sheet: Sheet, battery_tech_level: int) -> str:
     return ""
 
 
-def _is_sound_gun(sheet: Sheet) -> bool:
+def is_sound_gun(sheet: Sheet) -> bool:
     gun, armor = sheet.gun, sheet.profile.armor
     return bool(
         gun
@@ -174,7 +190,7 @@ def _is_sound_gun(sheet: Sheet) -> bool:
     )
 
 
-def overloads(setup: Setup) -> Iterator[str]:
+def overloads(setup: Setup) -> Iterator[Fault]:
     loads: dict[str, list[tuple[Sheet, int]]] = {}
     for unit in setup.units:
         if unit.carrier in setup.unit and unit.carrier:
@@ -182,4 +198,4 @@ def overloads(setup: Setup) -> Iterator[str]:
             loads.setdefault(unit.carrier, []).append((sheet, sheet.crew - unit.harm.crew_killed))
     for carrier, aboard in loads.items():
         if reason := why_no_room(setup.sheet_of[carrier], aboard):
-            yield f"{setup.name_of[carrier]} {reason}."
+            yield Fault(f"{setup.name_of[carrier]} {reason}.", setup.unit[carrier])
