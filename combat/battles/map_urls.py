@@ -5,7 +5,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from combat.battles import links
 from combat.battles.play import urls as screen
 from combat.battles.reports import replay, reports
-from combat.battles.setup import scenarios
+from combat.battles.setup import scenario_files, scenarios
 
 _by_seat = [
     *screen.urlpatterns,
@@ -24,6 +24,10 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("battles/<int:pk>/lock/", links.change_lock, name="change_lock"),
     path("invitations/<slug:token>/", links.invitation, name="invitation"),
     path("battles/<int:pk>/keep/", scenarios.keep, name="keep_scenario"),
+    path("battles/<int:pk>/scenario/", scenario_files.of_a_battle, name="export_setup"),
+    path("scenarios/import/", scenario_files.import_file, name="import_scenario"),
+    path("scenarios/ready/<slug:key>/download/", scenario_files.ready, name="export_ready_scenario"),
+    path("scenarios/<int:pk>/download/", scenario_files.saved, name="export_scenario"),
     path("scenarios/<int:pk>/set-up/", scenarios.set_up, name="set_up_scenario"),
     path("scenarios/<int:pk>/delete/", scenarios.delete, name="delete_scenario"),
 ]

@@ -9,6 +9,8 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from combat.engine.scenarios import READY
+from combat.engine.scenarios.file import MAX_BYTES as MAX_SCENARIO_BYTES
 from combat.maps import points
 from combat.maps.choices import map_to_change, map_to_read
 from combat.maps.drawing import board_context, thumbnail
@@ -34,6 +36,8 @@ def index(request: HttpRequest) -> HttpResponse:
     context = {
         "page": page,
         "scenarios": SavedScenario.objects.select_related("owner").defer("setup") if member else (),
+        "ready_scenarios": READY.values(),
+        "scenario_limit": {"bytes": MAX_SCENARIO_BYTES, "megabytes": MAX_SCENARIO_BYTES // 10**6},
         "ready": [_card(key, ready_map(key).to_json()) for key in READY_MAPS],
         "cards": [_card(each.pk, each.text, str(each.owner) if each.shared else "private") for each in page],
     }

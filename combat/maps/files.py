@@ -1,8 +1,6 @@
 """Map files, in and out."""
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
@@ -15,9 +13,10 @@ from hulldown.core import jobs
 from hulldown.core.access import browsing, members_only
 from hulldown.core.changes import repeatable
 from hulldown.core.downloads import attachment
-from hulldown.core.files import FileRefused, check_size, read_json
+from hulldown.core.files import FileRefused, read_json
 from hulldown.core.models import Member
 from hulldown.core.throttle import rate_limited
+from hulldown.core.uploads import start_import
 
 
 def read_map_file(data: bytes) -> BattleMap:
@@ -48,15 +47,7 @@ def export(request: HttpRequest, key: str) -> HttpResponse:
 @rate_limited("map import", per_minute=20)
 @repeatable
 def import_map(request: HttpRequest) -> HttpResponse:
-    upload, back = request.FILES.get("file"), reverse("maps:new")
-    try:
-        if upload is None:
-            raise FileRefused("Choose a map file first.")
-        check_size(upload.size or 0, MAX_MAP_BYTES)
-    except FileRefused as refusal:
-        messages.error(request, f"Nothing was imported. {refusal}")
-        return redirect(back)
-    return redirect(jobs.start(request, import_map_file, "Importing a map", back=back, upload=upload))
+    return start_import(request, import_map_file, "map", MAX_MAP_BYTES, back=reverse("maps:new"))
 
 
 @jobs.job(jobs.SHORT)

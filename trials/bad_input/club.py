@@ -105,7 +105,7 @@ def _battles(club: Club) -> dict[str, Arguments]:
         "maps/": {"key": [saved.pk, "river"], "token": [seats["referee"].token, seats["a"].token]},
         "api/v1/seats/": {"token": [seats["a"].token, seats["b"].token]},
         "maps/battles/": {"pk": [on_map.pk, draft.pk], "role": ["a"]},
-        "maps/scenarios/": {"pk": [SavedScenario.objects.get().pk]},
+        "maps/scenarios/": {"pk": [SavedScenario.objects.get().pk], "key": ["crossroads"]},
     }
 
 

@@ -22,6 +22,7 @@ from combat.engine.battle import Battle
 from combat.engine.commands import Answer, EndPhase
 from combat.engine.dice import SeededDice
 from combat.engine.scenarios import READY
+from combat.engine.scenarios.file import read_scenario
 from combat.models.battles import Battle as StoredBattle
 from combat.rules.terrain import read_map
 from reviews.imports.reader.files import read_ratings
@@ -113,6 +114,7 @@ def _sized(club: Club) -> Iterator[Sized]:
     )
     yield Sized("zip of {} designs", 20, _design_zip, lambda data: list(arrivals_in("designs.zip", data)))
     yield Sized("battle file of {} entries", 100, _battle, import_and_forget)
+    yield Sized("scenario file of {} platoons", 25, samples.scenario_file, read_scenario)
     yield Sized("map file of {} features", 30, samples.map_file, lambda data: read_map(data.decode()))
     for layout in samples.SECTOR_LAYOUTS:
         yield Sized(f"sector of {{}} worlds, {layout}", 400, partial(samples.sector_file, layout), judge)

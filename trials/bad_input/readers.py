@@ -17,7 +17,9 @@ from combat.battles.seats import seats_of, version_at
 from combat.battles.storage import store
 from combat.engine.battle import Battle as PlayedBattle
 from combat.engine.commands import Note
+from combat.engine.dice import SeededDice
 from combat.engine.log import codec
+from combat.engine.scenarios.file import read_scenario
 from combat.models.battles import Battle
 from hulldown.backups.writing import write_backup
 from hulldown.core.files import FileRefused
@@ -158,6 +160,22 @@ def _battle_set_up(club: Club, data: bytes) -> bool:
     return True
 
 
+def _scenario_file(club: Club, data: bytes) -> bool:
+    """What is accepted is shown, downloaded again and, if it can start, played on at random."""
+    arrived = club.browser.upload(reverse("maps:import_scenario"), data).resolver_match
+    if arrived.view_name != "battles:setup":
+        return False
+    read_scenario(
+        club.browser.open(reverse("maps:export_setup", kwargs=arrived.kwargs)).content, unfinished=True
+    )
+    try:
+        setup = read_scenario(data)
+    except FileRefused:
+        return True
+    samples.play_on(PlayedBattle(setup, SeededDice("trial")), Random(data), _ORDERS_PLAYED // 2)
+    return True
+
+
 def _look_back(browser: Browser, battle: Battle) -> None:
     seats = seats_of(battle)
     for role in ("a", "b"):
@@ -229,6 +247,7 @@ READERS = {
     "battle set-up": Reader(
         lambda club: [samples.battle_file(each, 1) for each in club.played], damage_json, _battle_set_up
     ),
+    "scenario file": Reader(lambda club: samples.scenario_files(club.played), damage_json, _scenario_file),
     "map file": Reader(lambda _: [samples.map_file()], damage_json, _map_file),
     "map edit": Reader(lambda _: [_edited_features()], damage_json, _map_edit),
     "sector file": Reader(

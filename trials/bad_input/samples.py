@@ -2,10 +2,12 @@
 
 import io
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
 from random import Random
 from typing import Any
 
+from msgspec.structs import replace
 from openpyxl import Workbook
 
 from afvdesign.rules.design import Design
@@ -17,6 +19,8 @@ from combat.engine.commands import Answer, EndBattle
 from combat.engine.dice import SeededDice
 from combat.engine.log.battle_file import write_battle
 from combat.engine.model.setup import Mode
+from combat.engine.scenarios import READY
+from combat.engine.scenarios.writing import write_scenario
 from combat.engine.selfplay import guns_and_troops
 from combat.engine.selfplay.run import offered_order
 from combat.engine.selfplay.setups import random_setup
@@ -79,6 +83,23 @@ def play_on(battle: Battle, rng: Random, orders: int) -> None:
 
 def battle_file(battle: Battle, entries: int | None = None) -> bytes:
     return write_battle(battle.setup, "trial", battle.entries[:entries])
+
+
+def scenario_files(battles: Iterable[Battle]) -> list[bytes]:
+    """The last has every record sheet written out, so that every figure can be damaged."""
+    setup = READY["combined"].setup(on_map=True)
+    in_full = replace(setup, sheets={key: replace(sheet, cost=1) for key, sheet in setup.sheets.items()})
+    return [*map(write_scenario, (setup, *(battle.setup for battle in battles), in_full))]
+
+
+def scenario_file(platoons: int) -> bytes:
+    """So many a side, each of one vehicle of its own design."""
+    design = design_to_json(example("mastiff"))
+    sides = {
+        side: {"platoons": [{"count": 1, "design": design | {"name": f"{side}{n}"}} for n in range(platoons)]}
+        for side in "ab"
+    }
+    return as_json({"format": "hulldown-scenario/1", "name": "Trial", "sides": sides})
 
 
 def map_file(features: int = 12) -> bytes:

@@ -1,8 +1,7 @@
 """Downloading a battle, and importing one."""
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
@@ -10,13 +9,13 @@ from django.views.decorators.http import require_POST, require_safe
 from combat.battles.storage import transfer
 from combat.battles.storage.access import started_battle
 from combat.engine.log.battle_file import MAX_BYTES, MAX_LOG_BYTES
-from hulldown.core import jobs
 from hulldown.core.access import members_only
 from hulldown.core.changes import repeatable
 from hulldown.core.downloads import streamed_attachment
-from hulldown.core.files import FileRefused, check_size
+from hulldown.core.files import FileRefused
 from hulldown.core.jobs import LONG, SHORT, Done, Running, job
 from hulldown.core.throttle import rate_limited
+from hulldown.core.uploads import start_import
 
 # About a second's work.
 _MOST_BYTES_FOR_A_SHORT_JOB = 10**6
@@ -43,16 +42,9 @@ def export(request: HttpRequest, pk: int) -> HttpResponseBase:
 @rate_limited("battle import", per_minute=20)
 @repeatable
 def import_file(request: HttpRequest) -> HttpResponseBase:
-    upload, back = request.FILES.get("file"), reverse("battles:index")
-    try:
-        if upload is None:
-            raise FileRefused("Choose a battle file first.")
-        check_size(upload.size or 0, MAX_BYTES)
-    except FileRefused as refusal:
-        messages.error(request, f"Nothing was imported. {refusal}")
-        return redirect(back)
-    work = import_short_battle if (upload.size or 0) <= _MOST_BYTES_FOR_A_SHORT_JOB else import_long_battle
-    return redirect(jobs.start(request, work, "Importing a battle", back=back, upload=upload))
+    size = getattr(request.FILES.get("file"), "size", 0)
+    work = import_short_battle if size <= _MOST_BYTES_FOR_A_SHORT_JOB else import_long_battle
+    return start_import(request, work, "battle", MAX_BYTES, back=reverse("battles:index"))
 
 
 @job(LONG, run_again=True)

@@ -30,7 +30,6 @@ from combat.engine.model.forces import sheet_from_design
 from combat.engine.model.setup import Setup
 from combat.engine.model.sheets import Sheet
 from combat.engine.queries.setup_checks import MAX_BURST_M, MAX_ROF, overloads, why_no_observer
-from combat.rules.artillery import guns
 from hulldown.core.forms import DistanceField, VersionedForm
 from hulldown.core.models import Member
 
@@ -59,7 +58,9 @@ class PieceFields(AddingForm):
     def sheet(self) -> Sheet:
         values = self.cleaned_data
         load = {shell: values[shell] for shell in SHELLS if values[shell]}
-        return kinds.TowedGun(values["piece"], values["tech_level"], load, values["rocket"], values["laser_com"]).sheet()
+        return kinds.TowedGun(
+            values["piece"], values["tech_level"], load, values["rocket"], values["laser_com"]
+        ).sheet()
 
 
 class TowedGunsForm(PieceFields, UnitsForm):

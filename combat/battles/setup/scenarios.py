@@ -24,12 +24,7 @@ from hulldown.core.changes import change
 @change
 def keep(request: HttpRequest, pk: int) -> HttpResponse:
     battle = battle_to_referee(request, pk)
-    is_draft = battle.stage == Battle.Stage.DRAFT
-    setup = (draft.draft_of(battle).setup if is_draft else drafts.setup_of(battle)).with_own_labels
-    # Whoever fights it later must not be fighting with this member's own roster.
-    setup = replace(setup, units=tuple(replace(spec, reference="") for spec in setup.units))
-    if not is_draft and battle.on_map:
-        setup = _as_deployed(started_battle(request, pk), setup)
+    setup = as_a_scenario(request, battle)
     sides = " against ".join(f"{setup.side_name(side)} ({len(setup.forces[side])})" for side in SIDES)
     summary = f"{sides}, {f'on {setup.terrain.map.name}' if setup.map else 'at the table'}."
     text, scenarios = codec.dump(setup), SavedScenario.objects.filter(owner=member_of(request))
@@ -37,6 +32,17 @@ def keep(request: HttpRequest, pk: int) -> HttpResponse:
         SavedScenario.objects.create(owner=member_of(request), name=setup.name, summary=summary, setup=text)
     messages.success(request, f"{setup.name} is saved for the club, under Maps.")
     return redirect(battle)
+
+
+def as_a_scenario(request: HttpRequest, battle: Battle) -> Setup:
+    """Raises PermissionDenied for a referee who is playing, as it holds both sides' secrets."""
+    is_draft = battle.stage == Battle.Stage.DRAFT
+    setup = (draft.draft_of(battle).setup if is_draft else drafts.setup_of(battle)).with_own_labels
+    # Whoever fights it later must not be fighting with this member's own roster.
+    setup = replace(setup, units=tuple(replace(spec, reference="") for spec in setup.units))
+    if not is_draft and battle.on_map:
+        setup = _as_deployed(started_battle(request, battle.pk), setup)
+    return setup
 
 
 def _as_deployed(battle: Battle, setup: Setup) -> Setup:

@@ -16,12 +16,11 @@ from combat.battles.setup.fields import (
     text_field,
 )
 from combat.engine.model import drafting, forces, kinds
-from combat.engine.model.basics import MAX_RATING, MAX_UNITS, SIDES, Refused
+from combat.engine.model.basics import MAX_RATING, MAX_UNITS, SIDES
 from combat.engine.model.setup import Setup
 from combat.engine.model.sheets import Screen, Sheet
-from combat.rules.armory import stat_line
 from combat.rules.artillery import infantry
-from combat.rules.profile import ASPECTS, Faces
+from combat.rules.profile import ASPECTS
 from hulldown.core.models import Member
 
 
@@ -181,7 +180,13 @@ class StatLineForm(UnitsForm):
     def sheet(self) -> Sheet:
         values = self.cleaned_data
         armor = kinds.StatedArmor(*(values[aspect] for aspect in ASPECTS))
-        return self.described(kinds.StatLine, armor=armor, weapon=values["weapon"] or None, turreted=not values["no_turret"], sensors=tuple(values["sensors"]))
+        return self.described(
+            kinds.StatLine,
+            armor=armor,
+            weapon=values["weapon"] or None,
+            turreted=not values["no_turret"],
+            sensors=tuple(values["sensors"]),
+        )
 
     def clean(self) -> None:
         suspension, tons = self.cleaned_data.get("suspension"), self.cleaned_data.get("tons")

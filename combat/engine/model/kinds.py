@@ -1,4 +1,4 @@
-"""Units that have no design, as a person describes them. Each `sheet` raises Refused if the rules forbid it."""
+"""Units with no design, as a person describes them. Each `sheet` raises Refused if the rules forbid it."""
 
 from typing import Annotated
 

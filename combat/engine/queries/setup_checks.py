@@ -65,7 +65,11 @@ def _references(setup: Setup) -> Iterator[Fault]:
         if parent is None or parent.side != formation.side:
             yield Fault(f"{formation.name} belongs to a formation that is not on its side.", formation)
         elif ECHELONS.index(parent.echelon) <= ECHELONS.index(formation.echelon):
-            yield Fault(f"{formation.name}, a {formation.echelon}, cannot be part of a {parent.echelon}.", formation, "echelon")
+            yield Fault(
+                f"{formation.name}, a {formation.echelon}, cannot be part of a {parent.echelon}.",
+                formation,
+                "echelon",
+            )
     for unit in setup.units:
         platoon = setup.formation.get(unit.platoon)
         if platoon is None or platoon.echelon != "platoon":
@@ -77,7 +81,9 @@ def _references(setup: Setup) -> Iterator[Fault]:
 def _forces(setup: Setup) -> Iterator[Fault]:
     for side in SIDES:
         if not setup.forces[side]:
-            yield Fault(f"{setup.side_name(side) or f'Side {side.upper()}'} has no units.", side, "platoons", True)
+            yield Fault(
+                f"{setup.side_name(side) or f'Side {side.upper()}'} has no units.", side, "platoons", True
+            )
     labels = Counter(unit.label.strip().casefold() for unit in setup.units)
     for unit in setup.units:
         if not unit.label.strip():
@@ -89,7 +95,11 @@ def _forces(setup: Setup) -> Iterator[Fault]:
         if not setup.members[formation.id]:
             yield Fault(f"{formation.name} has no units.", formation, unfinished=True)
         if formation.headquarters and (formation.parent is None or formation.echelon != "platoon"):
-            yield Fault(f"{formation.name} can be a headquarters only as a platoon of some higher formation.", formation, "headquarters")
+            yield Fault(
+                f"{formation.name} can be a headquarters only as a platoon of some higher formation.",
+                formation,
+                "headquarters",
+            )
     for sheet in setup.sheets.values():
         if not is_sound(sheet):
             yield Fault(f"The figures for {sheet.name[:120]} are beyond what a battle allows.", sheet)
@@ -156,7 +166,10 @@ def _artillery(setup: Setup) -> Iterator[Fault]:
     batteries = setup.batteries
     for each in batteries.values():
         if each.guns * each.gun.rof > MAX_VOLLEY:
-            yield Fault(f"{each.name} would fire over {MAX_VOLLEY:,} rounds at once. Split it up.", each.off_table or setup.formation.get(each.id) or setup.unit[each.id])
+            yield Fault(
+                f"{each.name} would fire over {MAX_VOLLEY:,} rounds at once. Split it up.",
+                each.off_table or setup.formation.get(each.id) or setup.unit[each.id],
+            )
     for observer in spec.observers:
         battery = batteries.get(observer.battery)
         if battery is None or observer.unit not in setup.unit or setup.side_of[observer.unit] != battery.side:
@@ -165,7 +178,12 @@ def _artillery(setup: Setup) -> Iterator[Fault]:
             yield Fault(f"{setup.name_of[observer.unit]} {reason}.", observer, "unit")
     for zone in spec.zones:
         if setup.map and not (zone.position and setup.terrain.map.holds(zone.position)):
-            yield Fault(f"The preregistered zone {zone.name} needs a place on the map.", zone, "position", zone.position is None)
+            yield Fault(
+                f"The preregistered zone {zone.name} needs a place on the map.",
+                zone,
+                "position",
+                zone.position is None,
+            )
     yield from overloads(setup)
 
 
