@@ -43,7 +43,8 @@ class Shot(NamedTuple):
 
 def attacks(situation: Situation) -> list[Advice]:
     """One for each unit that has a good one. A unit whose target falls first chooses again."""
-    options = [shots for unit in situation.own if unit.may_fire and (shots := _worthwhile(situation, unit))]
+    firers = filter(situation.commands, situation.own)
+    options = [shots for unit in firers if unit.may_fire and (shots := _worthwhile(situation, unit))]
     options.sort(key=lambda shots: -max(shot.wins - shot.loses for shot in shots))
     standing: dict[str, float] = {}
     chosen = []

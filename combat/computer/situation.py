@@ -1,5 +1,6 @@
 """A side's view, sorted into what every decision starts from."""
 
+from collections.abc import Collection
 from functools import cached_property
 
 from combat.computer import guesses
@@ -17,10 +18,17 @@ def place(unit: UnitView) -> Point:
 
 
 class Situation:
-    def __init__(self, view: View, side: Side, judgement: Judgement) -> None:
+    def __init__(
+        self, view: View, side: Side, judgement: Judgement, only: Collection[str] | None = None
+    ) -> None:
         assert view.terrain is not None
         self.view, self.side, self.judgement = view, side, judgement
         self.terrain: Terrain = view.terrain
+        self._only = only
+
+    def commands(self, unit: UnitView) -> bool:
+        """Whether this unit of its own is to be placed, moved and fired."""
+        return self._only is None or unit.id in self._only
 
     @cached_property
     def force(self) -> list[UnitView]:

@@ -25,7 +25,7 @@ def towards(unit: UnitView, bearing: float, facing: float, limit: int | None = N
 def track(situation: Situation) -> list[Advice]:
     view, enemies = situation.view, situation.in_sight
     advice = []
-    for unit in situation.own if enemies else ():
+    for unit in filter(situation.commands, situation.own) if enemies else ():
         here, own, sighted = place(unit), unit.state, view.sighted(unit.id)
         watched = [enemy for enemy in enemies if enemy.id in sighted] or enemies
         near = sorted(watched, key=lambda enemy: terrain.distance(here, place(enemy)))[:_NEAREST]

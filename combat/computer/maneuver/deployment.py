@@ -27,7 +27,7 @@ def deploy(situation: Situation) -> list[Advice]:
     # A unit that the set-up has put outside the zone is there for a reason.
     units = [
         unit
-        for unit in situation.force
+        for unit in filter(situation.commands, situation.force)
         if unit.may_deploy and (moves_on or terrain.in_zone(ground, side, place(unit)))
     ]
     planner, places, advice = Planner(prospects, units), Places(board), []

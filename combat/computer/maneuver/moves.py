@@ -23,7 +23,7 @@ _OFF_ITS_SPOT = 0.02
 def moves(situation: Situation) -> list[Advice]:
     steady = [
         unit
-        for unit in situation.own
+        for unit in filter(situation.commands, situation.own)
         if unit.morale == "steady" and unit.state.moved_turn != situation.view.turn
     ]
     if not steady:
