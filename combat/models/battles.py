@@ -61,6 +61,8 @@ class Battle(models.Model):
     # The side that the referee plays while their own seat is locked, and whether they are asking to open it.
     referee_plays = models.CharField(max_length=1, blank=True)
     unlock_asked = models.BooleanField(default=False)
+    # The sides that have agreed that both may ask the computer for advice: "", "a", "ab" and so on.
+    agreed_to_advice = models.CharField(max_length=2, blank=True)
 
     # The level at which the computer plays each side, if it does, and since when play has waited for it.
     computer_a = models.CharField(max_length=10, blank=True, default="")
