@@ -20,6 +20,12 @@ LONGEST_WAIT_SECONDS = 1.0
 _SWITCH_SECONDS_IN_AN_ORDER = 0.00005
 
 
+def give_way(request: HttpRequest) -> None:
+    """Ends this request's turn early. For one that has only to wait for another process."""
+    if turn := request.META.get("hulldown.turn"):
+        turn.close()
+
+
 class RightOfWay:
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self.get_response = get_response

@@ -6,8 +6,8 @@ query, and the routes that need no database still need none.
 
 import time
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import Any
 
@@ -15,10 +15,23 @@ from django.conf import settings
 from django.db import Error as DatabaseFailure
 from django.http import HttpRequest, HttpResponseBase
 
+from hulldown.core.right_of_way import give_way
 from hulldown.core.throttle import too_much_at_once
 
 # A request that takes less processor time than this is not counted.
 COSTLY_SECONDS = 0.05
+_ELSEWHERE = "hulldown.seconds_elsewhere"
+
+
+@contextmanager
+def waiting_for_a_process(request: HttpRequest) -> Iterator[None]:
+    """Counts the wait as this request's work, and lets other requests go ahead meanwhile."""
+    give_way(request)
+    started = time.monotonic()
+    try:
+        yield
+    finally:
+        request.META[_ELSEWHERE] = request.META.get(_ELSEWHERE, 0) + time.monotonic() - started
 
 
 class VisitorWorkload:
@@ -28,7 +41,7 @@ class VisitorWorkload:
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         started = time.thread_time()
         response = self.get_response(request)
-        seconds = time.thread_time() - started
+        seconds = time.thread_time() - started + request.META.get(_ELSEWHERE, 0)
         if seconds > COSTLY_SECONDS and _is_rationed(request):
             _spent_this_minute()[request.META.get("REMOTE_ADDR")] += seconds
         return response

@@ -5,6 +5,7 @@ import pytest
 from django.urls import resolve
 
 from hulldown.core import right_of_way
+from hulldown.core.workload import waiting_for_a_process
 
 ORDER, POLL, PAGE = "/maps/play/seat/order/", "/maps/play/seat/poll/", "/rulings/"
 
@@ -43,6 +44,14 @@ def test_an_order_passes_pages_and_no_page_starts_during_it(send, monkeypatch):
     assert not second.started.wait(0.1)
     order.ending.set()
     assert second.started.wait(30)
+
+
+def test_a_request_that_waits_for_another_process_gives_up_its_turn(send, monkeypatch):
+    monkeypatch.setattr(right_of_way, "LONGEST_WAIT_SECONDS", 60)
+    first = send(PAGE)
+    assert first.started.wait(30)
+    with waiting_for_a_process(first):
+        assert send(PAGE).started.wait(30)
 
 
 def test_a_request_that_never_ends_holds_nobody_up_for_long(send):
