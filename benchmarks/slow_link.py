@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from django.db import connection
 from playwright.sync_api import Browser, sync_playwright
 
-from afvdesign.designer.views import address_of
 from afvdesign.rules.design.examples import example
+from afvdesign.sharing.menu import address_of
 from benchmarks.harness import Bench
 from combat.battles.seats import seats_of
 from combat.battles.storage import store

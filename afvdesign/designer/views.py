@@ -1,45 +1,57 @@
 from collections.abc import Callable
 from urllib.parse import urlencode
 
+from django.contrib.auth.models import AnonymousUser
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.views.decorators.cache import cache_control
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
 
 from afvdesign.designer.forms import DesignForm, EditedDesignForm
-from afvdesign.designer.forum_text import forum_text
 from afvdesign.designer.results import render_results
-from afvdesign.library.access import opened_revision
+from afvdesign.library.access import opened_revision, row_number
 from afvdesign.library.lineage import with_credit
 from afvdesign.library.views.save import panel_context
+from afvdesign.models import Vehicle
 from afvdesign.record_sheet import record_sheet
 from afvdesign.rules import charts
 from afvdesign.rules.design import Design
-from afvdesign.rules.design.evaluation import evaluate
+from afvdesign.rules.design.evaluation import Evaluation, evaluate
 from afvdesign.rules.design.examples import ARTICLE_VEHICLES, example
 from afvdesign.rules.design.file import MAX_FILE_BYTES, read_design, write_design
 from afvdesign.rules.design.link import from_token, to_token
 from afvdesign.rules.design.starters import FIRST_TECH_LEVEL, ROLES, blank, starter
 from afvdesign.rules.fixes import evaluate_fitted
-from hulldown.core.access import public
+from afvdesign.sharing import pictures
+from afvdesign.sharing.menu import Addresses, address_of, menu_reply
+from afvdesign.sharing.previews import Preview, preview_of
+from hulldown.core.access import browsing, public
 from hulldown.core.changes import repeatable
 from hulldown.core.downloads import attachment
 from hulldown.core.files import FileRefused, check_size
-from hulldown.core.links import shareable_url
 from hulldown.core.live import live_reply
-
-
-def address_of(design: Design) -> str:
-    return f"{reverse('designer:index')}?d={to_token(design)}"
 
 
 def _query(request: HttpRequest, design: Design) -> str:
     """The design, and the place that it is being worked on: which saved vehicle, and how."""
     place = {key: request.GET[key] for key in ("fit", "vehicle", "revision") if key in request.GET}
     return urlencode({"d": to_token(design), **place}, errors="replace")
+
+
+def _preview(request: HttpRequest, evaluation: Evaluation, query: str) -> Preview | None:
+    """A link that names a saved vehicle has one only if that vehicle is public."""
+    if "d" not in request.GET:
+        return None
+    if named := request.GET.get("vehicle"):
+        public_vehicles = Vehicle.objects.visible_to(AnonymousUser())
+        if not public_vehicles.filter(pk=row_number(named) or 0).exists():
+            return None
+    page, image = (f"{reverse(name)}?{query}" for name in ("designer:index", "designer:card"))
+    return preview_of(request, evaluation, page, image)
 
 
 @public
@@ -52,17 +64,18 @@ def index(request: HttpRequest) -> HttpResponse:
     fit = request.GET.get("fit") == "1"
     evaluation = evaluate_fitted(design) if fit else evaluate(design)
     design = evaluation.design
+    query = _query(request, design)
     context = {
         "design": design,
         "token": to_token(design),
         "form": DesignForm(design, fit=fit),
-        "query": _query(request, design),
+        "query": query,
         "results": render_results(evaluation, fit=fit),
         "panel": panel_context(request, request.GET.get("vehicle"), request.GET.get("revision")),
         "roles": [(role, name, FIRST_TECH_LEVEL[role]) for role, name in ROLES.items()],
         "tech_levels": charts.TECH_LEVELS,
         "article_vehicles": [(address_of(example(key)), example(key)) for key in ARTICLE_VEHICLES],
-        "share_address": shareable_url(request, request.path),
+        "preview": _preview(request, evaluation, query),
         "max_file_bytes": MAX_FILE_BYTES,
     }
     return render(request, "afvdesign/designer/index.html", context)
@@ -117,11 +130,11 @@ def open_file(request: HttpRequest) -> HttpResponseBase:
 
 
 def _linked_design(
-    view: Callable[[HttpRequest, Design], HttpResponse],
-) -> Callable[[HttpRequest], HttpResponse]:
+    view: Callable[[HttpRequest, Design], HttpResponseBase],
+) -> Callable[[HttpRequest], HttpResponseBase]:
     """For views of the design in the address, with credit for the saved vehicle that it comes from."""
 
-    def with_design(request: HttpRequest) -> HttpResponse:
+    def with_design(request: HttpRequest) -> HttpResponseBase:
         try:
             design = from_token(request.GET.get("d", ""))
         except FileRefused as refusal:
@@ -129,7 +142,7 @@ def _linked_design(
         source = opened_revision(request, request.GET.get("vehicle"), request.GET.get("revision"))
         return view(request, with_credit(design, source.vehicle) if source else design)
 
-    return public(require_safe(with_design))
+    return public(require_safe(cache_control(private=True)(with_design)))
 
 
 @_linked_design
@@ -139,10 +152,22 @@ def sheet(request: HttpRequest, design: Design) -> HttpResponse:
 
 
 @_linked_design
-def text(request: HttpRequest, design: Design) -> HttpResponse:
-    block = forum_text(design, shareable_url(request, address_of(design)))
-    context = {"design": design, "address": _way_back(request), "text": block, "rows": block.count("\n") + 2}
-    return render(request, "afvdesign/designer/text.html", context)
+def share(request: HttpRequest, design: Design) -> HttpResponse:
+    query = request.GET.urlencode()
+    files = {name: f"{reverse(f'designer:{name}')}?{query}" for name in ("card", "token", "drawing", "file")}
+    return menu_reply(request, design, Addresses(_way_back(request), **files), back="Open in the designer")
+
+
+@public
+@require_safe
+def text(request: HttpRequest) -> HttpResponse:
+    """People have bookmarked the texts at this address."""
+    return redirect(f"{reverse('designer:share')}?{request.GET.urlencode()}")
+
+
+card = browsing(_linked_design(pictures.card_reply))
+token = _linked_design(pictures.token_reply)
+drawing = _linked_design(pictures.drawing_reply)
 
 
 @_linked_design

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from afvdesign.library.views import browse, importing, save, selection, vehicle
+from afvdesign.library.views import browse, importing, save, selection, sharing, vehicle
 
 app_name = "library"
 urlpatterns = [
@@ -16,6 +16,10 @@ urlpatterns = [
     path("bin/", vehicle.bin_page, name="bin"),
     path("<int:pk>/", vehicle.show, name="vehicle"),
     path("<int:pk>/changes/", vehicle.changes, name="changes"),
+    path("<int:pk>/share/", sharing.menu, name="share"),
+    path("<int:pk>/card.png", sharing.card, name="card"),
+    path("<int:pk>/token.png", sharing.token, name="token"),
+    path("<int:pk>/drawing.svg", sharing.drawing, name="drawing"),
     path("<int:pk>/details/", save.details, name="details"),
     path("<int:pk>/copy/", save.copy, name="copy"),
     path("<int:pk>/restore/<int:number>/", save.restore, name="restore"),

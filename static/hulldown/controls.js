@@ -37,7 +37,8 @@ async function copy(text) {
     // Over plain HTTP there is no clipboard API.
     const box = Object.assign(document.createElement("textarea"), { value: text, readOnly: true });
     box.className = "visually-hidden";
-    document.body.append(box);
+    // Nothing outside an open dialog can be selected.
+    (document.querySelector("dialog[open]") ?? document.body).append(box);
     box.focus({ preventScroll: true });
     box.select();
     const copied = document.execCommand("copy");
@@ -48,11 +49,10 @@ async function copy(text) {
 
 document.addEventListener("click", async ({ target }) => {
   if (target.closest("[data-print]")) print();
-  const button = target.closest("[data-copy], [data-copy-address]");
+  const button = target.closest("[data-copy]");
   if (!button) return;
-  const text = button.dataset.copy ?? button.dataset.copyAddress + location.search;
   button.dataset.label ??= button.textContent;
-  button.textContent = (await copy(text)) ? "Copied" : "Not copied: tap again";
+  button.textContent = (await copy(button.dataset.copy)) ? "Copied" : "Not copied: tap again";
   button.focus();
   setTimeout(() => button.replaceChildren(button.dataset.label), 2000);
 });
@@ -70,7 +70,7 @@ document.addEventListener("focusin", ({ target }) => target.matches("[data-selec
 // A note such as "Saved" or "Copied" is true only until the next edit.
 document.addEventListener("input", () => {
   for (const note of document.querySelectorAll("[data-until-edit]")) note.dataset.untilEdit = "over";
-  for (const button of document.querySelectorAll(":is([data-copy], [data-copy-address])[data-label]")) {
+  for (const button of document.querySelectorAll("[data-copy][data-label]")) {
     button.textContent = button.dataset.label;
   }
 });

@@ -13,7 +13,7 @@ const REFUSALS = {
   lost: "Not done: Hulldown has not answered your last change. Try again when the connection is back.",
   replaced: "Not done: the page changed meanwhile. Have a look, then try again.",
 };
-const NEEDS_FRESH = "[data-needs-fresh], [data-copy], [data-copy-address], [data-print], a[data-keep-query]";
+const NEEDS_FRESH = "[data-needs-fresh], [data-copy], [data-print], a[data-keep-query]";
 
 const trackers = new WeakMap();
 const allLive = () => [...document.querySelectorAll("[data-live]")];

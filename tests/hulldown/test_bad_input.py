@@ -16,6 +16,8 @@ import pytest
 from django.conf import settings as django_settings
 from django.test import Client
 
+from afvdesign.rules.design.link import to_token
+from afvdesign.rules.design.starters import blank
 from afvdesign.rules.worlds.sector_file import read_sector
 from combat.rules.terrain import MapRefused, read_map
 from hulldown.backups import tables
@@ -202,6 +204,12 @@ def test_a_visitors_costly_work_is_rationed_on_any_route(client, member, clock):
     assert client.get("/rulings/").status_code == 200
     clock.now += 60
     assert Client().get("/rulings/").status_code == 200
+
+
+def test_a_pictures_own_process_counts_as_the_visitors_work(client, db, clock):
+    clock.monotonic = count(step=16).__next__
+    address = f"/design/token.png?d={to_token(blank())}"
+    assert [client.get(address).status_code for _ in range(2)] == [200, 429]
 
 
 def test_cheap_requests_and_members_work_are_not_counted(client, member, clock, settings):

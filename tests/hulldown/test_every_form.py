@@ -37,7 +37,7 @@ pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="copies th
 
 CHANGES_IN_A_RUN = 6
 LIVE_FORMS = "main form[data-live]"
-USES_RESULTS = "[data-needs-fresh], [data-copy], [data-copy-address], [data-print], a[data-keep-query]"
+USES_RESULTS = "[data-needs-fresh], [data-copy], [data-print], a[data-keep-query]"
 POSTING_BUTTONS = (
     "main :is(form:is([method=post], [hx-post]):not([data-live]) button:not([type=button]), "
     "button:is([hx-post], [formmethod=post])):enabled"

@@ -95,7 +95,7 @@ def _design_file(club: Club, data: bytes) -> bool:
     if club.visitor.upload(reverse("designer:open"), data).status_code != 200:
         return False
     token = to_token(read_design(data))
-    for page in ("designer:sheet", "designer:text", "odds:rival_panel", "procurement:index"):
+    for page in ("designer:sheet", "designer:share", "odds:rival_panel", "procurement:index"):
         club.visitor.send("GET", f"{reverse(page)}?d={token}")
     club.browser.send("POST", reverse("library:save"), f"d={token}&visibility=club".encode())
     return True

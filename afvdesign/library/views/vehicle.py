@@ -16,6 +16,7 @@ from afvdesign.library.changes import changes_between, difference
 from afvdesign.library.facts import choices_of, doubtful_figures, figures_of
 from afvdesign.library.lineage import ancestors
 from afvdesign.library.saving import Draft
+from afvdesign.library.views.sharing import link_preview
 from afvdesign.models import Vehicle
 from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.design.examples import misprint_of
@@ -62,6 +63,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
         "may_change": vehicle.editable_by(request.user),
         "evaluation": evaluation,
         "drawing": draw(design),
+        "preview": link_preview(request, vehicle, evaluation),
         "doubtful": doubtful_figures([evaluation]),
         "misprint": misprint_of(design),
         "tables": {"Figures": figures_of(evaluation), "Design": choices_of(design)},

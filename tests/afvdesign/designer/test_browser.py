@@ -119,8 +119,6 @@ def test_on_a_phone_opens_a_file_and_fits_the_hull(new_page, assert_accessible):
     expect(field(page, "Tons")).to_have_value("28")
     field(page, "Layers").fill("8")
     expect(page.locator("#no-hull")).to_contain_text("109%")
-    page.get_by_role("button", name="Copy link").click()
-    expect(page.locator("#copy-link")).to_have_text("Copied")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert_accessible(page)
 
@@ -173,11 +171,11 @@ def test_an_ordinary_design_prints_on_one_sheet(page):
     assert max(heights) <= LETTER_HEIGHT_PX
 
 
-WAYS_OUT = ("Copy link", "Record sheet", "Forum text", "Design file", "Find a builder")
+WAYS_OUT = ("Share", "Record sheet", "Find a builder")
 
 
 def way_out(page, name):
-    return page.get_by_role("button" if name == "Copy link" else "link", name=name)
+    return page.get_by_role("link", name=name)
 
 
 @pytest.mark.parametrize("trouble", ["blank name", "lost reply"])
@@ -194,7 +192,7 @@ def test_nothing_is_copied_or_opened_from_an_old_design(page, trouble):
         expect(page.locator("#trouble-banner")).to_contain_text("Not done")
         page.locator("[data-trouble-text]").evaluate("text => text.replaceChildren()")
     assert (urlsplit(page.url).path, downloads) == ("/design/", [])
-    expect(page.locator("#copy-link")).to_have_text("Copy link")
+    expect(page.get_by_role("dialog")).to_be_hidden()
 
     if trouble == "lost reply":
         page.unroute("**/design/update/")
@@ -213,13 +211,12 @@ def test_a_way_out_waits_for_a_late_reply(new_page, name):
     way_out(page, name).click()
     while not held:
         page.wait_for_timeout(20)
-    if name == "Design file":
-        with page.expect_download() as download:
-            held[0].continue_()
-        assert read_design(download.value.path().read_bytes()).name == "Changed"
-        return
     held[0].continue_()
-    if name == "Copy link":
+    if name == "Share":
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Design file").click()
+        assert read_design(download.value.path().read_bytes()).name == "Changed"
+        page.get_by_role("button", name="Copy link").click()
         expect(page.locator("#copy-link")).to_have_text("Copied")
         page.goto("/design/?" + urlsplit(page.evaluate("navigator.clipboard.readText()")).query)
     else:

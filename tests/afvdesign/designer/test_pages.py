@@ -19,7 +19,7 @@ pytestmark = pytest.mark.django_db
 M1 = example("m1-abrams")
 
 
-@pytest.mark.parametrize("page", ["", "sheet/", "text/"])
+@pytest.mark.parametrize("page", ["", "sheet/", "share/"])
 def test_users_text_stays_text(client, page):
     tag = "</textarea><img src=x>"
     design = M1.but(name=tag, notes=tag, extras=[{"name": tag, "kg": 900}])
@@ -28,7 +28,7 @@ def test_users_text_stays_text(client, page):
     assert "&lt;img src=x&gt;" in html
 
 
-@pytest.mark.parametrize("page", ["", "sheet/", "text/", "file/"])
+@pytest.mark.parametrize("page", ["", "sheet/", "share/", "file/"])
 def test_a_damaged_link_is_explained(client, page):
     reply = client.get(f"/design/{page}", {"d": to_token(M1)[:40]})
     assert reply.status_code == 400
@@ -71,8 +71,8 @@ def test_starting_from_a_role(client):
     assert client.get("/design/start/?role=apc&tl=99").status_code == 404
 
 
-def test_forum_text(client):
-    text = unescape(client.get("/design/text/", {"d": to_token(M1)}).text)
+def test_the_old_address_of_the_forum_text_still_gives_it(client, db):
+    text = unescape(client.get("/design/text/", {"d": to_token(M1)}, follow=True).text)
     assert "Armor:    front 55, oblique 41, side 27, rear 13, top 13" in text
     assert "HVAP smoothbore, ROF 4; 45 to 1.5 km (5+)" in text
     assert re.search(r"Total, of 53 tons +53\.000 +2,327,860", text)

@@ -1,6 +1,5 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from afvdesign.library import builtin, picker, saving
@@ -152,10 +151,9 @@ def test_saved_is_never_said_beside_an_unsaved_change(page, member, shelve, sign
     expect(status).to_have_text("There are unsaved changes.")
 
 
-@pytest.mark.parametrize("by", ["Record sheet", "Forum text"])
-def test_a_round_trip_from_the_designer_keeps_the_vehicle(page, member, other_member, shelve, sign_in, by):
+def test_a_round_trip_from_the_designer_keeps_the_vehicle(page, member, other_member, shelve, sign_in):
     def there_and_back():
-        page.get_by_role("link", name=by).click()
+        page.get_by_role("link", name="Record sheet").click()
         page.get_by_role("link", name="Open in the designer").click()
 
     own, theirs = shelve(visibility="private"), shelve("Theirs", owner=other_member)

@@ -11,7 +11,8 @@ from afvdesign.rules.design.link import to_token
 from tests.support.pages import at
 
 NOT_PAGES = """
-    library:search library:tags designer:file library:export designer:start
+    library:search library:tags designer:file library:export designer:start designer:text
+    designer:card designer:token designer:drawing library:card library:token library:drawing
 """
 FOLLOWS = {"designer:index": {"fit": "tons", "tech_level": "tl"}}
 
@@ -31,9 +32,9 @@ def pages(client, admin):
     return [
         preview,
         at("library:index") + "?view=table",
-        *(at(f"designer:{name}") + design for name in ("index", "sheet", "text")),
+        *(at(f"designer:{name}") + design for name in ("index", "sheet", "share")),
         *(at(f"library:{name}") for name in ("index", "import", "bin")),
         *(at(f"library:{name}") + both for name in ("compare", "print")),
-        *(at(f"library:{name}", vehicle.pk) for name in ("vehicle", "changes", "details")),
+        *(at(f"library:{name}", vehicle.pk) for name in ("vehicle", "changes", "details", "share")),
         *(at(f"procurement:{name}") + design for name in ("index", "sector")),
     ]
