@@ -82,7 +82,7 @@ def save(request: HttpRequest, key: str) -> HttpResponse:
     if not _store(saved, edition, sent["tab"]):
         return live_reply("", errors={"__all__": _STALE})
     values = {"version": saved.version, "drawn_table": _table_digest(edition)}
-    return live_reply(_answer(edition, sent), form, values=values)
+    return live_reply(_answer(saved, edition, sent), form, values=values)
 
 
 def _store(saved: SavedMap, edition: Edition, tab: str) -> bool:
@@ -99,7 +99,7 @@ def _store(saved: SavedMap, edition: Edition, tab: str) -> bool:
     )
 
 
-def _answer(edition: Edition, sent: dict[str, Any]) -> str:
+def _answer(saved: SavedMap, edition: Edition, sent: dict[str, Any]) -> str:
     """What each feature that was sent has become, with its drawing."""
     kept = {number: edition.features[number] for number in sent["features"] if number in edition.features}
     redraws_table = sent["drawn_table"] != _table_digest(edition)
@@ -111,11 +111,18 @@ def _answer(edition: Edition, sent: dict[str, Any]) -> str:
         "name": edition.map.name,
         "size": [edition.map.width, edition.map.height] if redraws_table else None,
     }
+    sizes = ""
+    if redraws_table:
+        offered = render_to_string(
+            "combat/maps/picture_menu.html#scales", {"map": edition.map, "key": saved.pk}
+        )
+        sizes = format_html('<div hx-swap-oob="innerHTML:#map-pictures">{}</div>', offered)
     return format_html(
-        '<svg data-answer="{}">{}</svg><div hx-swap-oob="innerHTML:#map-size">{}</div>',
+        '<svg data-answer="{}">{}</svg><div hx-swap-oob="innerHTML:#map-size">{}</div>{}',
         json.dumps(answer),
         drawing.in_order(layers),
         render_to_string("combat/maps/board.html#size", {"map": edition.map}),
+        sizes,
     )
 
 

@@ -1,21 +1,27 @@
 """Map files, in and out."""
 
-from django.http import HttpRequest, HttpResponse
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import reverse
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from combat.maps import picture
 from combat.maps.choices import map_to_read
 from combat.maps.forms import MAX_MAP_BYTES
 from combat.models.maps import SavedMap
-from combat.rules.terrain import BattleMap, MapRefused, read_map
+from combat.rules.terrain import BattleMap, MapRefused, read_map, terrain_of
 from combat.rules.terrain.maps import MAP_FORMAT
 from hulldown.core import jobs
 from hulldown.core.access import browsing, members_only
 from hulldown.core.changes import repeatable
 from hulldown.core.downloads import attachment
 from hulldown.core.files import FileRefused, read_json
+from hulldown.core.forms import WholeNumberField
 from hulldown.core.models import Member
+from hulldown.core.pictures.png import png_reply
 from hulldown.core.throttle import rate_limited
+from hulldown.core.trouble import trouble
 from hulldown.core.uploads import start_import
 
 
@@ -40,6 +46,30 @@ def keep_map(owner: Member, battle_map: BattleMap, *, shared: bool = True) -> Sa
 def export(request: HttpRequest, key: str) -> HttpResponse:
     found = map_to_read(request, key)
     return attachment(found.text, f"{found.name}.json", "application/json")
+
+
+@browsing
+@require_safe
+@never_cache
+def export_picture(request: HttpRequest, key: str) -> HttpResponseBase:
+    found = map_to_read(request, key)
+    table = terrain_of(found.text).map
+    finest = picture.finest_scale(table)
+    try:
+        asked = WholeNumberField(min_value=1, max_value=finest, required=False).clean(
+            request.GET.get("scale")
+        )
+    except ValidationError:
+        advice = f"This map can be drawn at 1 to {finest} pixels to the centimeter, in whole numbers."
+        return trouble(request, 400, "The picture was not made", advice)
+    scale = asked or min(picture.USUAL_SCALE, finest)
+    return png_reply(
+        request,
+        lambda: picture.map_picture(found.text, scale),
+        (table.width * scale, table.height * scale),
+        f"{found.name}, {scale} px per cm.png",
+        pixels_per_cm=scale,
+    )
 
 
 @members_only

@@ -5,7 +5,7 @@ from combat.engine.scenarios import READY
 from tests.support.pages import at
 
 NOT_PAGES = """
-    battles:measure_draft maps:export maps:measure
+    battles:measure_draft maps:export maps:picture maps:measure
 """
 
 

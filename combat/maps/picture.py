@@ -1,0 +1,79 @@
+"""A map as a PNG, at so many pixels to the table's centimeter."""
+
+from math import isqrt
+
+from markupsafe import Markup
+
+from combat.maps.drawing import draw_terrain
+from combat.rules.terrain import BattleMap, terrain_of
+from hulldown.core.pictures.canvas import canvas
+from hulldown.core.pictures.colors import styles_in_color
+from hulldown.core.pictures.png import MAX_PIXELS
+from hulldown.core.svg import element
+
+_SCALES = (5, 10, 20, 30, 50, 70, 100)
+USUAL_SCALE = 20
+# Lines and names look as they do on a screen that shows the table this many pixels across.
+_AS_SEEN_ACROSS = 1000
+_COLORS = "combat/maps/map.css"
+
+
+def sizes_for(battle_map: BattleMap) -> list[tuple[int, int, int]]:
+    """Each scale on offer, with the picture's width and height."""
+    scales = (scale for scale in _SCALES if scale <= finest_scale(battle_map))
+    return [(scale, battle_map.width * scale, battle_map.height * scale) for scale in scales]
+
+
+def finest_scale(battle_map: BattleMap) -> int:
+    return min(isqrt(MAX_PIXELS // (battle_map.width * battle_map.height)), _SCALES[-1])
+
+
+def map_picture(map_json: str, scale: int) -> str:
+    """Exactly the table, with no margin, so that a grid laid over it lines up."""
+    table = terrain_of(map_json).map
+    cm_per_px = max(max(table.width, table.height) / _AS_SEEN_ACROSS, 1 / scale)
+    return canvas(table.width * scale, table.height * scale, still_map(map_json, cm_per_px))
+
+
+def still_map(map_json: str, cm_per_px: float, pieces: Markup | None = None, styles: str = "") -> Markup:
+    """The page's drawing, carrying its own styles. `styles` are those of the pieces."""
+    table = terrain_of(map_json).map
+    return element(
+        "svg",
+        element("style", styles_in_color(_styles(cm_per_px) + styles, _COLORS)),
+        element("g", draw_terrain(map_json), pieces, class_="map-svg"),
+        viewBox=f"0 0 {table.width} {table.height}",
+    )
+
+
+def _styles(px: float) -> str:
+    """map.css, in the plain CSS that the renderer knows. `px` is a screen's pixel in centimeters."""
+    kinds = "".join(
+        f".map-{kind} {{ fill: var(--map-{kind}); color: var(--map-{kind}-ink) }}"
+        for kind in ("woods", "rough", "hill", "mountain", "water", "road")
+    )
+    return f"""{kinds}
+        .map-svg {{ stroke-width: {px}; stroke-linejoin: round; stroke-linecap: round }}
+        .map-pin {{ transform: scale({px}); stroke-width: 1 }}
+        .map-svg text {{ fill: var(--hd-ink); stroke: var(--map-ground); stroke-width: 3; paint-order: stroke;
+            font-size: 11px; text-anchor: middle }}
+        .map-table {{ fill: var(--map-ground) }}
+        .map-lines {{ fill: none; stroke: var(--map-lines); stroke-opacity: .28 }}
+        .map-area {{ stroke: currentColor }}
+        .map-rough.map-area {{ stroke-dasharray: {2 * px} {4 * px} }}
+        .map-contour {{ fill: currentColor; fill-opacity: .1; stroke: currentColor; stroke-opacity: .6 }}
+        .map-verge {{ fill: none; stroke: currentColor; stroke-width: 1; stroke-linecap: butt }}
+        .map-carriageway {{ fill: none; stroke: var(--map-road); stroke-width: .7; stroke-linecap: butt }}
+        pattern path, pattern circle {{ stroke: currentColor; stroke-width: .07 }}
+        pattern path {{ fill: none; stroke-linecap: round }}
+        pattern circle {{ fill: currentColor; fill-opacity: .35 }}
+        .map-hull_down {{ fill: none; color: var(--map-road-ink) }}
+        .map-hull_down .map-area {{ stroke-dasharray: {px} {3 * px} }}
+        .map-bank {{ stroke: currentColor; stroke-width: {2.5 * px} }}
+        .map-zone_a {{ color: var(--hd-side-a) }}
+        .map-zone_b {{ color: var(--hd-side-b) }}
+        .map-zone {{ fill: currentColor; fill-opacity: .05; stroke: currentColor; stroke-width: {1.5 * px};
+            stroke-dasharray: {8 * px} {6 * px} }}
+        .map-svg text.map-name {{ font-size: 12px }}
+        .map-svg text.map-zone-name {{ fill: currentColor; font-weight: bold; text-anchor: start }}
+    """
