@@ -3,6 +3,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from combat.battles import links
+from combat.battles.illustrated import views as illustrated
 from combat.battles.play import urls as screen
 from combat.battles.reports import replay, reports
 from combat.battles.setup import scenario_files, scenarios
@@ -12,6 +13,7 @@ _by_seat = [
     path("reports/", reports.turns, name="reports"),
     path("reports/download/", reports.download_turns, name="download_reports"),
     path("report/", reports.after_battle, name="report"),
+    path("report.png", illustrated.for_seat, name="illustrated"),
     path("replay/", replay.replay, name="replay"),
     path("unlock/", links.answer_unlock, name="answer_unlock"),
 ]

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from combat.battles.illustrated import views as illustrated
 from combat.battles.play import views as screen
 from combat.battles.reports import files, listing, reports
 from combat.battles.setup import new
@@ -13,6 +14,7 @@ urlpatterns = [
     path("scenarios/<slug:key>/", new.scenario, name="scenario"),
     path("<int:pk>/", screen.referees_page, name="battle"),
     path("<int:pk>/report/", reports.referees_report, name="report"),
+    path("<int:pk>/report.png", illustrated.for_referee, name="illustrated"),
     path("<int:pk>/download/", files.export, name="export"),
     path("<int:pk>/again/", new.fight_again, name="fight_again"),
     path("<int:pk>/hand-over/", listing.hand_over, name="hand_over"),

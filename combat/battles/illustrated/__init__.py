@@ -1,0 +1,1 @@
+"""A finished battle on one illustrated page."""
