@@ -7,6 +7,7 @@ from msgspec import Meta
 from combat.engine.commands import artillery, fire, infantry, movement, referee, turn
 from combat.engine.model.basics import (
     Count,
+    Name,
     Order,
     Side,
     Text,
@@ -15,8 +16,9 @@ from combat.engine.model.basics import (
 )
 
 LockChange = Literal[
-    "locked", "invited", "taken", "asked", "withdrawn", "refused", "agreed", "opened", "ended"
-]
+    "locked", "invited", "taken", "asked", "withdrawn", "refused", "agreed", "opened", "ended",
+    "solo", "left", "absent", "returned", "handed_back",
+]  # fmt: skip
 
 # Every order of the other modules.
 if TYPE_CHECKING:
@@ -67,10 +69,12 @@ class Resume(Order, frozen=True, tag="resume"):
 
 
 class ChangeLock(Order, frozen=True, tag="change_lock"):
-    """The site's own note of a change in the lock of a referee who plays `side`."""
+    """The site's own note of a change in the lock of a referee who plays `side`, or in who plays it."""
 
     change: LockChange
     side: Side | None = None
+    # The computer's, if it takes a seat.
+    level: Name = ""
 
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from combat.engine.commands import LockChange
 from combat.engine.events.base import Event, Telling, Voice
-from combat.engine.model.basics import ENEMY, Role, Side
+from combat.engine.model.basics import ENEMY, Name, Role, Side
 from hulldown.core.text import counted
 
 _LOCK_CHANGES: dict[LockChange, str] = {
@@ -18,6 +18,11 @@ _LOCK_CHANGES: dict[LockChange, str] = {
     "agreed": "{other} agrees, and the referee's view is open. It shows everything.",
     "opened": "The referee's view is open. It shows everything.",
     "ended": "The battle is over, so the referee's view is open.",
+    "solo": "The computer plays {other}, as a {level}. It knows only what its side has seen.",
+    "left": "The player of {own} asks the computer to take over. It plays as a {level}.",
+    "absent": "The referee asks the computer to take over {own}. It plays as a {level}.",
+    "returned": "The player of {own} takes over from the computer.",
+    "handed_back": "The referee takes {own} from the computer, and hands it back to its player.",
 }
 
 
@@ -126,12 +131,13 @@ class OrdersLeftOut(Event, frozen=True, tag="orders_left_out"):
 
 
 class LockChanged(Event, frozen=True, tag="lock_changed"):
-    """`side` is the one that the referee plays."""
+    """`side` is the one that the referee plays, or that changes hands."""
 
     change: LockChange
     side: Side | None = None
+    level: Name = ""
 
     def tell(self, voice: Voice) -> Telling:
         side = self.side or "a"
-        text = _LOCK_CHANGES[self.change].format(own=_who(voice, side), other=_who(voice, ENEMY[side]))
-        return Telling(text, "note")
+        own, other = _who(voice, side), _who(voice, ENEMY[side])
+        return Telling(_LOCK_CHANGES[self.change].format(own=own, other=other, level=self.level), "note")

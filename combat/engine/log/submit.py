@@ -33,7 +33,7 @@ from combat.engine.queries import admission
 
 # All that a full log still takes.
 LAST_ORDERS = (Undo, EndBattle, Concede, ChangeLock)
-_REFEREE_PLAYS = {"locked": True, "agreed": False, "opened": False}
+_REFEREE_PLAYS = {"locked": True, "solo": True, "agreed": False, "opened": False}
 
 
 def submit(state: State, command: Command, *, by: Role, dice: Dice, history: History) -> Step:
@@ -90,7 +90,7 @@ def _carry_out(writer: Writer) -> None:
             if by != "referee":
                 raise Refused("Only the referee has a lock.")
             writer.referee_plays = _REFEREE_PLAYS.get(command.change, state.referee_plays)
-            writer.say(LockChanged(command.change, command.side), state.undo_request)
+            writer.say(LockChanged(command.change, command.side, command.level), state.undo_request)
         case _ if state.pending and not admission.may_interrupt(command):
             raise Refused(admission.WAITING)
         case Resume():
