@@ -10,6 +10,7 @@ from ninja.parser import Parser
 
 import afvdesign.api
 import combat.api
+import combat.battles.opponent.api
 import combat.battles.play.api
 import reviews.api
 from afvdesign.rules.design.file import MAX_FAULTS, MAX_FILE_BYTES
@@ -27,7 +28,7 @@ class FileParser(Parser):
 
 
 api = NinjaAPI(title="Hulldown", version="1", urls_namespace="api", parser=FileParser())
-for app in (afvdesign.api, combat.api, combat.battles.play.api, reviews.api):
+for app in (afvdesign.api, combat.api, combat.battles.opponent.api, combat.battles.play.api, reviews.api):
     api.add_router("", app.router)
 
 

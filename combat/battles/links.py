@@ -30,7 +30,7 @@ _USED = (
 
 
 class Card(NamedTuple):
-    """One seat on the page. `standing` is "open", "revoked", "invited" or "taken"."""
+    """One seat on the page. `standing` is "open", "revoked", "invited", "taken" or "computer"."""
 
     role: str
     title: str
@@ -39,6 +39,8 @@ class Card(NamedTuple):
     path: str = ""
     url: str = ""
     qr_code: str = ""
+    # The level at which the computer plays it.
+    computer: str = ""
 
 
 def _battle_on_a_map(request: HttpRequest, pk: int) -> Battle:
@@ -53,6 +55,8 @@ def _battle_on_a_map(request: HttpRequest, pk: int) -> Battle:
 def referees_view(request: HttpRequest, pk: int) -> HttpResponse:
     """The first visit goes to the links, so that a referee who means to play sees nothing by accident."""
     battle = _battle_on_a_map(request, pk)
+    if battle.solo and battle.referee_plays:
+        return redirect(battle.seats.get(role=battle.referee_plays))
     seat = None if lock.is_locked(battle) else battle.seats.filter(role="referee").first()
     return redirect(seat) if seat else redirect("maps:links", pk)
 
@@ -67,13 +71,15 @@ def links(request: HttpRequest, pk: int) -> HttpResponse:
     public, cards = position.view("spectator"), []
     for role in ROLES[1:]:
         seat, title = seats[role], title_of(role, public)
-        if side and role == ENEMY[side]:
+        if side and role == ENEMY[side] and battle.solo:
+            standing, path = "computer", ""
+        elif side and role == ENEMY[side]:
             standing = "taken" if seat.taken_by else "invited"
             path = "" if seat.taken_by else reverse("maps:invitation", args=[seat.invitation])
         else:
             standing, path = ("open", seat.get_absolute_url()) if seat.open else ("revoked", "")
         url = path and shareable_url(request, path)
-        cards.append(Card(role, title, standing, path, url, url and qr_code(url)))
+        cards.append(Card(role, title, standing, path, url, url and qr_code(url), battle.computer_at(role)))
     context = {
         "battle": battle,
         "cards": cards,

@@ -4,6 +4,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from combat.battles import links
 from combat.battles.illustrated import views as illustrated
+from combat.battles.opponent import pages as opponent
 from combat.battles.play import urls as screen
 from combat.battles.reports import replay, reports
 from combat.battles.setup import scenario_files, scenarios
@@ -16,6 +17,8 @@ _by_seat = [
     path("report.png", illustrated.for_seat, name="illustrated"),
     path("replay/", replay.replay, name="replay"),
     path("unlock/", links.answer_unlock, name="answer_unlock"),
+    path("computer/", opponent.own_seat, name="own_seat"),
+    path("again/", opponent.again, name="play_again"),
 ]
 
 urlpatterns: list[URLPattern | URLResolver] = [
@@ -23,6 +26,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("battles/<int:pk>/", links.referees_view, name="referee"),
     path("battles/<int:pk>/links/", links.links, name="links"),
     path("battles/<int:pk>/links/<slug:role>/", links.change_seat, name="change_seat"),
+    path("battles/<int:pk>/computer/<slug:role>/", opponent.referees_choice, name="stand_in"),
     path("battles/<int:pk>/lock/", links.change_lock, name="change_lock"),
     path("invitations/<slug:token>/", links.invitation, name="invitation"),
     path("battles/<int:pk>/keep/", scenarios.keep, name="keep_scenario"),

@@ -18,7 +18,7 @@ from combat.battles.storage.lock import seats_of
 from combat.engine.commands import Command, Note, Undo
 from combat.engine.dice import SeededDice
 from combat.engine.log import correct
-from combat.engine.model.basics import ENEMY, ROLES, SIDES, Role
+from combat.engine.model.basics import ENEMY, ROLES, SIDES, Refused, Role
 from combat.engine.player.view import View
 from combat.models.battles import Battle, Seat
 from hulldown.core.access import ask_to_sign_in, by_link
@@ -97,6 +97,8 @@ class Sitting:
         """Raises Stale or Refused, with nothing changed. A repeat with the same key changes nothing."""
         if isinstance(command, Note):
             command = replace(command, sealed=self.plays_the_referee and not command.public)
+        elif self.battle.computer_at(self.role):
+            raise Refused("The computer is playing this side. Take it back first.")
         was_over = self.battle.stage == Battle.Stage.OVER
         played = store.play(self.battle, command, by=self.role, version=version, key=key)
         if was_over or self.battle.stage == Battle.Stage.OVER:

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from combat.battles.illustrated import views as illustrated
+from combat.battles.opponent import pages as opponent
 from combat.battles.play import views as screen
 from combat.battles.reports import files, listing, reports
 from combat.battles.setup import new
@@ -10,6 +11,8 @@ app_name = "battles"
 urlpatterns = [
     path("", listing.index, name="index"),
     path("new/", new.new, name="new"),
+    path("play/", opponent.play, name="play"),
+    path("try/", opponent.try_design, name="try_design"),
     path("import/", files.import_file, name="import"),
     path("scenarios/<slug:key>/", new.scenario, name="scenario"),
     path("<int:pk>/", screen.referees_page, name="battle"),

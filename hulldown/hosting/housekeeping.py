@@ -8,6 +8,8 @@ from django.utils import timezone
 from django_tasks import TaskResultStatus
 from django_tasks_db.models import DBTaskResult
 
+from combat.battles.opponent import visitors
+from combat.battles.storage import summons
 from combat.models.battles import Battle
 from hulldown.core import jobs
 from hulldown.core.changes import RECEIPTS_KEPT
@@ -29,6 +31,7 @@ def recover_tasks() -> None:
             unchanged = DBTaskResult.objects.running().filter(pk=task.pk, started_at=task.started_at)
             unchanged.update(status=TaskResultStatus.READY if again else TaskResultStatus.FAILED)
     report_abandoned_jobs(older_than=_LONGEST_UPLOAD)
+    summons.send_for_the_overdue()
 
 
 def report_abandoned_jobs(older_than: timedelta) -> None:
@@ -49,4 +52,5 @@ def clear_expired() -> None:
     DBTaskResult.objects.finished().filter(enqueued_at__lt=now - JOBS_KEPT).delete()
     Worker.objects.filter(seen__lt=now - JOBS_KEPT).delete()
     Battle.objects.filter(untouched=True, updated__lt=now - UNTOUCHED_DRAFTS_KEPT).delete()
+    visitors.clear_expired()
     Session.objects.filter(expire_date__lt=now).delete()

@@ -18,11 +18,12 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from combat.battles.opponent import visitors
 from hulldown.core.access import by_link, member_of, members_only, public
 from hulldown.core.changes import repeatable
 from hulldown.core.context import club_of
 from hulldown.core.models import Club, Invite, Member
-from hulldown.core.text import fold
+from hulldown.core.text import counted, fold
 from hulldown.core.throttle import refusal_if_over
 from hulldown.core.trouble import trouble
 from hulldown.members import links
@@ -183,6 +184,8 @@ def _knows_password(request: HttpRequest, member: Member, field: str) -> bool:
 
 def _enter(request: HttpRequest, member: Member) -> HttpResponseBase:
     login(request, member, backend="django.contrib.auth.backends.ModelBackend")
+    if kept := visitors.keep_for(member, request):
+        messages.success(request, f"Kept under Battles: {counted(kept, 'battle')} from this browser.")
     return redirect(_next(request) or "home")
 
 

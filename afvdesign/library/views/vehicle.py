@@ -68,6 +68,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
         "misprint": misprint_of(design),
         "tables": {"Figures": figures_of(evaluation), "Design": choices_of(design)},
         "designer_url": f"{reverse('designer:index')}?{urlencode(opening)}",
+        "design_token": opening["d"],
         "ancestors": ancestors(vehicle, request.user),
         "variants": variants.order_by("-updated")[:VARIANTS_SHOWN],
     }

@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from combat.battles.drawing.overlays import draw_outlook
-from combat.battles.play import buttons, ordering, previews, resting, tools
+from combat.battles.play import buttons, computer, ordering, previews, resting, tools
 from combat.battles.play.buttons import Button, giving, opening
 from combat.battles.play.forms.fields import Measure
 from combat.battles.play.panel import Group, Panel
@@ -79,7 +79,7 @@ def draw_dock(
         "refusal": refusal,
         "address": address,
         "preview_address": f"{address}preview/",
-        "latest": _latest(view, latest) if panel.at_rest else (),
+        "latest": _latest(view, computer.meanwhile(sitting) or latest) if panel.at_rest else (),
         "requests": list(_requests(sitting, panel.at_rest)),
         "unlock_token": sitting.seat.token if sitting.asked_to_unlock else "",
         "footer": list(_footer(sitting, panel, asked)),
@@ -95,12 +95,16 @@ def _panel(sitting: Sitting, selection: Selection, asked: Asked, measure: Measur
     """Raises Refused if the panel that was asked for is not to be had."""
     view = sitting.view
     match asked.panel:
+        case "" if (view.waiting or not asked.pick) and (waiting := computer.playing(sitting)):
+            return waiting
         case "" if view.waiting:
             return resting.waiting(view)
         case "" if asked.pick:
             return ordering.for_the_pick(selection, measure)
+        case "" if view.outcome:
+            return computer.afterwards(sitting, resting.over(sitting))
         case "":
-            return resting.over(sitting) if view.outcome else resting.phase(view, measure)
+            return resting.phase(view, measure)
         case "more":
             return ordering.every_order(selection) if asked.pick else tools.more(sitting, measure)
         case "sheet":
@@ -119,7 +123,7 @@ def _panel(sitting: Sitting, selection: Selection, asked: Asked, measure: Measur
 
 
 def _footer(sitting: Sitting, panel: Panel, asked: Asked) -> Iterator[Button]:
-    if panel.at_rest:
+    if panel.at_rest and computer.may_take_back(sitting):
         yield from buttons.taking_back(sitting.view)
     if sitting.view.waiting and sitting.role == "referee" and panel.at_rest:
         yield opening("Correct", "correct", about=sitting.view.step)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
+from django.db.models import Subquery
 
 from combat.battles.storage import drafts
 from combat.engine.log import codec
@@ -94,6 +95,14 @@ def passages(battle: Battle, role: Role, *, page: int = 100) -> Iterator[Passage
         if len(fetched) < page:
             return
         before = fetched[-1][0]
+
+
+def since_last_key_but(battle: Battle, role: Role, key: str) -> list[Passage]:
+    """Oldest first: the latest entry that has another key than this, and all those after it."""
+    rows = LogEntry.objects.filter(battle_id=battle.pk, number__lte=battle.version_referee)
+    first = rows.exclude(key=key).order_by("-number").values("number")[:1]
+    told = rows.filter(number__gte=Subquery(first)).order_by("number").values_list("lines", "in_effect")
+    return [Passage(read_told(text).lines(role) if text and counts else ()) for text, counts in told]
 
 
 class StoredHistory:

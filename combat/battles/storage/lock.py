@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
-from combat.battles.storage import store
+from django.utils import timezone
+
+from combat.battles.storage import store, summons
 from combat.engine.commands import Answer, ChangeLock, LockChange
 from combat.engine.model.basics import ENEMY, ROLES, Refused, Side
 from combat.models.battles import Battle, Seat, new_secret
@@ -42,8 +44,8 @@ def follow_the_end(battle: Battle) -> None:
             return _opening(battle, "opened")
         return ("ended", lambda: seat.update(open=True)) if _closed(battle) else None
 
-    if battle.on_map:
-        _change(battle, plan)
+    if battle.on_map and battle.referee_id:
+        change(battle, plan)
 
 
 def lock(battle: Battle, side: Side) -> None:
@@ -68,20 +70,37 @@ def lock(battle: Battle, side: Side) -> None:
             raise Refused("You are playing the other side already.")
         return None if side_played(battle) else ("locked", close)
 
-    _change(battle, plan, side)
+    change(battle, plan, side)
     # Nobody would be left to answer a question that is for the referee alone.
     while (asked := store.position_of(battle).state.pending) and asked.prompt.side is None:
         store.try_to_play(battle, Answer(), "referee")
 
 
+def play_alone(battle: Battle, side: Side, level: str) -> None:
+    """For a battle that has just begun. Only the player's own link is open."""
+
+    def close() -> None:
+        seats_of(battle)
+        battle.seats.exclude(role=side).update(open=False)
+        _set(battle, referee_plays=side, solo=True)
+        seat_computer(battle, ENEMY[side], level)
+
+    change(battle, lambda: ("solo", close), side, level)
+
+
+def seat_computer(battle: Battle, side: Side, level: str) -> None:
+    """As the effect of a change. With no level, the computer leaves the seat."""
+    _set(battle, **{f"computer_{side}": level}, computer_due=timezone.now() if level else None)
+
+
 def invite_again(battle: Battle) -> None:
     def plan() -> Plan:
         side = side_played(battle)
-        if side is None or opponent_is_seated(battle):
+        if side is None or battle.solo or invitation_was_taken(battle):
             raise Refused("Your opponent has their seat, and only the open lock lets you replace it.")
         return "invited", lambda: _invite(battle, ENEMY[side])
 
-    _change(battle, plan)
+    change(battle, plan)
 
 
 def accept(seat: Seat, browser: str) -> None:
@@ -94,37 +113,50 @@ def accept(seat: Seat, browser: str) -> None:
             return None
         return "taken", lambda: Seat.objects.filter(pk=seat.pk).update(taken_by=browser, open=True)
 
-    _change(seat.battle, plan)
+    change(seat.battle, plan)
     seat.refresh_from_db()
 
 
 def opponent_is_seated(battle: Battle) -> bool:
+    return _plays_the_computer(battle) or invitation_was_taken(battle)
+
+
+def _plays_the_computer(battle: Battle) -> bool:
+    side = side_played(battle)
+    return side is not None and bool(battle.computer_at(ENEMY[side]))
+
+
+def invitation_was_taken(battle: Battle) -> bool:
     side = side_played(battle)
     return side is not None and battle.seats.filter(role=ENEMY[side]).exclude(taken_by="").exists()
 
 
 def ask_to_open(battle: Battle) -> None:
-    """With nobody in the other seat, it opens at once."""
+    """With nobody in the other seat, it opens at once. The computer gives away nothing before the end."""
 
     def plan() -> Plan | None:
+        if _plays_the_computer(battle) and battle.stage != Battle.Stage.OVER:
+            raise Refused("The computer keeps its side's secrets until the battle ends. You may concede.")
+        if _plays_the_computer(battle) and not invitation_was_taken(battle):
+            return _opening(battle, "agreed")
         if not opponent_is_seated(battle):
             return _opening(battle, "opened")
         return None if battle.unlock_asked else ("asked", lambda: _set(battle, unlock_asked=True))
 
-    _change(battle, plan)
+    change(battle, plan)
 
 
-def answer(battle: Battle, change: LockChange) -> None:
+def answer(battle: Battle, verdict: LockChange) -> None:
     """End a request to open the lock, as "agreed", "refused" or "withdrawn"."""
 
     def plan() -> Plan | None:
         if not battle.unlock_asked:
             return None
-        if change == "agreed":
-            return _opening(battle, change)
-        return change, lambda: _set(battle, unlock_asked=False)
+        if verdict == "agreed":
+            return _opening(battle, verdict)
+        return verdict, lambda: _set(battle, unlock_asked=False)
 
-    _change(battle, plan)
+    change(battle, plan)
 
 
 def _closed(battle: Battle) -> bool:
@@ -132,7 +164,7 @@ def _closed(battle: Battle) -> bool:
     return Seat.objects.filter(battle_id=battle.pk, role="referee", open=False).exists()
 
 
-def _opening(battle: Battle, change: LockChange) -> Plan | None:
+def _opening(battle: Battle, how: LockChange) -> Plan | None:
     def open_up() -> None:
         battle.seats.filter(role="referee").update(open=True)
         battle.seats.filter(taken_by="").exclude(invitation=None).update(invitation=None, open=True)
@@ -140,7 +172,7 @@ def _opening(battle: Battle, change: LockChange) -> Plan | None:
 
     # An imported battle's log can say that the referee plays, although its seats are new.
     plays = _closed(battle) or store.position_of(battle).state.referee_plays
-    return (change, open_up) if plays else None
+    return (how, open_up) if plays else None
 
 
 def _invite(battle: Battle, side: Side) -> None:
@@ -151,12 +183,14 @@ def _set(battle: Battle, **fields: object) -> None:
     Battle.objects.filter(pk=battle.pk).update(**fields)
 
 
-def _change(battle: Battle, plan: Callable[[], Plan | None], side: Side | None = None) -> None:
+def change(
+    battle: Battle, plan: Callable[[], Plan | None], side: Side | None = None, level: str = ""
+) -> None:
     """The plan is made again whenever another change gets in first. None is for nothing to do."""
     while planned := plan():
-        change, effect = planned
-        if store.try_to_play(
-            battle, ChangeLock(change, side or side_played(battle)), "referee", alongside=effect
-        ):
+        what, effect = planned
+        note = ChangeLock(what, side or side_played(battle), level)
+        if store.try_to_play(battle, note, "referee", alongside=effect):
             battle.refresh_from_db()
+            summons.send(battle)
             return

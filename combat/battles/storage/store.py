@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from combat.battles.storage import drafts, history, positions
+from combat.battles.storage import drafts, history, positions, summons
 from combat.battles.storage.history import StoredHistory
 from combat.battles.storage.positions import forget_positions, position_of
 from combat.engine.commands import Begin, ChangeLock, Command, Concede, EndBattle
@@ -40,6 +40,7 @@ __all__ = [
     "start_battle",
 ]
 
+MAX_VISITORS_LOG_BYTES = 5 * 10**6
 _IDS_IN_A_QUERY = 900
 _ENTRIES_SEARCHED_FOR_A_REPEAT = 1000
 
@@ -129,7 +130,7 @@ def try_to_play(
 ) -> Step | None:
     """None if another change came first. Either way `battle` is brought up to date.
 
-    `alongside` is called in the same transaction.
+    `alongside` is called in the same transaction, and its giver then sends for the computer.
     """
     if battle.stage == Battle.Stage.DRAFT:
         raise Refused("The battle has not started.")
@@ -139,6 +140,8 @@ def try_to_play(
     step = step._replace(changed=step.changed | {by})
     rows = _rows(battle, step, past)
     rows.entries[-1].key = key
+    if battle.has_computer:
+        rows.battle["computer_due"] = summons.due_after(battle, step, command, by)
     _check_room(battle, command, rows)
     with transaction.atomic():
         saved = _save(battle, step, rows)
@@ -148,6 +151,8 @@ def try_to_play(
         battle.refresh_from_db()
         return None
     positions.note_step(before, battle, step)
+    if key != summons.BY_COMPUTER and not alongside:
+        summons.send(battle)
     return step
 
 
@@ -170,11 +175,10 @@ def _check_room(battle: Battle, command: Command, rows: _Rows) -> None:
         raise Refused(f"The battle has reached the limit of {MAX_EVENTS:,} events. It can only be ended.")
     if any(len(row.data) > MAX_PART_BYTES // 2 for row in rows.entries):
         raise Refused("That is too much for one step of the log. Let the app roll the dice for it.")
-    full = rows.battle["bytes_logged"] > MAX_LOG_BYTES or rows.battle["version_referee"] > MAX_ENTRIES - 100
+    most = MAX_LOG_BYTES if battle.referee_id else MAX_VISITORS_LOG_BYTES
+    full = rows.battle["bytes_logged"] > most or rows.battle["version_referee"] > MAX_ENTRIES - 100
     if full and not isinstance(command, EndBattle | Concede):
-        raise Refused(
-            f"The battle has reached the limit of {MAX_LOG_BYTES // 10**6} MB. It can only be ended."
-        )
+        raise Refused(f"The battle has reached the limit of {most // 10**6} MB. It can only be ended.")
 
 
 def _rows(battle: Battle, step: Step, past: StoredHistory) -> _Rows:

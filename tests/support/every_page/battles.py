@@ -24,9 +24,12 @@ def pages(client, admin):
     play(over, EndPhase(), EndBattle("a"))
     played = store.start_battle(admin, READY["crossroads"].setup(on_map=True))
     lock.lock(played, "a")
+    alone = store.start_battle(admin, READY["crossroads"].setup(on_map=True))
+    lock.play_alone(alone, "a", "recruit")
     side = seats_of(over)["a"].token
     return [
-        at("battles:index"),
+        *(at("battles:index"), at("battles:play"), at("maps:play_again", seats_of(alone)["a"].token)),
+        *(at("maps:stand_in", online.pk, "b"), at("maps:own_seat", side)),
         *(at(f"battles:{name}", table.pk) for name in ("battle", "report", "hand_over")),
         *(at("maps:links", each.pk) for each in (online, played)),
         at("maps:invitation", seats_of(played)["b"].invitation),
