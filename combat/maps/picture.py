@@ -15,12 +15,16 @@ _SCALES = (5, 10, 20, 30, 50, 70, 100)
 USUAL_SCALE = 20
 # Lines and names look as they do on a screen that shows the table this many pixels across.
 _AS_SEEN_ACROSS = 1000
+# As on the screen: from further off than this, the fine detail is only clutter.
+FAR_CM_PER_PX = 0.2
+_FEWEST_PIXELS_ACROSS = 500
 _COLORS = "combat/maps/map.css"
 
 
 def sizes_for(battle_map: BattleMap) -> list[tuple[int, int, int]]:
     """Each scale on offer, with the picture's width and height."""
-    scales = (scale for scale in _SCALES if scale <= finest_scale(battle_map))
+    coarsest = _FEWEST_PIXELS_ACROSS / max(battle_map.width, battle_map.height)
+    scales = (scale for scale in _SCALES if coarsest <= scale <= finest_scale(battle_map))
     return [(scale, battle_map.width * scale, battle_map.height * scale) for scale in scales]
 
 
@@ -31,8 +35,8 @@ def finest_scale(battle_map: BattleMap) -> int:
 def map_picture(map_json: str, scale: int) -> str:
     """Exactly the table, with no margin, so that a grid laid over it lines up."""
     table = terrain_of(map_json).map
-    cm_per_px = max(max(table.width, table.height) / _AS_SEEN_ACROSS, 1 / scale)
-    return canvas(table.width * scale, table.height * scale, still_map(map_json, cm_per_px))
+    as_seen = min(max(table.width, table.height) / _AS_SEEN_ACROSS, FAR_CM_PER_PX)
+    return canvas(table.width * scale, table.height * scale, still_map(map_json, max(as_seen, 1 / scale)))
 
 
 def still_map(map_json: str, cm_per_px: float, pieces: Markup | None = None, styles: str = "") -> Markup:
@@ -52,7 +56,8 @@ def _styles(px: float) -> str:
         f".map-{kind} {{ fill: var(--map-{kind}); color: var(--map-{kind}-ink) }}"
         for kind in ("woods", "rough", "hill", "mountain", "water", "road")
     )
-    return f"""{kinds}
+    clutter = ".is-minor, .map-squares { display: none }" if px > FAR_CM_PER_PX else ""
+    return f"""{kinds}{clutter}
         .map-svg {{ stroke-width: {px}; stroke-linejoin: round; stroke-linecap: round }}
         .map-pin {{ transform: scale({px}); stroke-width: 1 }}
         .map-svg text {{ fill: var(--hd-ink); stroke: var(--map-ground); stroke-width: 3; paint-order: stroke;

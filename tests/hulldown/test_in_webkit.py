@@ -31,6 +31,10 @@ def test_a_design_survives_back_and_is_saved_and_printed(webkit, member):
     webkit.tap("#save-button")
     design = webkit.until(Revision.objects.first).design
     assert (design.name, design.tons, design.armor.layers) == ("Terrier", 42, 3)
+    webkit.tap("a", "Share")
+    webkit.tap("dialog button", "Discord")
+    webkit.shows("Copied", "dialog")
+    webkit.tap("dialog button", "Close")
     webkit.tap("a", "Record sheet")
     webkit.shows("Open in the designer")
     webkit.shows("Terrier")

@@ -52,6 +52,11 @@ def test_words_are_never_taken_for_markup_or_for_a_color():
     assert drawn(element("text", "＜/text＞＆\uffff", x=0, y=40)).getbbox()
 
 
+def test_a_failure_of_the_renderer_is_a_refusal():
+    with pytest.raises(png.PictureRefused, match="failed"):
+        png.to_png("<svg", 10, 10)
+
+
 def test_a_picture_is_bounded_in_size_and_time(monkeypatch):
     with pytest.raises(png.PictureRefused, match="16,000,000 pixels"):
         png.to_png(canvas(4001, 4000), 4001, 4000)

@@ -4,11 +4,10 @@ from markupsafe import Markup
 
 from combat.battles.drawing.pieces import draw_pieces
 from combat.engine.player.view import View
-from combat.maps.picture import still_map
+from combat.maps.picture import FAR_CM_PER_PX, still_map
 
 # As on the screen: further off than this, neighbors' labels would run together.
 _CROWDED_CM_PER_PX = 0.1
-_FAR_CM_PER_PX = 0.2
 
 
 def final_map(map_json: str, view: View, cm_per_px: float) -> Markup:
@@ -17,8 +16,8 @@ def final_map(map_json: str, view: View, cm_per_px: float) -> Markup:
 
 def _styles(px: float) -> str:
     """pieces.css, in the plain CSS that the renderer knows, and without what only matters during play."""
-    if px > _FAR_CM_PER_PX:
-        labels = ".map-label, .is-minor { display: none }"
+    if px > FAR_CM_PER_PX:
+        labels = ".map-label { display: none }"
     elif px > _CROWDED_CM_PER_PX:
         labels = ".map-label text { display: none } .map-label text.map-short { display: inline }"
     else:

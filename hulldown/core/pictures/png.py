@@ -52,6 +52,8 @@ def to_png(svg: str, width: int, height: int, *, pixels_per_cm: float | None = N
         )
     except subprocess.TimeoutExpired:
         raise PictureRefused(f"It has too much detail to draw at this size in {MAX_SECONDS} s.") from None
+    except subprocess.CalledProcessError:
+        raise PictureRefused("Drawing it failed. The host will find the cause in Hulldown's log.") from None
     finally:
         _AT_ONCE.release()
     return _with_density(done.stdout, pixels_per_cm) if pixels_per_cm else done.stdout

@@ -80,6 +80,11 @@ def test_a_table_too_small_for_its_features_is_refused_and_the_rest_is_saved(tab
     assert (stored().width, stored().name, len(stored().features)) == (120, "Renamed", 1)
 
 
+def test_the_pictures_on_offer_follow_the_tables_size(tab):
+    reply = tab.send(width="400", height="300").text
+    assert "4,000 × 3,000" in reply and "scale=10" in reply and "scale=20" not in reply
+
+
 def test_numbers_outlast_removals_and_reloads(client, saved, tab):
     tab.send(*(woods(number, name=name) for number, name in enumerate("ABC")))
     tab.send({"number": 0})
