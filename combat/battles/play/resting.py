@@ -25,11 +25,13 @@ def over(sitting: Sitting) -> Panel:
     view = sitting.view
     assert view.outcome
     replay = [each for each in buttons.other_pages(sitting) if each.label == "Replay"]
+    report = buttons.report_link(sitting, "Read the report")
+    moments = Button("What decided it", link=f"{report.link}#moments")
     return Panel(
         view.outcome.text,
         (view.why_not(Undo()) or "Undo takes the battle up again.") if view.role == "referee" else "",
-        groups=[Group(replay)],
-        main=buttons.report_link(sitting, "Read the report"),
+        groups=[Group([moments, *replay])],
+        main=report,
         at_rest=True,
     )
 

@@ -19,7 +19,7 @@ from combat.engine.model.basics import ROLES, Role
 from combat.engine.model.prompts import Line
 from combat.engine.player.view import view
 from combat.maps.drawing import board_context
-from combat.models.battles import LogEntry
+from combat.models.battles import Battle, LogEntry
 from hulldown.core.forms import WholeNumberField
 from hulldown.core.live import live_reply
 
@@ -61,6 +61,12 @@ def _frames(battle_pk: int, stamp: str, entries: int) -> dict[Role, list[int]]:
             if role != "spectator" or number == 1 or (lines and history.read_told(lines).lines(role)):
                 frames[role].append(number)
     return frames
+
+
+def address_of(battle: Battle, token: str, entry: int) -> str:
+    """The step of a finished battle that an entry made, with nothing hidden."""
+    step = bisect_right(_frames(battle.pk, battle.stamp, battle.version_referee)["referee"], entry)
+    return f"{reverse('maps:replay', args=[token])}?seen_by=referee&step={step}"
 
 
 def _lines(sitting: Sitting, role: Role, number: int, following: int) -> list[Line]:

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from combat.battles.reports import moments
 from combat.battles.seats import Sitting, seated
 from combat.battles.storage import history, store
 from combat.battles.storage.access import started_battle
@@ -43,8 +44,17 @@ def turn_reports(lines: Iterable[Line]) -> list[TurnReport]:
 
 
 def _whole_log(battle: Battle, role: Role) -> list[Line]:
-    passages = reversed(list(history.passages(battle, role, page=2000)))
-    return [line for passage in passages for line in passage.lines if line.kind not in _NOT_REPORTED]
+    return [line for _, line in _numbered_log(battle, role)]
+
+
+def _numbered_log(battle: Battle, role: Role) -> list[tuple[int, Line]]:
+    """For the referee, the first line of each step has its number. The others have 0."""
+    return [
+        (0 if place else passage.step, line)
+        for passage in reversed(list(history.passages(battle, role, page=2000)))
+        for place, line in enumerate(passage.lines)
+        if line.kind not in _NOT_REPORTED
+    ]
 
 
 def _report_context(battle: Battle) -> dict[str, object]:
@@ -57,8 +67,12 @@ def _report_context(battle: Battle) -> dict[str, object]:
 @never_cache
 def referees_report(request: HttpRequest, pk: int) -> HttpResponse:
     battle = started_battle(request, pk)
-    lines = _whole_log(battle, "referee") if "log" in request.GET else []
-    return render(request, "combat/battles/reports/report.html", _report_context(battle) | {"lines": lines})
+    lines = _numbered_log(battle, "referee") if "log" in request.GET else []
+    return render(
+        request,
+        "combat/battles/reports/report.html",
+        _report_context(battle) | {"lines": lines, "moments": moments.with_links(battle)},
+    )
 
 
 @seated
@@ -66,7 +80,10 @@ def referees_report(request: HttpRequest, pk: int) -> HttpResponse:
 def after_battle(request: HttpRequest, sitting: Sitting) -> HttpResponse:
     if not sitting.view.outcome:
         return redirect("maps:reports", sitting.seat.token)
-    context = _report_context(sitting.battle) | {"seat": sitting.seat}
+    context = _report_context(sitting.battle) | {
+        "seat": sitting.seat,
+        "moments": moments.with_links(sitting.battle, sitting.seat),
+    }
     return render(request, "combat/battles/reports/seat_report.html", context)
 
 
