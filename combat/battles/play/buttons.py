@@ -37,6 +37,8 @@ class Button(NamedTuple):
     ask: str = ""
     key: str = ""
     pressed: bool = False
+    # The field that `order` is sent as, for a wish that is not one of the engine's orders.
+    name: str = "order"
 
 
 def giving(label: str, order: Command, *, title: str = "", ask: str = "", key: str = "") -> Button:

@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from combat.battles.drawing.overlays import draw_outlook
-from combat.battles.play import buttons, computer, ordering, previews, resting, tools
+from combat.battles.play import advice, buttons, computer, ordering, previews, resting, tools
 from combat.battles.play.buttons import Button, giving, opening
 from combat.battles.play.forms.fields import Measure
 from combat.battles.play.panel import Group, Panel
@@ -51,6 +51,7 @@ def draw_dock(
     except Refused as reason:
         asked, refusal = Asked(asked.pick), refusal or str(reason)
         panel = _panel(sitting, selection, asked, measure)
+    advice.offer_in(panel, sitting, asked)
     form = panel.form
     preview = (
         previews.preview_of(sitting, form.draft, measure) if form and form.previewed else previews.Preview()
@@ -88,7 +89,7 @@ def draw_dock(
     if panel.partial:
         context["body"] = render_to_string(f"combat/play/panels.html#{panel.partial}", context)
     html = render_to_string("combat/play/dock.html", context)
-    return Dock(html, identity, _outlook(selection), preview.drawing)
+    return Dock(html, identity, _outlook(selection), preview.drawing or panel.drawing)
 
 
 def _panel(sitting: Sitting, selection: Selection, asked: Asked, measure: Measure) -> Panel:
@@ -107,6 +108,8 @@ def _panel(sitting: Sitting, selection: Selection, asked: Asked, measure: Measur
             return resting.phase(view, measure)
         case "more":
             return ordering.every_order(selection) if asked.pick else tools.more(sitting, measure)
+        case advice.ADVICE:
+            return advice.panel(sitting, selection, asked.about, measure)
         case "sheet":
             return tools.sheets(selection, measure)
         case "ranges":
@@ -127,6 +130,7 @@ def _footer(sitting: Sitting, panel: Panel, asked: Asked) -> Iterator[Button]:
         yield from buttons.taking_back(sitting.view)
     if sitting.view.waiting and sitting.role == "referee" and panel.at_rest:
         yield opening("Correct", "correct", about=sitting.view.step)
+    yield from panel.footer
     if not asked.panel:
         yield opening("More", "more", asked.pick)._replace(key="M")
 
@@ -149,6 +153,8 @@ def _requests(sitting: Sitting, at_rest: bool) -> Iterator[_Request]:
             [view.undo_what],
             _SEEN_ALL if view.outcome else "",
         )
+    if asking := advice.request_to_answer(sitting):
+        yield _Request(*asking)
     if view.outcome and not at_rest:
         yield _Request("The battle is over:", [opening("Go to the result")], [view.outcome.text])
     if view.prompt and not at_rest:

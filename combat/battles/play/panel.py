@@ -30,6 +30,10 @@ class Panel:
     groups: list[Group] = field(default_factory=list)
     # The button under the thumb, where there is no form to send.
     main: Button | None = None
+    # Beside it.
+    footer: Sequence[Button] = ()
+    # For the map, where there is no form to preview.
+    drawing: str = ""
     # Nothing is being entered or looked at, so the dock tells what has just happened and offers Undo.
     at_rest: bool = False
     # The enemies that the picked unit can fire at.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import get_args
 
-from combat.battles.play import buttons, computer, resting
+from combat.battles.play import advice, buttons, computer, resting
 from combat.battles.play.buttons import Button, giving, opening
 from combat.battles.play.forms import FORMS, form_for
 from combat.battles.play.forms.correction import CorrectionForm
@@ -50,7 +50,14 @@ def more(sitting: Sitting, measure: Measure) -> Panel:
         body_first=False,
         context={"other_measure": "cm" if measure == "m" else "m", "scenario_of": keep},
         groups=[
-            Group([*tools, *computer.seat_buttons(sitting), *buttons.conceding(view)]),
+            Group(
+                [
+                    *tools,
+                    *advice.among_the_tools(sitting),
+                    *computer.seat_buttons(sitting),
+                    *buttons.conceding(view),
+                ]
+            ),
             Group(list(buttons.other_pages(sitting)), "Other pages"),
         ],
     )

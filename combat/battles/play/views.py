@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from combat.battles.drawing.pieces import draw_pieces
-from combat.battles.play import log, previews, updates
+from combat.battles.play import advice, counsel, log, previews, updates
 from combat.battles.play.dock import draw_dock
 from combat.battles.play.forms import measure_of, read_order
 from combat.battles.play.forms.fields import Measure
@@ -79,14 +79,21 @@ def panel(request: HttpRequest, sitting: Sitting) -> HttpResponse:
 @repeatable
 @require_POST
 def order(request: HttpRequest, sitting: Sitting) -> HttpResponse:
+    version, command = whole_number_in(request.GET.get("v")), None
     try:
-        command = read_order(request.POST)
-        sitting.play(command, version=whole_number_in(request.GET.get("v")), key=change_key(request))
+        if wish := request.POST.get(advice.ADVICE):
+            advice.carry_out(sitting, wish, Asked.read(request.GET, sitting.view), version)
+        else:
+            command = read_order(request.POST)
+            sitting.play(command, version=version, key=change_key(request))
+            counsel.note_given(sitting, version, command)
     except store.Stale:
         asked = Asked.read(request.GET, sitting.view)
         return _update(request, sitting, asked, request.GET.get("shown"), MOVED_ON, status=409)
     except Refused as refusal:
         return HttpResponse(updates.refusal_swap(str(refusal)), status=422)
+    if command and request.GET.get("panel") == advice.ADVICE and advice.goes_on(sitting, command):
+        return _update(request, sitting, Asked(panel=advice.ADVICE))
     # These are often given several times over. Any other order is the end of that pick.
     carries_on = isinstance(command, Deploy | HoldObjective)
     return _update(request, sitting, Asked.read(request.GET, sitting.view) if carries_on else Asked())

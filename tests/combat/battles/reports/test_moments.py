@@ -38,5 +38,5 @@ def test_a_player_goes_from_the_end_of_the_battle_to_a_moment_on_the_map(new_pag
     page.get_by_role("link", name="What decided it").click()
     expect(page.locator("#moments + ol")).to_contain_text("Turn 1. Boar 2 is destroyed.")
     assert fits_the_phone(page)
-    page.get_by_role("link", name="See it on the map").click()
+    page.get_by_role("link", name="See it on the map").first.click()
     expect(page.locator("#frame")).to_contain_text("Boar 2 is destroyed.")
