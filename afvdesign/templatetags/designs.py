@@ -8,7 +8,8 @@ register.filter("tons", format_tons)
 
 
 @register.filter
-def boxes(count: int) -> SafeString:
+def boxes(count: int, crossed: int = 0) -> SafeString:
     """Boxes to tick off on a record sheet, in fives."""
-    fives = "".join(f"<span>{'<i></i>' * min(count - drawn, 5)}</span>" for drawn in range(0, count, 5))
+    drawn = ['<i class="is-used"></i>' if place < crossed else "<i></i>" for place in range(count)]
+    fives = "".join(f"<span>{''.join(drawn[first : first + 5])}</span>" for first in range(0, count, 5))
     return SafeString(f'<span class="boxes">{fives}</span>')

@@ -5,6 +5,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from combat.battles import links
 from combat.battles.illustrated import views as illustrated
 from combat.battles.opponent import pages as opponent
+from combat.battles.pack import views as pack
 from combat.battles.play import urls as screen
 from combat.battles.reports import replay, reports
 from combat.battles.setup import scenario_files, scenarios
@@ -16,6 +17,7 @@ _by_seat = [
     path("report/", reports.after_battle, name="report"),
     path("report.png", illustrated.for_seat, name="illustrated"),
     path("replay/", replay.replay, name="replay"),
+    path("pack/", pack.of_seat, name="pack"),
     path("unlock/", links.answer_unlock, name="answer_unlock"),
     path("computer/", opponent.own_seat, name="own_seat"),
     path("again/", opponent.again, name="play_again"),
@@ -35,5 +37,6 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("scenarios/ready/<slug:key>/download/", scenario_files.ready, name="export_ready_scenario"),
     path("scenarios/<int:pk>/download/", scenario_files.saved, name="export_scenario"),
     path("scenarios/<int:pk>/set-up/", scenarios.set_up, name="set_up_scenario"),
+    path("scenarios/<int:pk>/pack/", pack.of_saved_scenario, name="scenario_pack"),
     path("scenarios/<int:pk>/delete/", scenarios.delete, name="delete_scenario"),
 ]

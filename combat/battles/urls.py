@@ -2,6 +2,7 @@ from django.urls import path
 
 from combat.battles.illustrated import views as illustrated
 from combat.battles.opponent import pages as opponent
+from combat.battles.pack import views as pack
 from combat.battles.play import views as screen
 from combat.battles.reports import files, listing, reports
 from combat.battles.setup import new
@@ -18,6 +19,8 @@ urlpatterns = [
     path("<int:pk>/", screen.referees_page, name="battle"),
     path("<int:pk>/report/", reports.referees_report, name="report"),
     path("<int:pk>/report.png", illustrated.for_referee, name="illustrated"),
+    path("<int:pk>/pack/", pack.of_battle, name="pack"),
+    path("scenarios/<slug:key>/pack/", pack.of_ready_scenario, name="scenario_pack"),
     path("<int:pk>/download/", files.export, name="export"),
     path("<int:pk>/again/", new.fight_again, name="fight_again"),
     path("<int:pk>/hand-over/", listing.hand_over, name="hand_over"),

@@ -19,6 +19,7 @@ def shareable_url(request: HttpRequest, path: str) -> str:
     return url
 
 
-def qr_code(url: str) -> SafeString:
+def qr_code(url: str, *, scalable: bool = False) -> SafeString:
     """Inline SVG, black on white in both themes, as cameras need."""
-    return SafeString(segno.make(url, micro=False).svg_inline(scale=4, light="#fff", title="QR code"))
+    code = segno.make(url, micro=False)
+    return SafeString(code.svg_inline(scale=4, light="#fff", title="QR code", omitsize=scalable))

@@ -102,6 +102,7 @@ def report_link(sitting: Sitting, label: str) -> Button:
 
 def other_pages(sitting: Sitting) -> Iterator[Button]:
     view, pk, token = sitting.view, sitting.battle.pk, sitting.seat.token
+    yield Button("Print the game pack", link=reverse("maps:pack", args=[token]))
     if view.on_map:
         yield Button("Turn reports", link=reverse("maps:reports", args=[token]))
         yield Button("Replay", link=reverse("maps:replay", args=[token]))

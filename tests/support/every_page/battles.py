@@ -30,7 +30,7 @@ def pages(client, admin):
     return [
         *(at("battles:index"), at("battles:play"), at("maps:play_again", seats_of(alone)["a"].token)),
         *(at("maps:stand_in", online.pk, "b"), at("maps:own_seat", side)),
-        *(at(f"battles:{name}", table.pk) for name in ("battle", "report", "hand_over")),
+        *(at(f"battles:{name}", table.pk) for name in ("battle", "report", "hand_over", "pack")),
         *(at("maps:links", each.pk) for each in (online, played)),
         at("maps:invitation", seats_of(played)["b"].invitation),
         *(seats_of(online)[role].get_absolute_url() for role in ("referee", "a")),

@@ -2,6 +2,7 @@
 
 from combat.battles.storage import drafts
 from combat.engine.scenarios import READY
+from combat.models.maps import SavedScenario
 from tests.support.pages import at
 
 NOT_PAGES = """
@@ -19,4 +20,6 @@ def pages(client, admin):
         f"{page}?tool=formation&of={setup.formations[-1].id}",
         f"{page}?tool=figures&of={setup.artillery.batteries[0].id}",
         *(at("maps:index"), at("maps:new"), at("maps:map", "crossroads"), own_map),
+        at("battles:scenario_pack", "crossroads"),
+        at("maps:scenario_pack", SavedScenario.objects.first().pk),
     ]

@@ -1,0 +1,1 @@
+"""The game pack: everything for the table, on paper."""

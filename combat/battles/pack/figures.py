@@ -1,0 +1,112 @@
+"""The figures of a kind of unit: armor, speeds, and what it needs to hit with its own modifiers added."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from combat.battles.pack.charts import Chart, needed, on_the_table, signed
+from combat.engine.model.sheets import Sheet, sensor_name
+from combat.engine.model.state import UnitState
+from combat.engine.player.menus import ASPECTS, GROUNDS
+from combat.engine.queries.move_plans import speed_over
+from combat.rules import movement
+from combat.rules.armory import stat_line
+from combat.rules.dice import Throw
+from combat.rules.fire import gunnery
+from combat.rules.options import RulesOptions
+from combat.rules.profile import ASPECTS as FACES
+from combat.rules.profile import HALTED, Band, Profile, Stance, Weapon
+
+_GOINGS = GROUNDS | {"noe": "NOE", "cruising": "Cruise", "top": "Top", "sprint": "Sprint"}
+_TANK = stat_line("", 8, 0)
+TARGETS = {
+    "Open": (_TANK, HALTED),
+    "Hull down": (_TANK, Stance(hull_down=True)),
+    "NOE": (replace(_TANK, suspension="anti_gravity"), Stance(altitude="noe")),
+    "Painted": (replace(_TANK, painted=True), HALTED),
+}
+
+
+class Shooting(NamedTuple):
+    """A weapon's lines of the table: one for each range band."""
+
+    name: str
+    rof: int
+    lines: list[tuple[object, ...]]
+
+
+def shooting(profile: Profile, options: RulesOptions) -> list[Shooting]:
+    return [each for weapon in profile.weapons for each in _ways_to_fire(profile, weapon, options)]
+
+
+def _ways_to_fire(profile: Profile, weapon: Weapon, options: RulesOptions) -> Iterator[Shooting]:
+    ways = [weapon]
+    if weapon.scrub_bands:
+        ways.append(
+            replace(weapon, name="Its autocannon, to scrub", kind="automatic", bands=weapon.scrub_bands)
+        )
+    for way in ways:
+        throws = [_throws(profile, way, band, options) for band in way.bands]
+        lines: list[tuple[object, ...]] = [
+            (
+                f"{band.max_m:,} m",
+                on_the_table(band.max_m),
+                "–" if way.kind == "meson" or way is not weapon else band.penetration,
+                f"{each[0].base}+",
+                signed(sum(modifier.value for modifier in each[0].modifiers)),
+                *map(needed, each),
+            )
+            for band, each in zip(way.bands, throws, strict=True)
+        ]
+        if lines:
+            yield Shooting(way.name, way.rof, lines)
+
+
+def _throws(profile: Profile, weapon: Weapon, band: Band, options: RulesOptions) -> list[Throw]:
+    throws = (
+        gunnery.to_hit(profile, weapon, HALTED, target, _as_aimed_at(stance, weapon), band.max_m, options)
+        for target, stance in TARGETS.values()
+    )
+    return [throw for throw in throws if throw]
+
+
+def _as_aimed_at(stance: Stance, weapon: Weapon) -> Stance:
+    """Mesons ignore the ground."""
+    return replace(stance, hull_down=False) if weapon.kind == "meson" else stance
+
+
+def armor(profile: Profile) -> Chart:
+    plain, against_lasers = (
+        [profile.armor.at(face, laser=laser) for face in FACES] for laser in (False, True)
+    )
+    rows = [("Points", *plain), *([("Against lasers", *against_lasers)] * (against_lasers != plain))]
+    return Chart("", ["Armor", *(ASPECTS[face] for face in FACES)], rows)
+
+
+def speeds(sheet: Sheet, state: UnitState) -> Chart:
+    kph = {_GOINGS[going]: speed_over(sheet, state, going) for going in sheet.speeds}
+    if not any(kph.values()):
+        return Chart("", notes=["It cannot move by itself."])
+    rows = [
+        ("kph", *(f"{each:g}" for each in kph.values())),
+        ("cm a turn", *(f"{movement.movement_points(each):g}" for each in kph.values())),
+    ]
+    return Chart("", ["Speed", *kph], rows)
+
+
+def gear(sheet: Sheet, profile: Profile) -> str:
+    fitted = (
+        profile.computer and f"Mk {profile.computer} computer",
+        profile.battle_display and "battle display",
+        *(sensor_name(each) + " (pod)" * (each in sheet.pod_sensors) for each in profile.sensors),
+        profile.jammer and "jammer",
+        profile.painted and "reflective paint",
+        sheet.point_defense and "point-defense laser",
+        sheet.ranging_gear and "ranging gear",
+        sheet.laser_com and "laser-com",
+        sheet.battle_armor and "combat armor",
+        sheet.kind == "vehicle" and not profile.turreted and "no turret",
+        sheet.kind == "vehicle" and sheet.open_topped and "open top",
+        sheet.passengers and f"carries {sheet.passengers:,}",
+    )
+    return ", ".join(each for each in fitted if isinstance(each, str))
