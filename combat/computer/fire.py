@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
-from combat.computer.advice import Advice
+from combat.computer.advice import FACES, Advice
 from combat.computer.situation import Situation, place
 from combat.engine.commands import DeclareFire, Fire
 from combat.engine.player.cards import UnitView
@@ -23,7 +23,6 @@ _TARGETS_WEIGHED = 5
 _WORTH_A_SHOT, _WORTH_AN_AMBUSH = 0.01, 0.1
 # The least that it must stand to gain for what it risks, once seen and while hidden.
 _ODDS_ONCE_SEEN, _ODDS_FROM_HIDING = 0.35, 0.8
-_FACES: dict[Aspect, str] = {"front": "front", "oblique": "quarter", "side": "flank", "rear": "rear"}
 
 
 class Shot(NamedTuple):
@@ -77,7 +76,7 @@ def _worthwhile(situation: Situation, unit: UnitView) -> list[Shot]:
     shots = [shot for target in targets[:_TARGETS_WEIGHED] for shot in _shots(situation, unit, target)]
     if not situation.judgement.weighs_odds:
         return [shot for shot in shots if shot.wins]
-    quiet = max(own.fired_turn, own.attacked_turn) < view.turn - 1
+    quiet = not situation.is_spotted(unit)
     hidden = quiet and own.cover and not own.travel.speed_kph and not view.conditions.everyone_sees
     has_time = view.turn_limit is None or view.turn < view.turn_limit - 1
     if hidden and has_time and situation.judgement.knows_tricks:
@@ -137,8 +136,9 @@ def _fighter(situation: Situation, unit: UnitView, profile: Profile, other: Unit
 def _why(shots: list[Shot]) -> str:
     best = shots[0]
     sentence = (
-        f"{best.firer.label} sees {best.target.label}'s {_FACES[best.aspect]} "
-        f"at {format_distance(best.range_m)}: {format_percent(best.wins)} to knock it out with its {best.weapon.name}"
+        f"{best.firer.label} sees {best.target.label}'s {FACES[best.aspect]} "
+        f"at {format_distance(best.range_m)}: "
+        f"{format_percent(best.wins)} to knock it out with its {best.weapon.name}"
     )
     if best.target.sheet is None:
         sentence += ", on a guess at its armor"

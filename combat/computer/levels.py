@@ -20,6 +20,6 @@ class Judgement(NamedTuple):
 
 LEVELS: dict[Level, Judgement] = {
     "recruit": Judgement(caution=0.3, foresight=0.1, haste=0.1, weighs_odds=False, knows_tricks=False),
-    "regular": Judgement(caution=0.7, foresight=0.5, haste=0.03, weighs_odds=True, knows_tricks=False),
-    "veteran": Judgement(caution=1.1, foresight=1, haste=0.008, weighs_odds=True, knows_tricks=True),
+    "regular": Judgement(caution=0.3, foresight=0.5, haste=0.03, weighs_odds=True, knows_tricks=False),
+    "veteran": Judgement(caution=0.4, foresight=1, haste=0.008, weighs_odds=True, knows_tricks=True),
 }

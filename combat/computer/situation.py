@@ -60,6 +60,10 @@ class Situation:
         """What an enemy vehicle may be, going by the side's own."""
         return guesses.vehicles_like(tuple(dict.fromkeys(unit.sheet for unit in self.force if unit.sheet)))
 
+    def is_spotted(self, unit: UnitView) -> bool:
+        """Whether it has fired, or been fired at, in this turn or the last."""
+        return max(unit.state.fired_turn, unit.state.attacked_turn) >= max(self.view.turn - 1, 0)
+
     def profiles_of(self, enemy: UnitView) -> tuple[Profile, ...]:
         """Its own if its sheet is open, and otherwise some that it is equally likely to have."""
         if profile := enemy.profile:

@@ -1,7 +1,8 @@
 """What comes of one kind of unit meeting another, for every case at once.
 
-A case is a range, the shelter that each has from the other, and the aspect that the enemy shows. These
-figures rank thousands of spots, so they are rounder than the exact odds by which a target is chosen.
+A case is a range, the shelter that each has from the other, the aspect that the enemy shows, and how far
+its turret is turned away. These figures rank thousands of spots, so they are rounder than the exact odds by
+which a target is chosen.
 """
 
 from functools import lru_cache
@@ -16,20 +17,25 @@ from combat.rules.fire import damage, gunnery
 from combat.rules.odds.exact import HIT_WAYS, disabling_ways
 from combat.rules.odds.matchup import GROUND_ASPECTS
 from combat.rules.options import RulesOptions
-from combat.rules.profile import HALTED, Profile
+from combat.rules.profile import HALTED, Aspect, Profile
 from combat.rules.terrain.obstacles import Floats, Indexes
 
 RANGES_M = (250, 500, 750, 1000, 1500, 2000, 2500, 3000, 4000, 5000, 6000, 8000, 12_000, 18_000, 100_000)
 _RANGES_CM = np.array(RANGES_M) / terrain.METRES_PER_CM
 _SHELTERS = (OPEN, COVER, HULL_DOWN)
-_SHAPE = (len(RANGES_M), len(_SHELTERS), len(_SHELTERS), len(GROUND_ASPECTS))
+# Degrees off the enemy's turret: in its arc, within a turn of it, and behind it.
+WATCH_LIMITS = (48, 100, 180)
+_SHAPE = (len(RANGES_M), len(_SHELTERS), len(_SHELTERS), len(GROUND_ASPECTS), len(WATCH_LIMITS))
 CASES = int(np.prod(_SHAPE))
-# A table's columns: the chances in a turn of being lost and of scoring, halted and moving; and of sighting.
-LOSS, GAIN, LOSS_MOVING, GAIN_MOVING, SIGHTS = range(5)
+# A table's columns: the chances in a turn of being lost and of scoring, for a unit that is halted, that
+# moves, and that has given itself away; and the chance of sighting.
+LOSS, GAIN, LOSS_MOVING, GAIN_MOVING, LOSS_SPOTTED, GAIN_SPOTTED, SIGHTS = range(7)
 
-# How often a unit that turns to the threat shows each aspect, and how often an enemy watches each way.
+# How often a unit that turns to the threat shows each aspect.
 _OWN_ASPECTS = np.array([0.65, 0.25, 0.1, 0])
-_WATCHED = np.array([1, 0.85, 0.5, 0.25])
+# How often an enemy will be facing it, by WATCH_LIMITS: one that is unseen, and one that is known.
+_WATCHED = np.array([[0.9, 0.55, 0.3], [1, 0.45, 0.2]])
+_LOOKING_THAT_WAY = 0.8
 # A usual move has 200 m of it in view.
 _MOVED_DM = 2
 _WORTH_ATTACKING = 0.8
@@ -53,14 +59,21 @@ def step_of(range_cm: Floats) -> Indexes:
     return np.minimum(np.searchsorted(_RANGES_CM, range_cm), len(RANGES_M) - 1)
 
 
-def case_of(range_cm: Floats, own: Indexes, theirs: Indexes, aspect: Indexes) -> Indexes:
-    return ((step_of(range_cm) * _SHAPE[1] + own) * _SHAPE[2] + theirs) * _SHAPE[3] + aspect
+def case_of(range_cm: Floats, own: Indexes, theirs: Indexes, aspect: Indexes, watch: Indexes) -> Indexes:
+    case = step_of(range_cm)
+    for size, index in zip(_SHAPE[1:], (own, theirs, aspect, watch), strict=True):
+        case = case * size + index
+    return case
+
+
+def aspect_in(case: int) -> Aspect:
+    return GROUND_ASPECTS[np.unravel_index(case, _SHAPE)[3]]
 
 
 def hull_down_case(case: int) -> int:
     """The same case, with the unit itself hull down."""
-    step, _, theirs, aspect = np.unravel_index(case, _SHAPE)
-    return int(np.ravel_multi_index((step, HULL_DOWN, theirs, aspect), _SHAPE))
+    step, _, *rest = np.unravel_index(case, _SHAPE)
+    return int(np.ravel_multi_index((step, HULL_DOWN, *rest), _SHAPE))
 
 
 @lru_cache(maxsize=256)
@@ -130,23 +143,28 @@ def table(
     own: Kind, enemy: Kind, options: RulesOptions, light: Light, *, moving: bool, known: bool
 ) -> Floats:
     """By case and column. An unseen enemy that is `moving` comes into view, and so is fired on first."""
-    found = np.zeros((*_SHAPE, SIGHTS + 1))
+    found, watched = np.zeros((*_SHAPE, SIGHTS + 1)), _WATCHED[int(known)]
     [mine] = own.profiles
     for theirs in enemy.profiles:
-        # The axes are range, own shelter, their shelter, their aspect, and own aspect.
+        # The axes are range, own shelter, their shelter, their aspect, and own aspect or else their watch.
         attack = [each[:, None, :, :, None] for each in _shot_chances(mine, theirs, moving, options)]
-        sees = sight_chances(mine.sensors, enemy.on_foot, moving, light, 2 * known)[:, None, :, None]
-        sees = np.maximum(sees, 0.6 * known * (sees > 0))
-        for moved, (loss, gain) in enumerate(((LOSS, GAIN), (LOSS_MOVING, GAIN_MOVING))):
-            reply = [each[:, :, None, None, :] for each in _shot_chances(theirs, mine, bool(moved), options)]
-            wins_first, loses_first = (each @ _OWN_ASPECTS for each in _exchange(*attack, *reply))
-            loses_second, wins_second = (each @ _OWN_ASPECTS for each in _exchange(*reply, *attack))
-            seen = sight_chances(theirs.sensors, own.on_foot, bool(moved), light, 2 * known)
-            seen = seen[:, :, None, None] * _WATCHED
-            opens = sees * (wins_first > _WORTH_ATTACKING * loses_first)
-            attacks, is_attacked = (
-                (opens, seen * (1 - opens)) if moving and not known else (opens * (1 - seen), seen)
+        unanswered = 1 - (1 - attack[0]) ** attack[1]
+        sees = sight_chances(mine.sensors, enemy.on_foot, moving, light, 2 * known)[:, None, :, None, None]
+        sees = np.maximum(sees, 0.6 * (sees > 0)) if known else sees * _LOOKING_THAT_WAY
+        for loss, gain in ((LOSS, GAIN), (LOSS_MOVING, GAIN_MOVING), (LOSS_SPOTTED, GAIN_SPOTTED)):
+            moved, dm = loss == LOSS_MOVING, 4 if loss == LOSS_SPOTTED else known
+            reply = [each[:, :, None, None, :] for each in _shot_chances(theirs, mine, moved, options)]
+            wins_first, loses_first = (each @ _OWN_ASPECTS[:, None] for each in _exchange(*attack, *reply))
+            loses_second, wins_second = (each @ _OWN_ASPECTS[:, None] for each in _exchange(*reply, *attack))
+            wins_first, loses_first = watched * wins_first + (1 - watched) * unanswered, watched * loses_first
+            seen = (
+                sight_chances(theirs.sensors, own.on_foot, moved, light, dm)[:, :, None, None, None] * watched
             )
+            opens = sees * (wins_first > _WORTH_ATTACKING * loses_first)
+            if moving and not known:
+                attacks, is_attacked = opens, seen * (1 - opens * wins_first)
+            else:
+                attacks, is_attacked = opens * (1 - seen * (loses_second + wins_second)), seen
             found[..., loss] += attacks * loses_first + is_attacked * loses_second
             found[..., gain] += attacks * wins_first + is_attacked * wins_second
         found[..., SIGHTS] += sees
@@ -155,6 +173,6 @@ def table(
 
 def first_fire_chance(own: Kind, enemy: Kind, options: RulesOptions, case: int) -> float:
     """That a phase of its fire at a halted enemy disables it, if there is no reply."""
-    step, _, shelter, aspect = np.unravel_index(case, _SHAPE)
+    step, _, shelter, aspect, _ = np.unravel_index(case, _SHAPE)
     volleys = (_shot_chances(own.profiles[0], theirs, False, options) for theirs in enemy.profiles)
     return float(np.mean([(1 - (1 - each) ** shots)[step, shelter, aspect] for each, shots in volleys]))

@@ -52,11 +52,15 @@ def _move(planner: Planner, places: Places, unit: UnitView) -> list[Advice]:
         east, south = (board.xy[reached] - here).T
         away = np.hypot(east, south)
         turning = np.ceil(_off_bow(unit, east, south) / movement.FREE_TURN_DEGREES - 1).clip(0)
-        needed = np.maximum(times[reached], away / network.fastest_cm) + turning / network.cm_a_turn
+        needed = np.maximum(times[reached], away / network.fastest_cm) + turning * network.turn_cost
         risk = prospects.outlook(prospects.kind_of(unit)).now[reached, LOSS_MOVING]
         scores = (worth.arriving - drawbacks)[reached] - _RISK_FOR_EACH_CM * risk * (np.minimum(away, 10) - 4)
         scores[(away < 0.3) | ((needed > budget) & (needed > np.sort(needed)[:3].max()))] = -np.inf
-        staying = worth.staying[start] - drawbacks[start] - _OFF_ITS_SPOT * (astray > 0.3)
+        staying = (
+            (worth.staying_spotted if planner.situation.is_spotted(unit) else worth.staying)[start]
+            - drawbacks[start]
+            - _OFF_ITS_SPOT * (astray > 0.3)
+        )
         if scores.max() > staying:
             end = int(reached[scores.argmax()])
             in_view = bool(prospects.exposed[:, [start, end]].any())

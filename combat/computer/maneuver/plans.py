@@ -8,7 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from combat.computer.maneuver.meetings import GAIN, GAIN_MOVING, LOSS, LOSS_MOVING, SIGHTS, Kind
+from combat.computer.maneuver.meetings import (
+    GAIN,
+    GAIN_MOVING,
+    GAIN_SPOTTED,
+    LOSS,
+    LOSS_MOVING,
+    LOSS_SPOTTED,
+    SIGHTS,
+    Kind,
+)
 from combat.computer.maneuver.prospects import Prospects
 from combat.computer.maneuver.routes import Network, network_for
 from combat.computer.situation import place
@@ -23,6 +32,10 @@ _PATIENCE = 0.8
 _AT_THE_END, _A_TURN_EARLY, _MEANWHILE, _CLOSING_IN = 1.6, 0.25, 0.02, 0.7
 _LOOKOUT, _RESTLESSNESS = 0.03, 0.004
 _CLOSE_CM = 10
+_FADING = 6
+_FEAR = 1.0
+_KILL = 1.0
+_DEAD = 1
 
 
 class Goal(NamedTuple):
@@ -36,6 +49,7 @@ class Worth(NamedTuple):
     """By spot: for a unit that stays on it, and for one that moves to it."""
 
     staying: Floats
+    staying_spotted: Floats
     arriving: Floats
 
 
@@ -124,13 +138,24 @@ class Planner:
             field, keen = outlook.later if hop > 1 else outlook.now, _PATIENCE**hop
             onward = value + each_turn + _A_TURN_EARLY * there * (hop == hops - 2)
             lookout = _LOOKOUT * (1 + 9 * observes) * field[:, SIGHTS]
-            # A unit that is lost also forfeits what it would have gained.
-            stake = caution + np.maximum(onward, 0)
-            staying = onward + keen * (field[:, GAIN] + lookout) - stake * field[:, LOSS]
-            arriving = onward + keen * field[:, GAIN_MOVING] - stake * field[:, LOSS_MOVING] - _RESTLESSNESS
+            # A unit that is lost forfeits what it would have gained. At the end it has no other worth.
+            stake = caution * min((hops - hop - 1) * stride / _FADING, 1) + np.maximum(onward, 0)
+            stake = stake * _FEAR**hop
+
+            def worth(loss: int, gain: int) -> Floats:
+                return (
+                    onward
+                    + keen * _KILL * field[:, gain] * (1 - _DEAD * field[:, loss])
+                    - stake * field[:, loss]
+                )
+
+            staying, arriving = (
+                worth(LOSS, GAIN) + keen * lookout,
+                worth(LOSS_MOVING, GAIN_MOVING) - _RESTLESSNESS,
+            )
             if hop:
                 value = np.maximum(staying, network.best_hop(arriving))
-        return Worth(staying, arriving)
+        return Worth(staying, worth(LOSS_SPOTTED, GAIN_SPOTTED), arriving)
 
 
 def is_support(unit: UnitView) -> bool:

@@ -23,6 +23,8 @@ from combat.rules.terrain.ground import HULL_DOWN_HALF_ARC
 from combat.rules.terrain.obstacles import Floats, Indexes
 
 _TURNS_AHEAD = 3
+_S = (0.7, 0.7, 0.4, 0.9)
+_MOVE = 1.3
 _MOST_ENEMIES_WEIGHED = 30
 # An unseen enemy faces roughly forwards, so these are wider than the real aspects.
 _UNSEEN_ASPECT_LIMITS = (45, 100, 180)
@@ -36,10 +38,19 @@ class Outlook(NamedTuple):
     later: Floats
 
 
-def _cases(
-    board: Board, xy: Floats, facing: Floats, shelter: Indexes, bank: Floats, limits: tuple[float, ...]
-) -> Indexes:
-    """By enemy and spot. The arguments have an entry for each enemy."""
+class _Enemies(NamedTuple):
+    """Each has an entry for every enemy. The bearings are from north."""
+
+    xy: Floats
+    facing: Floats
+    turret: Floats
+    shelter: Indexes
+    bank: Floats
+
+
+def _cases(board: Board, enemies: _Enemies, limits: tuple[float, ...]) -> Indexes:
+    """By enemy and spot."""
+    xy, facing, turret, shelter, bank = enemies
     east, south = board.xy[:, 0] - xy[:, :1], board.xy[:, 1] - xy[:, 1:]
     outward = bearings(east, south)
 
@@ -53,6 +64,7 @@ def _cases(
         sheltered(board.shelter, board.bank, outward + 180),
         sheltered(shelter[:, None], bank[:, None], outward),
         np.searchsorted(limits, apart_degrees(outward, facing[:, None])),
+        np.searchsorted(meetings.WATCH_LIMITS, apart_degrees(outward, turret[:, None])),
     )
 
 
@@ -63,9 +75,8 @@ def _lines_to_posts(board: Board, enemy: Side) -> tuple[Indexes, Indexes, Indexe
         board.posts,
         np.full(len(board.posts), float(terrain.forward_bearing(board.terrain, enemy))),
     )
-    cases = _cases(
-        board, board.xy[posts], facing, board.shelter[posts], board.bank[posts], _UNSEEN_ASPECT_LIMITS
-    )
+    unseen = _Enemies(board.xy[posts], facing, facing, board.shelter[posts], board.bank[posts])
+    cases = _cases(board, unseen, _UNSEEN_ASPECT_LIMITS)
     spot, post = np.nonzero(board.sees_posts)
     starts = np.searchsorted(spot, np.arange(len(board.spots) + 1))
     return post, cases[post, spot].astype(np.int32), starts.astype(np.int32)
@@ -124,7 +135,9 @@ class Prospects:
         banks = self.board.bank[self.board.nearest([place(enemy) for enemy in self.enemies])]
         limits = ASPECT_LIMITS[self.situation.view.options.aspects]
         facing = np.array([own.facing for own in states], dtype=float)
-        return _cases(self.board, self.enemy_xy, facing, np.array(shelter, dtype=np.intp), banks, limits)
+        turret = facing + [own.turret for own in states]
+        known = _Enemies(self.enemy_xy, facing, turret, np.array(shelter, dtype=np.intp), banks)
+        return _cases(self.board, known, limits)
 
     @cached_property
     def enemy_kinds(self) -> list[Kind]:
@@ -183,7 +196,9 @@ class Prospects:
             halted, moving = (self.table(own, typical, moving=each, known=False) for each in (False, True))
             sums = (known + waiting @ halted + coming @ moving for waiting, coming in self._reckoned)
             # An enemy fires at one unit at a time, so each of many runs a smaller risk.
-            sharing = max(len(self.situation.own), 1) ** 0.6
+            sharing = max(len(self.situation.own), 1) ** np.array(
+                [_S[0], _S[1], _S[2], _S[1], _S[3], _S[1], 0.6]
+            ) / [1, 1, _MOVE, 1, 1, 1, 1]
             found = self._outlooks[own] = Outlook(*(-np.expm1(-each / sharing) for each in sums))
         return found
 

@@ -2,14 +2,13 @@
 
 import numpy as np
 
+from combat.computer.advice import FACES
 from combat.computer.maneuver import meetings
 from combat.computer.maneuver.meetings import LOSS, LOSS_MOVING
 from combat.computer.maneuver.plans import Planner
 from combat.engine.player.cards import UnitView
-from combat.rules.odds.matchup import GROUND_ASPECTS
 from hulldown.core.formats import format_percent
 
-_FACES = dict(enumerate(("front", "quarter", "flank", "rear")))
 _WORTH_SAYING = 0.1
 
 
@@ -40,7 +39,7 @@ def for_moving(planner: Planner, unit: UnitView, start: int, end: int) -> str:
         if chance >= _WORTH_SAYING:
             guess = "" if enemy.sheet else ", on a guess at its armor"
             return (
-                f"{going}: from there it sees {enemy.label}'s {_FACES[case % len(GROUND_ASPECTS)]}, "
+                f"{going}: from there it sees {enemy.label}'s {FACES[meetings.aspect_in(case)]}, "
                 f"with about {format_percent(round(chance, 1))} to knock it out{guess}."
             )
     if goal is None:

@@ -18,7 +18,7 @@ from combat.rules.terrain.obstacles import Floats, Indexes
 _LINK_SPACINGS = 1.8
 _SAMPLES = (1 / 6, 1 / 2, 5 / 6)
 # The share of a move that a plan counts on. Turning takes the rest.
-_USABLE = 0.95
+_USABLE = 0.9
 _MOST_HOPS = 90
 _STARTS_TRIED = 6
 
@@ -33,6 +33,10 @@ class Network:
         pace = np.array([1 / movement.movement_points(kph) if kph else np.inf for kph in speeds])
         self.cm_a_turn = movement.movement_points(speeds[GOINGS.index("cross_country")]) or 1
         self.fastest_cm = movement.movement_points(max(speeds)) or 1
+        # For each 45° after the first.
+        self.turn_cost = (
+            movement.turning_cost(90, grav_kph=max(speeds) * (len(set(speeds)) == 1)) / self.cm_a_turn
+        )
         self.stride = math.ceil(1.15 * board.spacing / self.cm_a_turn)
         self.hop_turns = self.stride * _USABLE
         first, second, lengths, goings, lines = _links(board)
