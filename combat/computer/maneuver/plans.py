@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from combat.computer.maneuver.lookouts import is_lookout, worth_of_posts
 from combat.computer.maneuver.meetings import (
     GAIN,
     GAIN_MOVING,
@@ -77,7 +78,7 @@ class Planner:
         times = {
             platoon: self._times(units, objectives)
             for platoon, units in self.platoons.items()
-            if not all(map(is_support, units))
+            if not all(map(is_support, units)) and not is_lookout(self.situation, units[0])
         }
         goals, sent = {}, np.zeros(len(objectives))
         usual = sum(len(self.platoons[platoon]) for platoon in times) / max(len(objectives), 1)
@@ -109,6 +110,9 @@ class Planner:
         return None if is_support(unit) else self.goals.get(unit.platoon)
 
     def worth(self, unit: UnitView, network: Network) -> Worth:
+        if is_lookout(self.situation, unit):
+            staying, arriving = worth_of_posts(self.prospects, unit, network)
+            return Worth(staying, staying, arriving)
         observes = any(
             each.unit == unit.id for battery in self.situation.view.batteries for each in battery.observers
         )

@@ -4,6 +4,7 @@ import numpy as np
 
 from combat.computer.advice import FACES
 from combat.computer.maneuver import meetings
+from combat.computer.maneuver.lookouts import is_lookout
 from combat.computer.maneuver.meetings import LOSS, LOSS_MOVING
 from combat.computer.maneuver.plans import Planner
 from combat.engine.player.cards import UnitView
@@ -19,9 +20,18 @@ def _where(planner: Planner, spot: int) -> str:
     return f"the {'road' if ground.going == 'road' else 'open ground'} at {x:.0f}, {y:.0f}"
 
 
+def _purpose(planner: Planner, unit: UnitView) -> str:
+    """For a unit that has no goal."""
+    return (
+        "to watch for targets for the guns"
+        if is_lookout(planner.situation, unit)
+        else "where it is hard to find"
+    )
+
+
 def for_starting(planner: Planner, unit: UnitView, spot: int) -> str:
     goal = planner.goal_of(unit)
-    purpose = f"the best start that it has for {goal.name}" if goal else "where it is hardest to find"
+    purpose = f"the best start that it has for {goal.name}" if goal else _purpose(planner, unit)
     return f"{unit.label} sets up at {_where(planner, spot)}, {purpose}."
 
 
@@ -43,7 +53,7 @@ def for_moving(planner: Planner, unit: UnitView, start: int, end: int) -> str:
                 f"with about {format_percent(round(chance, 1))} to knock it out{guess}."
             )
     if goal is None:
-        return f"{going}, where it is harder to find."
+        return f"{going}, {_purpose(planner, unit)}."
     if goal.is_objective and end in goal.spots:
         return f"{going}, to hold {goal.name}."
     hidden = ", out of every known enemy's sight" * bool(
