@@ -34,6 +34,9 @@ _AT_THE_END, _A_TURN_EARLY, _MEANWHILE, _CLOSING_IN = 1.6, 0.25, 0.02, 0.7
 _LOOKOUT, _RESTLESSNESS = 0.03, 0.004
 _CLOSE_CM = 10
 _FADING = 6
+_EARLY = 1
+_PACE = 0.7
+_LATE = 0.4
 _FEAR = 1.0
 _KILL = 1.0
 _DEAD = 1
@@ -140,7 +143,8 @@ class Planner:
         each_turn = _MEANWHILE * there - judgement.haste * lag
         for hop in reversed(range(planned)):
             field, keen = outlook.later if hop > 1 else outlook.now, _PATIENCE**hop
-            onward = value + each_turn + _A_TURN_EARLY * there * (hop == hops - 2)
+            to_spare = max((hops - hop - 1) * stride - _EARLY, 0)
+            onward = value + each_turn - _LATE * np.maximum(lag - _PACE * to_spare, 0)
             lookout = _LOOKOUT * (1 + 9 * observes) * field[:, SIGHTS]
             # A unit that is lost forfeits what it would have gained. At the end it has no other worth.
             stake = caution * min((hops - hop - 1) * stride / _FADING, 1) + np.maximum(onward, 0)

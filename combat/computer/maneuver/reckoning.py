@@ -22,6 +22,8 @@ _DEFENDER, _ATTACKER = (0.5, 0.35), (0.25, 0.5)
 _USUAL_CM_A_TURN, _FLYING_CM_A_TURN = 9, 30
 _NEAR_AN_OBJECTIVE_CM = 12
 _MOST_WATCHERS = 24
+_COMING = 0.6
+_ARRIVED = 0.55
 
 
 class Crowd(NamedTuple):
@@ -82,12 +84,19 @@ class Reckoning:
         now, next_turn = (self._advanced(each, forward, 1 - at_home - forward) for each in (moves, moves + 1))
         overlooked = self._overlooked ** (0.5 if turns_ahead else 1)
         waiting = self.never_seen * _shares((at_home * home + now) * overlooked)
-        coming = self.never_seen * next_turn / 2
+        # Once it has had time to get there, less and less of it is still on the way.
+        overdue = max(moves - self._moves_to_arrive, 0)
+        coming = self.never_seen * next_turn * _COMING * max(_ARRIVED**overdue, 0.1)
         for unit in self.situation.enemies:
             spread = self._around(unit, turns_ahead)
             waiting = waiting + (1 - still_there(unit)) * _shares(spread * overlooked)
             coming = coming + (0.5 if unit.state.travel.speed_kph else 0.15) * _shares(spread)
         return Crowd(waiting, coming)
+
+    @cached_property
+    def _moves_to_arrive(self) -> float:
+        from_home = self.board.from_zone(ENEMY[self.situation.side])[self.board.posts]
+        return float(from_home[self._lure.argmax()] / self.pace)
 
     def _around_home(self, moves: float) -> Floats:
         """Anywhere that so many moves could have taken it."""
