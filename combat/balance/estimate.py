@@ -10,7 +10,7 @@ from combat.engine.model.sheets import Sheet
 from combat.rules.fire.duel import Fighter, aim
 from combat.rules.odds.exact import shot_odds
 from combat.rules.options import RulesOptions
-from combat.rules.profile import Aspect, Profile
+from combat.rules.profile import Aspect, Profile, Stance, Weapon
 
 # Where fire is taken to be exchanged: the range, the aspect that both show, and its share of exchanges.
 _MEETINGS: tuple[tuple[int, Aspect, float], ...] = (
@@ -80,8 +80,19 @@ def _deadliness(
 ) -> float:
     """A phase's fire with the best weapon leaves the target fighting with a chance of e to the minus this."""
     volleys = (
-        aim(Fighter(firer, weapon=weapon.key), Fighter(target, aspect), range_m, options)
+        aim(
+            Fighter(firer, weapon=weapon.key),
+            Fighter(target, aspect, _on_guard(target, weapon)),
+            range_m,
+            options,
+        )
         for weapon in loaded_weapons(firer)
     )
     chances = ((each.shots, min(float(shot_odds(each, options).disables), _SUREST_SHOT)) for each in volleys)
     return max((-shots * math.log1p(-chance) for shots, chance in chances), default=0)
+
+
+def _on_guard(target: Profile, weapon: Weapon) -> Stance:
+    """As the usual standing orders have it: aerosol against a laser, and one mine strip."""
+    is_screened = weapon.kind == "laser" and target.aerosol_rounds
+    return Stance(aerosol=target.aerosol if is_screened else "none", mine_strips=min(target.mine_strips, 1))

@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from combat.balance.limits import LONGEST_TURNS
 from combat.computer.levels import Level
 from combat.computer.player import advise
 from combat.engine.actions.play import APP, CHOICES
@@ -18,8 +19,6 @@ from combat.engine.model.state import State
 from combat.engine.player.view import View, view
 from combat.engine.queries.readiness import acting
 
-# A battle with no turn limit is a draw if it lasts this long.
-LONGEST_TURNS = 30
 _MOST_ASKINGS_IN_A_PHASE = 2000
 
 Player = Callable[[View], Sequence[Command]]

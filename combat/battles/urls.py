@@ -1,5 +1,6 @@
 from django.urls import path
 
+from combat.battles.fairness import views as fairness
 from combat.battles.illustrated import views as illustrated
 from combat.battles.opponent import pages as opponent
 from combat.battles.pack import views as pack
@@ -33,4 +34,8 @@ urlpatterns = [
     path("<int:pk>/setup/swap/", setup_views.swap_sides, name="swap_sides"),
     path("<int:pk>/setup/measure/", setup_views.measure, name="measure_draft"),
     path("<int:pk>/setup/start/", setup_views.start_battle, name="start"),
+    path("<int:pk>/fair/", fairness.fairness, name="fairness"),
+    path("<int:pk>/fair/try/", fairness.act, name="try_fairness"),
+    path("<int:pk>/fair/progress/", fairness.progress, name="fairness_progress"),
+    path("<int:pk>/fair/measure/<int:number>/", fairness.measure, name="measure_ground"),
 ]

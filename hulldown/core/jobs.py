@@ -56,6 +56,11 @@ class Running:
             self._reported = time.monotonic()
             Job.objects.filter(pk=self.job.pk).update(share_done=done / total if total else None, note=note)
 
+    def show(self, result: Any, share_done: float | None, note: str) -> bool:
+        """Stores the result so far, for a page that fills in. False if the job has been stopped."""
+        mine = Job.objects.unfinished().filter(pk=self.job.pk)
+        return bool(mine.update(result=result, share_done=share_done, note=note))
+
     def upload(self) -> bytes:
         whole = io.BytesIO()
         for part in self.job.upload_parts.order_by("pk").values_list("data", flat=True).iterator(1):
@@ -133,6 +138,11 @@ def run(job_id: int) -> None:
 
 def fail(ended: Job, cause: str) -> None:
     _end(ended, state=Job.State.FAILED, note=cause)
+
+
+def stop(ended: Job, message: str) -> None:
+    """It keeps what it has shown so far. Its function finds out when it next calls `show`."""
+    _end(ended, state=Job.State.DONE, address=ended.back, note=message)
 
 
 def _end(ended: Job, **fields: Any) -> None:

@@ -9,7 +9,8 @@ from random import Random
 
 from msgspec.structs import replace
 
-from combat.balance.playout import LONGEST_TURNS, Stalled
+from combat.balance.limits import LONGEST_TURNS
+from combat.balance.playout import Stalled
 from combat.computer.levels import LEVELS
 from combat.computer.player import advise
 from combat.engine.battle import Battle

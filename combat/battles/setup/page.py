@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.functional import SimpleLazyObject
 
+from combat.balance.harm import who_hurts_whom
 from combat.battles.drawing.markers import draw_objective
 from combat.battles.setup import ground
 from combat.battles.setup.draft import Draft, digest
@@ -34,6 +35,7 @@ def page_context(request: HttpRequest, battle: Battle, draft: Draft) -> dict[str
         "forces": SimpleLazyObject(lambda: forces_of(setup)),
         "settings": SettingsForm(draft, member_of(request)),
         "obstacles": draft.obstacles(),
+        "harm": who_hurts_whom(setup),
         "choice_of_side": choice_of_side(setup),
         "dice": {kind: kind in usable_real_dice(setup) for kind in ROLL_KINDS},
         "pieces": svg.element("g", flags),

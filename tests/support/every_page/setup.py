@@ -6,7 +6,8 @@ from combat.models.maps import SavedScenario
 from tests.support.pages import at
 
 NOT_PAGES = """
-    battles:measure_draft maps:export maps:picture maps:measure
+    battles:fairness_progress battles:measure_draft battles:measure_ground
+    maps:export maps:picture maps:measure
 """
 
 
@@ -19,6 +20,7 @@ def pages(client, admin):
         *(at("battles:new"), page, f"{page}?tool=stat-line", f"{page}?tool=off-table"),
         f"{page}?tool=formation&of={setup.formations[-1].id}",
         f"{page}?tool=figures&of={setup.artillery.batteries[0].id}",
+        at("battles:fairness", draft.pk),
         *(at("maps:index"), at("maps:new"), at("maps:map", "crossroads"), own_map),
         at("battles:scenario_pack", "crossroads"),
         at("maps:scenario_pack", SavedScenario.objects.first().pk),

@@ -1,0 +1,1 @@
+"""Is this fair? The pages and jobs that stand on `combat.balance`."""
