@@ -285,7 +285,7 @@ def _small_arms(options: RulesOptions) -> Chart:
         notes=[
             f"Count a shot for each man, or for each two beyond {infantry.SMALL_ARMS_FULL_EFFECT_M} m, "
             f"out to {infantry.SMALL_ARMS_REACH_M:,} m. A hit or a shell is {infantry.SHOTS_IN_A_HIT} "
-            f"shots. On {needed(bare)}, one shot in ten fells a man, and one more in ten for each point over.",
+            f"shots. On {needed(bare)}, one shot in ten fells a man, and each point over adds a tenth.",
             *notes,
         ],
     )

@@ -121,7 +121,7 @@ def _summary(sheet: Sheet) -> str:
     facts = (
         f"TL{sheet.profile.tech_level}",
         counted(sheet.crew, "man", "men") if sheet.kind == "infantry" else f"crew of {sheet.crew}",
-        sheet.kind == "vehicle" and f"{sheet.size.replace('_', ' ')} hull",
+        f"{sheet.size.replace('_', ' ')} hull" if sheet.kind == "vehicle" else "",
     )
     return ", ".join(filter(None, facts)) + (f". {gun_in_words(sheet.gun)}" if sheet.gun else "")
 

@@ -4,6 +4,7 @@ import pytest
 from django.test import Client
 
 from combat.battles.seats import seats_of
+from combat.battles.setup.draft import create
 from combat.battles.storage import drafts, store
 from combat.engine.battle import Battle
 from combat.engine.dice import SeededDice
@@ -11,7 +12,7 @@ from combat.engine.log import codec
 from combat.engine.scenarios import READY
 from combat.models.maps import SavedScenario
 from tests.combat.battles.setup.drafts import Draft
-from tests.support.pages import at
+from tests.support.pages import at, settle
 
 SECRETS = {"side_briefings": {"a": "ALPHA <b>", "b": "BRAVO"}, "referee_briefing": "UMPIRE"}
 MAY_READ = {"referee": {"ALPHA", "BRAVO", "UMPIRE"}, "a": {"ALPHA"}, "b": {"BRAVO"}, "spectator": set()}
@@ -63,3 +64,15 @@ def test_briefings_are_typed_on_the_page_and_follow_their_forces(referee):
 def test_a_set_up_without_them_is_stored_as_it_always_was(member):
     battle = drafts.create(member, READY["crossroads"].build())
     assert "briefing" not in battle.stored_setup.data
+
+
+def test_unsealing_and_typing_in_a_browser(page, member, sign_in):
+    battle = create(member, READY["crossroads"].setup(on_map=True, **SECRETS))
+    sign_in(page, member)
+    page.goto(at("battles:setup", battle.pk))
+    page.get_by_label("Keep the secret briefings sealed").uncheck()
+    page.get_by_label("Secret briefing for Side B").fill("BRAVO, hold on")
+    page.get_by_label("Your part").select_option("a")
+    settle(page)
+    assert secrets_in(page.locator("#briefings").inner_html()) == {"ALPHA"}
+    assert drafts.setup_of(battle).side_briefings == {"a": "ALPHA <b>", "b": "BRAVO, hold on"}

@@ -22,6 +22,6 @@ def pages(client, admin):
         f"{page}?tool=figures&of={setup.artillery.batteries[0].id}",
         at("battles:fairness", draft.pk),
         *(at("maps:index"), at("maps:new"), at("maps:map", "crossroads"), own_map),
-        at("battles:scenario_pack", "crossroads"),
-        at("maps:scenario_pack", SavedScenario.objects.first().pk),
+        at("battles:scenario_pack", "crossroads") + "?chosen=1",
+        at("maps:scenario_pack", SavedScenario.objects.first().pk) + "?chosen=1",
     ]
