@@ -8,7 +8,8 @@ Level = Literal["recruit", "regular", "veteran"]
 class Judgement(NamedTuple):
     # What it would give to keep a vehicle, against 1 for knocking one out.
     caution: float
-    # How much it heeds enemies that it has not seen, from 0 to 1.
+    # How much it heeds, in choosing where to go, the enemies that it knows of and those that it does not.
+    fieldcraft: float
     foresight: float
     # What it would give to be a turn nearer its goal.
     haste: float
@@ -19,7 +20,9 @@ class Judgement(NamedTuple):
 
 
 LEVELS: dict[Level, Judgement] = {
-    "recruit": Judgement(caution=0.3, foresight=0.1, haste=0.1, weighs_odds=False, knows_tricks=False),
-    "regular": Judgement(caution=0.3, foresight=0.5, haste=0.03, weighs_odds=True, knows_tricks=False),
-    "veteran": Judgement(caution=0.4, foresight=1, haste=0.008, weighs_odds=True, knows_tricks=True),
+    "recruit": Judgement(0.1, fieldcraft=0.1, foresight=0, haste=0.1, weighs_odds=False, knows_tricks=False),
+    "regular": Judgement(
+        0.3, fieldcraft=0.6, foresight=0.2, haste=0.06, weighs_odds=True, knows_tricks=False
+    ),
+    "veteran": Judgement(0.4, fieldcraft=1, foresight=1, haste=0.008, weighs_odds=True, knows_tricks=True),
 }

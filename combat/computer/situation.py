@@ -56,9 +56,13 @@ class Situation:
         return limit and limit - max(self.view.turn, 1) + 1
 
     @cached_property
-    def typical_enemy(self) -> tuple[Profile, ...]:
-        """What an enemy vehicle may be, going by the side's own."""
+    def _guesses(self) -> guesses.Vehicles:
         return guesses.vehicles_like(tuple(dict.fromkeys(unit.sheet for unit in self.force if unit.sheet)))
+
+    @property
+    def typical_enemy(self) -> tuple[Profile, ...]:
+        """What a vehicle that it has not seen may be. The second is its own best."""
+        return self._guesses.unseen
 
     def is_spotted(self, unit: UnitView) -> bool:
         """Whether it has fired, or been fired at, in this turn or the last."""
@@ -69,5 +73,5 @@ class Situation:
         if profile := enemy.profile:
             return (profile,)
         if enemy.kind == "vehicle":
-            return self.typical_enemy
+            return self._guesses.light if enemy.size == "light" else self._guesses.heavier
         return guesses.unarmored(enemy.kind == "infantry", self.typical_enemy[0].tech_level)

@@ -4,13 +4,14 @@ from functools import cache
 from random import Random
 
 from afvdesign.rules.design.starters import Role, starter
-from combat.engine.model.basics import SIDES, Point
+from combat.balance.opponents import matched_force, with_force, with_opponent
+from combat.engine.model.basics import ENEMY, SIDES, Point
 from combat.engine.model.forces import Forces, sheet_from_design
 from combat.engine.model.setup import Objective, Setup
 from combat.engine.model.sheets import Sheet
 from combat.rules.terrain import LANDSCAPES, generate_map, terrain_of
 
-_FIRST_GRAV_LEVEL = 10
+_FIRST_GRAV_LEVEL, _MOST_VEHICLES = 10, 10
 
 
 @cache
@@ -35,14 +36,7 @@ def generated(seed: str) -> Setup:
             if terrain_of(table).ground(place).going not in ("water", "mountain"):
                 return place
 
-    forces = Forces()
-    roles: list[Role] = ["tank", *rng.choices(("tank", "tank", "apc", "scout"), k=rng.randint(1, 2))]
-    for number, role in enumerate(roles, start=1):
-        count = rng.randint(2, 4)
-        for side in SIDES:
-            name = f"{side.upper()}{number}"
-            forces.platoon(side, name, _stock(role, level), count, name, rating=rng.randint(6, 9))
-    return forces.setup(
+    setup = Forces().setup(
         "Generated",
         map=table,
         hidden=True,
@@ -51,6 +45,11 @@ def generated(seed: str) -> Setup:
         turn_limit=rng.randint(10, 14),
         objectives=tuple(Objective(f"point {n + 1}", dry_place()) for n in range(rng.choice((1, 1, 2, 3)))),
     )
+    # One side is a match for some stock tanks and carriers, and the other for that side.
+    stock = [_stock("tank", level)] * rng.randint(2, 5) + [_stock("apc", level)] * rng.randint(1, 4)
+    first = rng.choice(SIDES)
+    setup = with_force(setup, first, matched_force(stock, level, f"{seed} first", most=_MOST_VEHICLES))
+    return with_opponent(setup, ENEMY[first], level, f"{seed} second", most=2 * _MOST_VEHICLES)
 
 
 def of_size(seed: str, each_side: int) -> Setup:

@@ -11,7 +11,7 @@ from combat.engine.commands import Command, Concede, EndPhase
 from combat.engine.player.view import View
 from combat.engine.selfplay.players import next_order
 
-_HEADLONG = LEVELS["regular"]._replace(caution=0, foresight=0, haste=10)
+_HEADLONG = LEVELS["regular"]._replace(caution=0, fieldcraft=0, foresight=0, haste=10)
 
 
 def _random(seed: str) -> Player:

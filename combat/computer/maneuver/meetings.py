@@ -1,8 +1,8 @@
 """What comes of one kind of unit meeting another, for every case at once.
 
-A case is a range, the shelter that each has from the other, the aspect that the enemy shows, and how far
-its turret is turned away. These figures rank thousands of spots, so they are rounder than the exact odds by
-which a target is chosen.
+A case is a range, the shelter that each has from the other, the aspect that the enemy shows, how far
+its turret is turned away, and whether it is on the unit's flank. These figures rank thousands of spots, so
+they are rounder than the exact odds by which a target is chosen.
 """
 
 from functools import lru_cache
@@ -18,23 +18,24 @@ from combat.rules.odds.exact import HIT_WAYS, disabling_ways
 from combat.rules.odds.matchup import GROUND_ASPECTS
 from combat.rules.options import RulesOptions
 from combat.rules.profile import HALTED, Aspect, Profile
-from combat.rules.terrain.obstacles import Floats, Indexes
+from combat.rules.terrain.obstacles import Flags, Floats, Indexes
 
 RANGES_M = (250, 500, 750, 1000, 1500, 2000, 2500, 3000, 4000, 5000, 6000, 8000, 12_000, 18_000, 100_000)
 _RANGES_CM = np.array(RANGES_M) / terrain.METRES_PER_CM
 _SHELTERS = (OPEN, COVER, HULL_DOWN)
 # Degrees off the enemy's turret: in its arc, within a turn of it, and behind it.
 WATCH_LIMITS = (48, 100, 180)
-_SHAPE = (len(RANGES_M), len(_SHELTERS), len(_SHELTERS), len(GROUND_ASPECTS), len(WATCH_LIMITS))
+_SHAPE = (len(RANGES_M), len(_SHELTERS), len(_SHELTERS), len(GROUND_ASPECTS), 2 * len(WATCH_LIMITS))
 CASES = int(np.prod(_SHAPE))
 # A table's columns: the chances in a turn of being lost and of scoring, for a unit that is halted, that
 # moves, and that has given itself away; and the chance of sighting.
 LOSS, GAIN, LOSS_MOVING, GAIN_MOVING, LOSS_SPOTTED, GAIN_SPOTTED, SIGHTS = range(7)
 
-# How often a unit that turns to the threat shows each aspect.
-_OWN_ASPECTS = np.array([0.65, 0.25, 0.1, 0])
+# How often a unit shows each aspect: to an unseen enemy, to one that it can face, and to one on its flank.
+_TO_UNSEEN, _TO_FRONT, _TO_FLANK = (0.45, 0.3, 0.25, 0), (0.7, 0.22, 0.08, 0), (0.05, 0.2, 0.65, 0.1)
+_OWN_ASPECTS = np.repeat([[_TO_UNSEEN, _TO_FLANK], [_TO_FRONT, _TO_FLANK]], len(WATCH_LIMITS), axis=1)
 # How often an enemy will be facing it, by WATCH_LIMITS: one that is unseen, and one that is known.
-_WATCHED = np.array([[0.9, 0.55, 0.3], [1, 0.45, 0.2]])
+_WATCHED = np.tile([[0.9, 0.55, 0.3], [1, 0.45, 0.2]], 2)
 _LOOKING_THAT_WAY = 0.8
 # A usual move has 200 m of it in view.
 _MOVED_DM = 2
@@ -64,6 +65,10 @@ def case_of(range_cm: Floats, own: Indexes, theirs: Indexes, aspect: Indexes, wa
     for size, index in zip(_SHAPE[1:], (own, theirs, aspect, watch), strict=True):
         case = case * size + index
     return case
+
+
+def on_the_flank(cases: Indexes, flanked: Flags) -> Indexes:
+    return cases + len(WATCH_LIMITS) * flanked
 
 
 def aspect_in(case: int) -> Aspect:
@@ -144,9 +149,9 @@ def table(
 ) -> Floats:
     """By case and column. An unseen enemy that is `moving` comes into view, and so is fired on first."""
     found, watched = np.zeros((*_SHAPE, SIGHTS + 1)), _WATCHED[int(known)]
-    [mine] = own.profiles
+    [mine], aspects = own.profiles, _OWN_ASPECTS[int(known)].T
     for theirs in enemy.profiles:
-        # The axes are range, own shelter, their shelter, their aspect, and own aspect or else their watch.
+        # The axes are range, own shelter, their shelter, their aspect, and own aspect or else the rest.
         attack = [each[:, None, :, :, None] for each in _shot_chances(mine, theirs, moving, options)]
         unanswered = 1 - (1 - attack[0]) ** attack[1]
         sees = sight_chances(mine.sensors, enemy.on_foot, moving, light, 2 * known)[:, None, :, None, None]
@@ -154,8 +159,8 @@ def table(
         for loss, gain in ((LOSS, GAIN), (LOSS_MOVING, GAIN_MOVING), (LOSS_SPOTTED, GAIN_SPOTTED)):
             moved, dm = loss == LOSS_MOVING, 4 if loss == LOSS_SPOTTED else known
             reply = [each[:, :, None, None, :] for each in _shot_chances(theirs, mine, moved, options)]
-            wins_first, loses_first = (each @ _OWN_ASPECTS[:, None] for each in _exchange(*attack, *reply))
-            loses_second, wins_second = (each @ _OWN_ASPECTS[:, None] for each in _exchange(*reply, *attack))
+            wins_first, loses_first = (each @ aspects for each in _exchange(*attack, *reply))
+            loses_second, wins_second = (each @ aspects for each in _exchange(*reply, *attack))
             wins_first, loses_first = watched * wins_first + (1 - watched) * unanswered, watched * loses_first
             seen = (
                 sight_chances(theirs.sensors, own.on_foot, moved, light, dm)[:, :, None, None, None] * watched

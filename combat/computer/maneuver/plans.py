@@ -29,17 +29,14 @@ from combat.rules.terrain.obstacles import Floats
 _LONGEST_PLAN = 10
 # A chance to score is worth less the further off it is, since the enemy will have moved.
 _PATIENCE = 0.8
-# For holding an objective as time runs out, a turn before that, and in any other turn; and for closing in.
-_AT_THE_END, _A_TURN_EARLY, _MEANWHILE, _CLOSING_IN = 1.6, 0.25, 0.02, 0.7
-_LOOKOUT, _RESTLESSNESS = 0.03, 0.004
+# For holding an objective as time runs out, and in any other turn; and for closing with the enemy.
+_AT_THE_END, _MEANWHILE, _CLOSING_IN = 1.6, 0.02, 0.7
+_A_KILL, _LOOKOUT, _RESTLESSNESS = 1.0, 0.03, 0.004
+# Left to the odds alone it would put every risk off until too late. So it keeps to a timetable, which
+# allows it this share of its speed and brings it in early, and it pays for each turn that it is behind.
+_PACE, _TURNS_EARLY, _FOR_BEING_BEHIND = 0.7, 1, 0.4
+_FADING_TURNS, _TURNS_IN_HAND = 6, 3
 _CLOSE_CM = 10
-_FADING = 6
-_EARLY = 1
-_PACE = 0.7
-_LATE = 0.4
-_FEAR = 1.0
-_KILL = 1.0
-_DEAD = 1
 
 
 class Goal(NamedTuple):
@@ -50,11 +47,11 @@ class Goal(NamedTuple):
 
 
 class Worth(NamedTuple):
-    """By spot: for a unit that stays on it, and for one that moves to it."""
+    """By spot: for a unit that stays on it, that moves to it, and that stays although it has been seen."""
 
     staying: Floats
-    staying_spotted: Floats
     arriving: Floats
+    staying_spotted: Floats
 
 
 class Planner:
@@ -63,21 +60,42 @@ class Planner:
         self.platoons: dict[str | None, list[UnitView]] = defaultdict(list)
         for unit in units:
             self.platoons[unit.platoon].append(unit)
+        self._objectives = self._goals_that_count()
         self.goals = self._share_out_goals()
+        self._detached = self._detach()
         self._plans: dict[tuple[Kind, Network, Goal | None, bool], Worth] = {}
 
     def _goal(self, name: str, middle: terrain.Point, radius_cm: float, is_objective: bool) -> Goal:
         away = self.board.distances(middle)
         return Goal(name, tuple(np.flatnonzero(away <= max(radius_cm, away.min())).tolist()), is_objective)
 
-    def _share_out_goals(self) -> dict[str | None, Goal]:
-        """Each platoon takes a near objective that few others have; with none, it goes for the enemy."""
-        moves_left, margin = self.situation.moves_left, 1.1 if self.board.terrain.map.grid else 0.05
-        objectives = [
+    def _goals_that_count(self) -> list[Goal]:
+        margin = 1.1 if self.board.terrain.map.grid else 0.05
+        return [
             self._goal(each.name, each.position, each.radius_m / terrain.METRES_PER_CM - margin, True)
             for each in self.situation.view.objectives
-            if each.position and moves_left
+            if each.position and self.situation.moves_left
         ]
+
+    def _detach(self) -> dict[str, Goal]:
+        """As the end nears, one unit leaves its platoon for each objective that no platoon has."""
+        detached: dict[str, Goal] = {}
+        for goal in self._objectives:
+            spare = [
+                (float(self._times([unit], [goal])[0]), unit.id)
+                for platoon, units in self.platoons.items()
+                if goal not in self.goals.values() and platoon in self.goals
+                for unit in units
+                if sum(each.id not in detached for each in units) > 1 and unit.id not in detached
+            ]
+            turns, unit_id = min(spare, default=(np.inf, ""))
+            if -0.5 <= (self.situation.moves_left or 0) - turns <= _TURNS_IN_HAND:
+                detached[unit_id] = goal
+        return detached
+
+    def _share_out_goals(self) -> dict[str | None, Goal]:
+        """Each platoon takes a near objective that few others have; with none, it goes for the enemy."""
+        moves_left, objectives = self.situation.moves_left, self._objectives
         times = {
             platoon: self._times(units, objectives)
             for platoon, units in self.platoons.items()
@@ -110,12 +128,12 @@ class Planner:
         )
 
     def goal_of(self, unit: UnitView) -> Goal | None:
-        return None if is_support(unit) else self.goals.get(unit.platoon)
+        return None if is_support(unit) else self._detached.get(unit.id) or self.goals.get(unit.platoon)
 
     def worth(self, unit: UnitView, network: Network) -> Worth:
         if is_lookout(self.situation, unit):
             staying, arriving = worth_of_posts(self.prospects, unit, network)
-            return Worth(staying, staying, arriving)
+            return Worth(staying, arriving, staying)
         observes = any(
             each.unit == unit.id for battery in self.situation.view.batteries for each in battery.observers
         )
@@ -141,29 +159,27 @@ class Planner:
         spare = (hops - planned) * stride
         value = prize * (np.where(lag <= spare, 1, 0.4 * np.exp(-(lag - spare).clip(0) / 4)))
         each_turn = _MEANWHILE * there - judgement.haste * lag
+        now, later = (_stakes(field, observes) for field in outlook)
         for hop in reversed(range(planned)):
-            field, keen = outlook.later if hop > 1 else outlook.now, _PATIENCE**hop
-            to_spare = max((hops - hop - 1) * stride - _EARLY, 0)
-            onward = value + each_turn - _LATE * np.maximum(lag - _PACE * to_spare, 0)
-            lookout = _LOOKOUT * (1 + 9 * observes) * field[:, SIGHTS]
+            (gains, losses), keen = later if hop > 1 else now, _PATIENCE**hop
+            turns_after = (hops - hop - 1) * stride
+            behind = np.maximum(lag - _PACE * max(turns_after - _TURNS_EARLY, 0), 0)
+            onward = value + each_turn - _FOR_BEING_BEHIND * behind
             # A unit that is lost forfeits what it would have gained. At the end it has no other worth.
-            stake = caution * min((hops - hop - 1) * stride / _FADING, 1) + np.maximum(onward, 0)
-            stake = stake * _FEAR**hop
-
-            def worth(loss: int, gain: int) -> Floats:
-                return (
-                    onward
-                    + keen * _KILL * field[:, gain] * (1 - _DEAD * field[:, loss])
-                    - stake * field[:, loss]
-                )
-
-            staying, arriving = (
-                worth(LOSS, GAIN) + keen * lookout,
-                worth(LOSS_MOVING, GAIN_MOVING) - _RESTLESSNESS,
-            )
+            stake = caution * min(turns_after / _FADING_TURNS, 1) + np.maximum(onward, 0)
+            worth = onward + keen * gains - stake * losses
+            worth[1] -= _RESTLESSNESS
             if hop:
-                value = np.maximum(staying, network.best_hop(arriving))
-        return Worth(staying, worth(LOSS_SPOTTED, GAIN_SPOTTED), arriving)
+                value = np.maximum(worth[0], network.best_hop(worth[1]))
+        return Worth(*worth)
+
+
+def _stakes(field: Floats, observes: bool) -> tuple[Floats, Floats]:
+    """What a unit stands to gain and to lose in a turn, by Worth's fields and then by spot."""
+    losses = field.T[[LOSS, LOSS_MOVING, LOSS_SPOTTED]]
+    gains = _A_KILL * field.T[[GAIN, GAIN_MOVING, GAIN_SPOTTED]] * (1 - losses)
+    gains[0] += _LOOKOUT * (1 + 9 * observes) * field[:, SIGHTS]
+    return gains, losses
 
 
 def is_support(unit: UnitView) -> bool:

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from combat.computer.maneuver import meetings
 from combat.computer.maneuver.board import COVER, HULL_DOWN, OPEN, Board, apart_degrees, bearings, board_of
 from combat.computer.maneuver.meetings import Kind, Light
-from combat.computer.maneuver.reckoning import Crowd, Reckoning, still_there
+from combat.computer.maneuver.reckoning import Crowd, Reckoning
 from combat.computer.situation import Situation, place
 from combat.engine.player.cards import UnitView
 from combat.engine.player.terms import ENEMY, Point, Side
@@ -20,14 +20,15 @@ from combat.rules.fire.gunnery import ASPECT_LIMITS
 from combat.rules.profile import Profile
 from combat.rules.sighting import SEARCH_ARC_DEGREES
 from combat.rules.terrain.ground import HULL_DOWN_HALF_ARC
-from combat.rules.terrain.obstacles import Floats, Indexes
+from combat.rules.terrain.obstacles import Flags, Floats, Indexes
 
 _TURNS_AHEAD = 3
-_S = (0.7, 0.7, 0.4, 0.9)
+_SH, _SG, _SM, _SS = 0.7, 0.7, 0.4, 0.9
 _MOVE = 1.3
 _MOST_ENEMIES_WEIGHED = 30
 # An unseen enemy faces roughly forwards, so these are wider than the real aspects.
 _UNSEEN_ASPECT_LIMITS = (45, 100, 180)
+_FLANK_COSINE = np.cos(np.radians(35))
 _DIRECTIONS = np.arange(0, 360, 15.0)
 
 
@@ -118,8 +119,8 @@ class Prospects:
         # Among very many, each of a sample stands for several.
         every = len(situation.enemies) // _MOST_ENEMIES_WEIGHED + 1
         self.enemies = situation.enemies[::every]
-        self.weights = np.array([every * still_there(enemy) for enemy in self.enemies])
-        self.enemy_xy = np.array([place(enemy) for enemy in self.enemies]).reshape(-1, 2)
+        self.weights = np.array([every * self.reckoning.presence[enemy.id] for enemy in self.enemies])
+        self.enemy_xy = np.array([place(enemy) for enemy in self.enemies], dtype=float).reshape(-1, 2)
         self.exposed = self.board.seen_from([eye_of(enemy) for enemy in self.enemies])
         self._outlooks: dict[Kind, Outlook] = {}
 
@@ -137,7 +138,15 @@ class Prospects:
         facing = np.array([own.facing for own in states], dtype=float)
         turret = facing + [own.turret for own in states]
         known = _Enemies(self.enemy_xy, facing, turret, np.array(shelter, dtype=np.intp), banks)
-        return _cases(self.board, known, limits)
+        return meetings.on_the_flank(_cases(self.board, known, limits), self._flanking())
+
+    def _flanking(self) -> Flags:
+        """By known enemy and spot: whether it lies well away from the middle of those that see the spot."""
+        offsets = self.enemy_xy.view(complex) - self.board.xy.view(complex).T
+        away = np.maximum(np.abs(offsets), 0.1)
+        facing = (offsets / away * self.exposed * self.weights[:, None] / (away + 15)).sum(axis=0)
+        flanking: Flags = (offsets * facing.conj()).real < _FLANK_COSINE * away * np.abs(facing)
+        return flanking
 
     @cached_property
     def enemy_kinds(self) -> list[Kind]:
@@ -194,11 +203,11 @@ class Prospects:
             )
             typical = Kind(self.situation.typical_enemy)
             halted, moving = (self.table(own, typical, moving=each, known=False) for each in (False, True))
+            known = known * self.situation.judgement.fieldcraft
             sums = (known + waiting @ halted + coming @ moving for waiting, coming in self._reckoned)
             # An enemy fires at one unit at a time, so each of many runs a smaller risk.
-            sharing = max(len(self.situation.own), 1) ** np.array(
-                [_S[0], _S[1], _S[2], _S[1], _S[3], _S[1], 0.6]
-            ) / [1, 1, _MOVE, 1, 1, 1, 1]
+            sharing = max(len(self.situation.own), 1) ** np.array([_SH, _SG, _SM, _SG, _SS, _SG, 0.6])
+            sharing[meetings.LOSS_MOVING] /= _MOVE
             found = self._outlooks[own] = Outlook(*(-np.expm1(-each / sharing) for each in sums))
         return found
 

@@ -11,7 +11,7 @@ from combat.computer.maneuver.meetings import Light
 from combat.computer.situation import Situation, place
 from combat.engine.player.cards import UnitView
 from combat.engine.player.terms import ENEMY
-from combat.rules import movement
+from combat.rules import movement, terrain
 from combat.rules.sighting import SEARCH_ARC_DEGREES
 from combat.rules.terrain.obstacles import Floats
 
@@ -20,9 +20,10 @@ _LIKING = np.array([1.0, 2.5, 4.0])
 # The shares that stay where they set up, and that make for the objectives. The rest may be anywhere.
 _DEFENDER, _ATTACKER = (0.5, 0.35), (0.25, 0.5)
 _USUAL_CM_A_TURN, _FLYING_CM_A_TURN = 9, 30
-_NEAR_AN_OBJECTIVE_CM = 12
+_NEAR_AN_OBJECTIVE_CM, _AT_AN_OBJECTIVE_CM, _CLOSE_LOOK_CM = 12, 7, 10
 _MOST_WATCHERS = 24
 _COMING = 0.6
+_GLANCED = 0.5
 _ARRIVED = 0.55
 
 
@@ -34,7 +35,7 @@ class Crowd(NamedTuple):
 
 
 def still_there(enemy: UnitView) -> float:
-    """The chance that it is where it was last seen."""
+    """The chance that it is where it was last seen, going by that sighting alone."""
     if enemy.age is None:
         return 1
     return float(0.3 * 0.5**enemy.age if enemy.state.travel.speed_kph else 0.8 * 0.9**enemy.age)
@@ -49,6 +50,28 @@ class Reckoning:
         self.pace = _FLYING_CM_A_TURN if flies else _USUAL_CM_A_TURN
 
     @cached_property
+    def presence(self) -> dict[str, float]:
+        """For each known enemy, `still_there` with what the place itself says."""
+        situation, chances = self.situation, {enemy.id: 1.0 for enemy in self.situation.in_sight}
+        lost = [enemy for enemy in situation.enemies if enemy.age is not None]
+        watchers = [place(unit) for unit in self._watchers]
+        clear = terrain.sight_table(situation.terrain, [place(each) for each in lost], watchers).clear
+        for enemy, row in zip(lost, clear, strict=True):
+            there, chance = place(enemy), still_there(enemy)
+            if any(terrain.distance(there, goal) <= _AT_AN_OBJECTIVE_CM for goal in self.board.objectives):
+                chance = max(chance, 0.6)
+            looked = any(
+                seen and terrain.distance(there, eye) <= _CLOSE_LOOK_CM
+                for eye, seen in zip(watchers, row, strict=True)
+            )
+            chances[enemy.id] = chance * (0.2 if looked else 1)
+        return chances
+
+    @cached_property
+    def _watchers(self) -> list[UnitView]:
+        return self.situation.own[:: len(self.situation.own) // _MOST_WATCHERS + 1]
+
+    @cached_property
     def never_seen(self) -> float:
         """It expects as many as it has itself, and some more for as long as the battle goes on."""
         situation, view = self.situation, self.situation.view
@@ -61,10 +84,9 @@ class Reckoning:
     @cached_property
     def _overlooked(self) -> Floats:
         """By post, the chance that its units would have missed an enemy there."""
-        board, own = self.board, self.situation.own
-        if not own or not self.situation.view.turn:
+        board, watchers = self.board, self._watchers
+        if not watchers or not self.situation.view.turn:
             return np.ones(len(self.xy))
-        watchers = own[:: len(own) // _MOST_WATCHERS + 1]
         places = [place(unit) for unit in watchers]
         east, south = (self.xy[:, axis] - np.array(places)[:, axis, None] for axis in (0, 1))
         pointing = np.array([[unit.state.facing + unit.state.turret] for unit in watchers])
@@ -72,7 +94,9 @@ class Reckoning:
         watched = all_round | (apart_degrees(bearings(east, south), pointing) <= SEARCH_ARC_DEGREES)
         chart = meetings.sight_chances(self.situation.typical_enemy[1].sensors, False, False, self.light)
         chances = chart[meetings.step_of(np.hypot(east, south)), board.shelter[board.posts]]
-        missed: Floats = (1 - chances * watched * board.sees_posts[board.nearest(places)]).prod(axis=0)
+        missed: Floats = (
+            1 - chances * np.where(watched, 1, _GLANCED) * board.sees_posts[board.nearest(places)]
+        ).prod(axis=0)
         # A post stands for the ground around it, some of which is always out of view.
         return np.maximum(missed, 0.08)
 
@@ -89,7 +113,7 @@ class Reckoning:
         coming = self.never_seen * next_turn * _COMING * max(_ARRIVED**overdue, 0.1)
         for unit in self.situation.enemies:
             spread = self._around(unit, turns_ahead)
-            waiting = waiting + (1 - still_there(unit)) * _shares(spread * overlooked)
+            waiting = waiting + (1 - self.presence[unit.id]) * _shares(spread * overlooked)
             coming = coming + (0.5 if unit.state.travel.speed_kph else 0.15) * _shares(spread)
         return Crowd(waiting, coming)
 
