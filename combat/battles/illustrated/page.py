@@ -88,7 +88,7 @@ def _map(state: State, tallest: float) -> Section:
 def _moments(moments: Sequence[tuple[int, str]]) -> Section:
     if not moments:
         return Section(0, [])
-    parts, y = [line_of("THE MOMENTS THAT DECIDED IT", 0, 14, 13, _ROOM, bold=True, fill=SIGNAL)], 34
+    parts, y = [line_of("WHAT DECIDED IT", 0, 14, 13, _ROOM, bold=True, fill=SIGNAL)], 34
     for turn, text in moments:
         parts.append(line_of(f"Turn {turn:,}", 0, y, 14, 64, smallest=11, bold=True))
         for line in wrapped(text, 14, _ROOM - 68, 2):

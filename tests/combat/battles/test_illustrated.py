@@ -1,12 +1,13 @@
+import pytest
 from django.test import Client
 
 from afvdesign.rules.design.examples import example
-from combat.battles.illustrated.page import illustrated_report
 from combat.battles.seats import seats_of
 from combat.battles.storage import store
 from combat.engine.commands import EndBattle, EndPhase, Inflict
 from combat.engine.model.forces import Forces, sheet_from_design
 from combat.engine.scenarios import READY
+from hulldown.core.pictures import png
 from tests.combat.rosters.helpers import play
 from tests.support.pages import at
 from tests.support.pictures import picture_in, words_in
@@ -14,18 +15,21 @@ from tests.support.pictures import picture_in, words_in
 M1 = example("m1-abrams")
 
 
-def words_on_the_page(battle):
-    battle.refresh_from_db()
-    return words_in(illustrated_report(store.position_of(battle).state, "A byline", [(1, "A moment.")]))
+@pytest.fixture
+def words_on_the_page(referee, monkeypatch):
+    """Those of the drawing that would have become the PNG."""
+    monkeypatch.setattr(png, "to_png", lambda svg, *size, **options: svg)
+    return lambda battle: words_in(referee.get(at("battles:illustrated", battle.pk)).text)
 
 
-def test_the_page_tells_the_result_and_the_losses(battle):
+def test_the_page_tells_the_result_and_the_losses(battle, words_on_the_page):
     play(battle, Inflict("b1", effect="destroyed"), Inflict("b2", effect="destroyed"), EndBattle("a"))
     words = words_on_the_page(battle)
     side_b = words.index("VICTOR") + words[words.index("VICTOR") :].index("3 × Badger tank destroyer")
     assert words[side_b + 1] == "1 in action, 2 destroyed"
     assert [words[place + 1] for place, word in enumerate(words) if word == "Destroyed"] == ["0", "2"]
-    assert "4 in action" in words and "A moment." in words
+    assert "4 in action" in words
+    assert any(word.startswith("Blue 2 is destroyed.") for word in words)
 
 
 def test_nobody_gets_it_until_the_end_and_then_every_seat_does(member, other_member, referee):
@@ -44,7 +48,7 @@ def test_nobody_gets_it_until_the_end_and_then_every_seat_does(member, other_mem
     assert referee.get(own).status_code == 404
 
 
-def test_a_crowd_of_kinds_is_all_counted_and_no_briefing_is_told(member):
+def test_a_crowd_of_kinds_is_all_counted_and_no_briefing_is_told(member, words_on_the_page):
     forces = Forces()
     for number in range(30):
         forces.platoon(
