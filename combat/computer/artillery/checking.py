@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from combat.computer.advice import Advice
-from combat.computer.artillery.beaten import ASTRAY, EXACT, Beaten
+from combat.computer.artillery.beaten import ASTRAY, Beaten
 from combat.computer.artillery.worth import Weigher
 from combat.computer.situation import Situation, place
 from combat.engine.commands import AbortMission, Move
@@ -44,10 +44,11 @@ def _why_stop(situation: Situation, battery: BatteryView, card: MissionView, fri
     follows = lasered or mission.shell == "clgm"
     points = [*mission.gun_points, *([mission.point] if mission.point else [])]
     zones = [Beaten(battery, mission.shell, point, mission.heading) for point in points]
+    # Rounds stray if the laser is lost.
     if lasered or mission.blind:
         zones += [zone._replace(scatter=ASTRAY) for zone in zones]
     if follows and target and mission.shell != "clgm":
-        zones.append(Beaten(battery, mission.shell, place(target), mission.heading, EXACT))
+        zones.append(Beaten(battery, mission.shell, place(target), mission.heading))
     if (lasered or not follows) and any(zone.endangers(friends) for zone in zones):
         return "its own troops would be under it"
     if view.phase not in _LAST_CHANCES or not situation.judgement.weighs_odds or mission.enemy_battery:

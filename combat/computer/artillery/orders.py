@@ -9,6 +9,7 @@ from combat.computer.artillery.calls import calls
 from combat.computer.artillery.counter_battery import counter_fire
 from combat.computer.artillery.meson import meson_fire
 from combat.computer.artillery.worth import Option, Weigher
+from combat.computer.choosing import first_legal
 from combat.computer.situation import Situation
 from combat.engine.commands import AbortMission
 from combat.engine.player.batteries import BatteryView
@@ -20,7 +21,7 @@ def missions(situation: Situation) -> list[Advice]:
     """Meson guns go first, because their fire takes effect at once."""
     view = situation.view
     choices = chain(meson_fire(situation), *(_choices(situation, battery) for battery in view.batteries))
-    return next(([each] for each in choices if not view.why_not(each.order)), [])
+    return first_legal(view, choices)
 
 
 def _choices(situation: Situation, battery: BatteryView) -> Iterator[Advice]:

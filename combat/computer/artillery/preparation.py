@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from combat.computer.advice import Advice
+from combat.computer.choosing import first_legal
 from combat.computer.situation import Situation
 from combat.engine.commands import RegisterZone, SetDefense
 from combat.engine.player.terms import ENEMY, Point
@@ -13,8 +14,7 @@ _ZONES_APART_CM = 10
 
 
 def prepare(situation: Situation) -> list[Advice]:
-    choices = (*_defenses(situation), *_zones(situation))
-    return next(([each] for each in choices if not situation.view.why_not(each.order)), [])
+    return first_legal(situation.view, (*_defenses(situation), *_zones(situation)))
 
 
 def _defenses(situation: Situation) -> Iterator[Advice]:

@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterator
 
 from combat.computer.advice import Advice
+from combat.computer.choosing import first_legal
 from combat.computer.situation import Situation, place
 from combat.engine.commands import Disembark, Embark
 from combat.engine.player.cards import UnitView
@@ -21,7 +22,7 @@ _CARRIERS_TRIED = 4
 
 def before_deploying(situation: Situation) -> list[Advice]:
     view, side = situation.view, situation.side
-    if not view.moves_on(side) and (unhitched := _first_legal(situation, _unhitching(situation))):
+    if not view.moves_on(side) and (unhitched := first_legal(view, _unhitching(situation))):
         return unhitched
     # A defender is where it wants to be already, and so is a unit that the set-up has put outside the zone.
     squads = [
@@ -29,7 +30,7 @@ def before_deploying(situation: Situation) -> list[Advice]:
         for unit in (_walkers(situation) if side != view.defender else ())
         if view.moves_on(side) or terrain.in_zone(situation.terrain, side, place(unit))
     ]
-    return _first_legal(situation, _boarding(situation, squads, None))
+    return first_legal(view, _boarding(situation, squads, None))
 
 
 def before_moving(situation: Situation) -> list[Advice]:
@@ -43,11 +44,7 @@ def before_moving(situation: Situation) -> list[Advice]:
     if leaving:
         return leaving
     squads = [unit for unit in _walkers(situation) if unit.may_move and _is_quiet(situation, unit)]
-    return _first_legal(situation, _boarding(situation, squads, infantry.BOARDING_REACH_ON_A_GRID_M))
-
-
-def _first_legal(situation: Situation, choices: Iterator[Advice]) -> list[Advice]:
-    return next(([each] for each in choices if not situation.view.why_not(each.order)), [])
+    return first_legal(view, _boarding(situation, squads, infantry.BOARDING_REACH_ON_A_GRID_M))
 
 
 def _unhitching(situation: Situation) -> Iterator[Advice]:
