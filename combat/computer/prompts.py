@@ -25,6 +25,6 @@ def answers(situation: Situation) -> list[Advice]:
     if not prompt.options:
         return [Advice(Answer(), "The app rolls the dice for this side.")]
     choice, why = _CHOICES.get(prompt.key.rpartition("/")[2], (None, "The app's own choice will do."))
-    if choice not in (option.key for option in prompt.options):
+    if all(option.key != choice for option in prompt.options):
         choice = prompt.options[0].key
     return [Advice(Answer(choice=choice), why)]

@@ -5,7 +5,10 @@ from collections.abc import Iterable
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
+
 from afvdesign.rules.charts.ids import ShellId
+from combat.computer.maneuver.board import apart_degrees, bearings
 from combat.computer.situation import Situation, place
 from combat.engine.player.batteries import BatteryView
 from combat.engine.player.terms import Point
@@ -13,11 +16,13 @@ from combat.rules import terrain
 from combat.rules.artillery import fall, guns
 from combat.rules.artillery.fall import Offset
 from combat.rules.dice import ONE_DIE, TWO_DICE
+from combat.rules.terrain.obstacles import Floats
 
 # Where a round may fall about its point, with the chance of each.
 Scatter = tuple[tuple[Offset, float], ...]
 
 _SAFETY_M, _SAFETY_DEGREES = 25, 10
+_SAME_SPOT_CM = 0.001
 
 
 def _scatter(distances: Iterable[tuple[int, int]]) -> Scatter:
@@ -42,24 +47,25 @@ class Beaten(NamedTuple):
     heading: float
     scatter: Scatter = EXACT
 
-    def share_on(self, spot: Point, *, to_be_safe: bool = False) -> float:
-        """The share of the rounds that reach a spot."""
+    def shares_on(self, spots: Floats, *, to_be_safe: bool = False) -> Floats:
+        """For each of these places, the share of the rounds that reach it."""
         reach = (guns.reach_m(self.battery.gun, self.shell) + _SAFETY_M * to_be_safe) / terrain.METRES_PER_CM
-        # The furthest that a round is ever off is a ranging round's 450 m.
-        if terrain.distance(self.point, spot) > reach + 9 * (self.scatter is not EXACT):
-            return 0
-        arc = guns.BOMBLET_HALF_ARC + _SAFETY_DEGREES * to_be_safe
-        in_an_arc = self.shell == "anti_tank_bomblet"
-        falls = ((fall.point_of(self.point, self.heading, offset), share) for offset, share in self.scatter)
-        return sum(
-            share
-            for point, share in falls
-            if terrain.distance(point, spot) <= reach
-            and (not in_an_arc or terrain.in_arc(point, self.heading, spot, arc))
-        )
+        falls = np.array([fall.point_of(self.point, self.heading, offset) for offset, _ in self.scatter])
+        east, south = spots[:, :1] - falls[:, 0], spots[:, 1:] - falls[:, 1]
+        away = np.hypot(east, south)
+        reached = away <= reach
+        if self.shell == "anti_tank_bomblet":
+            arc = guns.BOMBLET_HALF_ARC + _SAFETY_DEGREES * to_be_safe
+            reached &= (apart_degrees(bearings(east, south), self.heading) <= arc) | (away < _SAME_SPOT_CM)
+        shares: Floats = reached @ np.array([share for _, share in self.scatter], dtype=float)
+        return shares
 
-    def endangers(self, friends: Iterable[Point]) -> bool:
-        return self.shell != "smoke" and any(self.share_on(spot, to_be_safe=True) for spot in friends)
+    def endangers(self, friends: Floats) -> bool:
+        return self.shell != "smoke" and bool(self.shares_on(friends, to_be_safe=True).any())
+
+
+def as_array(points: Iterable[Point]) -> Floats:
+    return np.array(list(points), dtype=float).reshape(-1, 2)
 
 
 def heading_to(situation: Situation, battery: BatteryView, point: Point) -> float:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from combat.computer.advice import Advice
-from combat.computer.artillery.beaten import ASTRAY, Beaten
+from combat.computer.artillery.beaten import ASTRAY, Beaten, as_array
 from combat.computer.artillery.worth import Weigher
 from combat.computer.situation import Situation, place
 from combat.engine.commands import AbortMission, Move
 from combat.engine.player.batteries import BatteryView, MissionView
-from combat.engine.player.terms import Phase, Point
+from combat.engine.player.terms import Phase
+from combat.rules.terrain.obstacles import Floats
 
 # Each side's last phase before its volleys land. The enemy has moved by then.
 _LAST_CHANCES = (Phase.A_FIRE, Phase.B_MOVE)
@@ -28,7 +29,7 @@ def check_fire(situation: Situation, planned: Sequence[Advice]) -> list[Advice]:
         return []
     moves = (each.order for each in planned if isinstance(each.order, Move))
     ends = {unit: move.path[-1] for move in moves if move.path for unit in move.units}
-    friends = [ends.get(unit.id, place(unit)) for unit in situation.own]
+    friends = as_array(ends.get(unit.id, place(unit)) for unit in situation.own)
     reasons = ((battery, _why_stop(situation, battery, card, friends)) for battery, card in due)
     return [
         Advice(AbortMission(battery.id), f"{battery.name} calls off its mission, as {reason}.")
@@ -37,7 +38,7 @@ def check_fire(situation: Situation, planned: Sequence[Advice]) -> list[Advice]:
     ]
 
 
-def _why_stop(situation: Situation, battery: BatteryView, card: MissionView, friends: list[Point]) -> str:
+def _why_stop(situation: Situation, battery: BatteryView, card: MissionView, friends: Floats) -> str:
     view, mission = situation.view, card.mission
     target = view.units.get(mission.target or "")
     lasered = mission.doctrine == "designation"

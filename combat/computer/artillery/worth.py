@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from afvdesign.rules.charts.ids import ShellId
 from combat.computer.advice import Advice
-from combat.computer.artillery.beaten import Beaten
+from combat.computer.artillery.beaten import Beaten, as_array
 from combat.computer.artillery.harm import harm
 from combat.computer.maneuver.reckoning import still_there
 from combat.computer.situation import Situation, place
 from combat.engine.player.batteries import BatteryView
 from combat.engine.player.cards import UnitView
 from combat.rules.artillery import guns
+from combat.rules.terrain.obstacles import Floats
 
 # Against 1 for an armored vehicle.
 _PRIZES = {"vehicle": 1.0, "towed_gun": 0.8, "infantry": 0.6, "soft_skinned": 0.4}
@@ -42,7 +43,7 @@ class Weigher:
 
     def __init__(self, situation: Situation, battery: BatteryView) -> None:
         self.situation, self.battery, view = situation, battery, situation.view
-        self.friends = [place(unit) for unit in situation.own]
+        self.friends = as_array(map(place, situation.own))
         self.turns_left = _TURNS_WITH_NO_LIMIT if view.turn_limit is None else view.turn_limit - view.turn
         self.shells = [
             shell
@@ -62,6 +63,10 @@ class Weigher:
     def enemies(self) -> list[UnitView]:
         """Only a veteran fires on a last known position."""
         return self.situation.enemies if self.situation.judgement.knows_tricks else self.situation.in_sight
+
+    @cached_property
+    def _places(self) -> Floats:
+        return as_array(map(place, self.enemies))
 
     def share_left(self, target: str) -> float:
         return _ALREADY_TAKEN ** self.taken[target] if self.situation.judgement.weighs_odds else 1
@@ -93,8 +98,8 @@ class Weigher:
                 self.prize(enemy) * self.stays(enemy, moves, wide=wide or enemy.id == followed),
                 share * self.harm_to(enemy, beaten.shell),
             )
-            for enemy in self.enemies
-            if (share := beaten.share_on(place(enemy)))
+            for enemy, share in zip(self.enemies, beaten.shares_on(self._places).tolist(), strict=True)
+            if share
         ]
         return [stake for stake in found if stake.each_round][: guns.BOMBLET_TARGETS if wide else None]
 

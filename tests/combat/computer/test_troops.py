@@ -1,7 +1,7 @@
 import pytest
 
 from afvdesign.rules.design.starters import starter
-from combat.engine.commands import Disembark, Embark, FireSmallArms, FireStrips, SweepLaser
+from combat.engine.commands import Disembark, Embark, Fire, FireSmallArms, FireStrips, SweepLaser
 from combat.engine.model.forces import Forces, sheet_from_design
 from combat.engine.model.setup import Objective
 from combat.engine.model.sheets import Harm
@@ -58,6 +58,13 @@ def test_when_riders_get_out(at, keys, leaves):
     given = play_phase(until(column(at, **keys), "a_move"))
     assert of_kind(given, Disembark) == [Disembark(("a2",))] * leaves
     assert not of_kind(given, Embark)
+
+
+def test_riders_get_out_of_a_carrier_that_has_been_fired_at():
+    battle = until(column((50, 70), enemy=tank(), enemy_at=(50, 40)), "a_move")
+    assert not of_kind(orders(battle), Disembark)
+    until(battle, "b_fire").do(Fire("b1", "a1"))
+    assert orders(until(battle, "a_move")) == [Disembark(("a2",))]
 
 
 @pytest.mark.parametrize("level", ["recruit", "regular"])
