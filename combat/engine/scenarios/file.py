@@ -1,6 +1,7 @@
 """Reading a scenario file. Whatever is wrong with one is refused with its field named."""
 
 import dataclasses
+from collections import Counter
 from collections.abc import Iterator
 
 import msgspec
@@ -84,7 +85,11 @@ def _map_of(outline: Outline) -> str:
 
 def _hindrances(setup: Setup) -> Iterator[Fault]:
     """What the engine would allow, but no battle is started with."""
+    names = Counter(objective.name.strip() for objective in setup.objectives)
     for objective in setup.objectives:
+        # The set-up page lists them one to a line, and knows each by its name.
+        if len(objective.name.strip().splitlines()) != 1 or names[objective.name.strip()] > 1:
+            yield Fault("Give each objective a name of its own, on one line.", objective, "name")
         if setup.map and objective.position is None:
             yield Fault("An objective needs a place on the map.", objective, "position", unfinished=True)
     if reason := why_not_real_dice(setup, setup.real_dice):

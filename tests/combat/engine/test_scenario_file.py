@@ -149,6 +149,8 @@ def test_damage_and_changed_figures_are_kept_but_not_ties_to_a_roster_or_disguis
         (("real_dice", ["morale"]), "real_dice: Real dice would give secrets away"),
         (("objectives.0.position", [35, 99]), "objectives[0].position: the middle is off the map"),
         (("objectives.0.position", ...), "objectives[0].position: An objective needs a place"),
+        (("objectives.0.name", " "), "objectives[0].name: Give each objective a name of its own"),
+        (("objectives", [{"name": "it", "position": [x, 9]} for x in (1, 2)]), "objectives[1].name: Give"),
         (("sides.a.platoons", []), "sides.a.platoons: Red has no units"),
         (("sides.a.platoons.0.count", "many"), "sides.a.platoons[0].count: it must be a whole number"),
         (("sides.a.platoons.0.count", ...), "sides.a.platoons[0].count: Say how many"),
