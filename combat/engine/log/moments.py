@@ -110,7 +110,8 @@ def _swings(end: State, entries: Iterable[Entry]) -> Iterator[_Swing]:
 
     share = share_of_a()
     for entry in entries:
-        blows, began_in = [], turn
+        blows: list[_Blow] = []
+        began_in = turn
         for place, event in enumerate(() if entry.jump else entry.events):
             match event:
                 case TurnBegan():

@@ -167,7 +167,8 @@ class Muster:
 
     def _artillery(self, by_label: dict[str, str]) -> ArtillerySetup:
         batteries: list[OffTableBattery] = []
-        zones, observers = [], []
+        zones: list[Zone] = []
+        observers: list[Observer] = []
         for side, force in self._sides.items():
             for place, each in enumerate(force.batteries):
                 key, field = f"battery-{len(batteries) + 1}", f"sides.{side}.batteries[{place}]"
