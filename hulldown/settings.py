@@ -91,7 +91,7 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 500
 # Processor time that one address may spend on costly requests without signing in.
 VISITOR_SECONDS_A_MINUTE = 15.0
 # The longest that one run of the computer's games for "Is this fair?" holds up the long queue.
-FAIRNESS_SECONDS = 300.0
+FAIRNESS_SECONDS = 600.0
 ROUTES_THAT_GO_FIRST = ("maps:order", "api:give_order")
 ROUTES_THAT_NEVER_WAIT = ("maps:poll", "ping")
 

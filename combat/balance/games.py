@@ -6,7 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import lru_cache, partial
 from multiprocessing import get_context
 
-from combat.balance.ground import as_tried, grounds_for
+from combat.balance.ground import on_generated_ground
 from combat.balance.playout import Stalled, steps
 from combat.balance.tally import Game
 from combat.engine.log import codec
@@ -20,29 +20,35 @@ class Unfinished(Exception):
 
 
 def play(setup: Setup, seed: str, number: int, *, pulse: Callable[[], None] = lambda: None) -> Game:
-    """It depends on its arguments alone. `pulse` is called after every order, and may raise to end it."""
-    ground = number % grounds_for(setup)
+    """It depends on its arguments alone. `pulse` is called after every order, and may raise to end it.
+
+    A table battle has new ground for every game. On a few grounds, their luck would outweigh the dice's, and
+    the margin of error would not show it. The sides take turns at each end, since the two are not alike.
+    """
+    dice, turned = f"{seed}/{number}", not setup.map and number % 2 == 1
+    tried = setup if setup.map else on_generated_ground(setup, dice, turned=turned)
     try:
-        for state in steps(as_tried(setup, ground), f"{seed}/{number}"):  # noqa: B007
+        for state in steps(tried, dice):  # noqa: B007
             pulse()
     except (Refused, Stalled) as fault:
         raise Unfinished(
             f"The computer could not finish game {number + 1} of seed {seed}. {fault}"
         ) from fault
-    return record(state, ground)
+    return _record(state, turned)
 
 
-def record(end: State, ground: int) -> Game:
+def _record(end: State, turned: bool) -> Game:
     assert end.outcome
-    setup = end.setup
+    setup, height = end.setup, end.setup.terrain.map.height
     lost = {unit: own for unit, own in end.units.items() if own.status in ("knocked_out", "destroyed")}
     a, b = (sum(setup.side_of[unit] == side for unit in lost) for side in SIDES)
-    wrecks = tuple(
-        (setup.side_of[unit], round(own.position[0], 1), round(own.position[1], 1))
+    places = (
+        (setup.side_of[unit], *own.position)
         for unit, own in lost.items()
         if own.position and setup.sheet_of[unit].kind in ("vehicle", "soft_skinned")
     )
-    return Game(end.outcome.winner, end.turn, (a, b), wrecks, ground)
+    wrecks = tuple((side, round(x, 1), round(height - y if turned else y, 1)) for side, x, y in places)
+    return Game(end.outcome.winner, end.turn, (a, b), wrecks)
 
 
 def usable_cores() -> int:

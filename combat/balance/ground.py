@@ -1,30 +1,14 @@
 """Ground for a battle that was set up for the table, which the computer can play only on a map."""
 
-from functools import lru_cache
-
 from msgspec.structs import replace
 
 from combat.engine.model.basics import ENEMY, Point, Side
 from combat.engine.model.setup import Setup
-from combat.rules.terrain import METRES_PER_CM, Feature, Kind, Terrain, generate_map, terrain_of
+from combat.rules.terrain import METRES_PER_CM, BattleMap, Feature, Kind, Terrain, generate_map, terrain_of
 
 SHORTEST_OPENING_M, LONGEST_OPENING_M = 200, 8000
 _ZONE_DEPTH_CM = 10
 _LEAST_WIDTH_CM, _WIDTH_FOR_A_UNIT_CM, _GREATEST_WIDTH_CM = 60, 3, 200
-# A battle is tried on two tables, from each end of both, so that neither side always has the better end.
-_TRIAL_GROUNDS = (("1", False), ("1", True), ("2", False), ("2", True))
-
-
-def grounds_for(setup: Setup) -> int:
-    return 1 if setup.map else len(_TRIAL_GROUNDS)
-
-
-def as_tried(setup: Setup, ground: int) -> Setup:
-    """On its own map, or else on this one of `grounds_for` generated ones."""
-    if setup.map:
-        return setup
-    seed, turned = _TRIAL_GROUNDS[ground]
-    return on_generated_ground(setup, seed, turned=turned)
 
 
 def opening_range_m(setup: Setup) -> int:
@@ -34,15 +18,26 @@ def opening_range_m(setup: Setup) -> int:
 
 
 def on_generated_ground(setup: Setup, seed: str, *, turned: bool = False) -> Setup:
-    """On farmland, with the opening range between the set-up zones. Side A is south, unless `turned`.
+    """On farmland, with the opening range between the set-up zones. Side A is south, unless `turned`."""
+    return _laid_out(setup, generate_map(seed, *_size(setup)), turned)
 
-    Objectives lie along the front of the defender's zone, or else midway. Preregistered zones lie on the
-    enemy's way forward.
-    """
-    gap = opening_range_m(setup) // METRES_PER_CM
+
+def on_bare_ground(setup: Setup) -> Setup:
+    """What all of its generated grounds have in common: the size, the zones and the objectives."""
+    width, height = _size(setup)
+    return _laid_out(setup, BattleMap(name="the generated ground", width=width, height=height), turned=False)
+
+
+def _size(setup: Setup) -> tuple[int, int]:
     # In wide steps, so that a vehicle more or less seldom changes the ground.
     room = _WIDTH_FOR_A_UNIT_CM * max(map(len, setup.forces.values())) // _LEAST_WIDTH_CM * _LEAST_WIDTH_CM
-    text = _table(seed, min(_LEAST_WIDTH_CM + room, _GREATEST_WIDTH_CM), gap, turned)
+    height = opening_range_m(setup) // METRES_PER_CM + 2 * _ZONE_DEPTH_CM
+    return min(_LEAST_WIDTH_CM + room, _GREATEST_WIDTH_CM), height
+
+
+def _laid_out(setup: Setup, table: BattleMap, turned: bool) -> Setup:
+    """Objectives go along the defender's front, or else midway; preregistered zones, in the enemy's way."""
+    text, gap = _with_zones(table, turned).to_json(), table.height - 2 * _ZONE_DEPTH_CM
     terrain = terrain_of(text)
 
     def place(index: int, among: int, towards: Side | None, share: float) -> Point:
@@ -65,15 +60,14 @@ def on_generated_ground(setup: Setup, seed: str, *, turned: bool = False) -> Set
     )
 
 
-@lru_cache(maxsize=16)
-def _table(seed: str, width: int, gap: int, turned: bool) -> str:
-    table = generate_map(seed, width, gap + 2 * _ZONE_DEPTH_CM)
+def _with_zones(table: BattleMap, turned: bool) -> BattleMap:
     north, south = (Kind.ZONE_A, Kind.ZONE_B) if turned else (Kind.ZONE_B, Kind.ZONE_A)
+    width, depth = table.width, _ZONE_DEPTH_CM
     zones = (
-        Feature(kind=kind, points=((0, top), (width, top), (width, bottom), (0, bottom)))
-        for kind, top, bottom in ((north, 0, _ZONE_DEPTH_CM), (south, _ZONE_DEPTH_CM + gap, table.height))
+        Feature(kind=kind, points=((0, top), (width, top), (width, top + depth), (0, top + depth)))
+        for kind, top in ((north, 0), (south, table.height - depth))
     )
-    return table.model_copy(update={"features": (*table.features, *zones)}).to_json()
+    return table.model_copy(update={"features": (*table.features, *zones)})
 
 
 def _open_ground_near(terrain: Terrain, wanted: Point) -> Point:

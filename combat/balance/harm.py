@@ -80,10 +80,10 @@ def who_hurts_whom(setup: Setup) -> HarmTable:
     return HarmTable([_threats(setup, s, kinds[s], targets[s]) for s in SIDES], warnings, is_stalemate)
 
 
-def can_ever_harm(firers: Sequence[Sheet], targets: Sequence[Sheet], options: RulesOptions) -> bool:
-    """Whether any of the firers can knock out any of the targets, from some direction."""
-    guns = _distinct_guns(firers)
-    return any(_opening(guns, each.profile, options) for each in _those_that_matter(list(set(targets))))
+def best_aspect(firers: Sequence[Sheet], targets: Sequence[Sheet], options: RulesOptions) -> Aspect | None:
+    """The aspect nearest the front at which any of the firers can knock out any of the targets."""
+    guns, matter = _distinct_guns(firers), _those_that_matter(list(set(targets)))
+    return _Prospects("", [(each, _opening(guns, each.profile, options)) for each in matter]).best
 
 
 def _threats(setup: Setup, side: Side, own: list[Sheet], targets: list[Sheet]) -> Threats:

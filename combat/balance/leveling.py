@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from combat.balance import opponents
-from combat.balance.harm import can_ever_harm
+from combat.balance.harm import best_aspect
 from combat.balance.kinds import force_in_words, sheets_of
 from combat.balance.ladders import Change, Ladder, rerated
 from combat.balance.limits import MOST_UNITS
@@ -20,7 +20,7 @@ from combat.engine.model.setup import Setup
 Play = Callable[[Setup, str, int], Game]
 
 SIFTING_GAMES, CHECKING_GAMES = 16, 60
-# Games are played in rounds, which cover each generated ground equally.
+# Games are played so many at a time, and then it sees whether more are needed.
 _ROUND = 4
 _WORTH_CHECKING = 0.3
 
@@ -75,7 +75,7 @@ def _muster(setup: Setup, side: Side, tech_level: int, seed: str) -> opponents.M
     if len(enemy) >= MOST_UNITS:
         raise Refused(f"The computer tries battles of up to {MOST_UNITS} units, and {name} has {len(enemy)}.")
     muster = opponents.muster(enemy, tech_level, seed, setup.options)
-    if not can_ever_harm([sheet for sheet, _ in muster.kinds], enemy, setup.options):
+    if not best_aspect([sheet for sheet, _ in muster.kinds], enemy, setup.options):
         raise Refused(f"Hulldown has no TL{tech_level} vehicle that can harm {name}. Choose a higher TL.")
     return muster
 

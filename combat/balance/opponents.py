@@ -7,7 +7,9 @@ from itertools import cycle, islice
 from random import Random
 from typing import NamedTuple
 
+from afvdesign.rules.design import Design
 from combat.balance import designs, estimate
+from combat.balance.harm import best_aspect
 from combat.balance.kinds import sheets_of
 from combat.engine.model import drafting
 from combat.engine.model.basics import ENEMY, Refused, Side
@@ -73,13 +75,21 @@ def muster(enemy: Sequence[Sheet], tech_level: int, seed: str, options: RulesOpt
         for role, design in designs.assorted(tech_level, dice, _FORMS_OF_EACH_ROLE)
     ]
     tried.sort(key=lambda each: _drawback(each[2]) + dice.uniform(0, _WHIM))
+    # The first kind is in a force of any size, so it is the one that must keep the fight from a stalemate.
+    lead = next((each for each in tried if _can_fight_head_on(each[1], enemy, options)), tried[0])
     names, roles = dice.sample(_NAMES, len(set(_ORDER_OF_JOINING))), set()
     kinds: list[tuple[Sheet, estimate.Trade]] = []
-    for role, design, trade in tried:
+    for role, design, trade in (lead, *tried):
         if names and role not in roles:
             roles.add(role)
             kinds.append((sheet_from_design(design.but(name=f"{names.pop()} {role.name}")), trade))
     return Muster(kinds, enemy)
+
+
+def _can_fight_head_on(design: Design, enemy: Sequence[Sheet], options: RulesOptions) -> bool:
+    own = [sheet_from_design(design)]
+    its, theirs = best_aspect(own, enemy, options), best_aspect(enemy, own, options)
+    return its is not None and "front" in (its, theirs)
 
 
 def _drawback(trade: estimate.Trade) -> float:

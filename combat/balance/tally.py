@@ -24,9 +24,8 @@ class Game(Struct, frozen=True, array_like=True):
     turns: int
     # Units knocked out or destroyed, for each of SIDES.
     losses: tuple[int, int] = (0, 0)
-    # Where each side's vehicles died, and on which of the set-up's grounds.
+    # Where each side's vehicles died. On generated ground, as if Side A had come from the south.
     wrecks: tuple[tuple[Side, float, float], ...] = ()
-    ground: int = 0
 
 
 class Chance(NamedTuple):

@@ -37,5 +37,5 @@ urlpatterns = [
     path("<int:pk>/fair/", fairness.fairness, name="fairness"),
     path("<int:pk>/fair/try/", fairness.act, name="try_fairness"),
     path("<int:pk>/fair/progress/", fairness.progress, name="fairness_progress"),
-    path("<int:pk>/fair/measure/<int:number>/", fairness.measure, name="measure_ground"),
+    path("<int:pk>/fair/measure/", fairness.measure, name="measure_ground"),
 ]

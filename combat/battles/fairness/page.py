@@ -6,7 +6,7 @@ from django.urls import reverse
 from markupsafe import Markup
 
 from combat.balance import ground
-from combat.balance.kinds import force_in_words
+from combat.balance.kinds import commonest_first, force_in_words
 from combat.balance.limits import LONGEST_TURNS, why_too_large
 from combat.balance.tally import FEWEST_FOR_A_VERDICT, Chance, Tally
 from combat.battles.drawing.markers import draw_objective
@@ -14,13 +14,16 @@ from combat.battles.fairness.findings import Findings, findings_about, fingerpri
 from combat.battles.fairness.work import GAMES_IN_A_RUN, MOST_GAMES
 from combat.battles.fairness.wrecks import draw_wrecks
 from combat.battles.setup.ground import unplaced
-from combat.engine.model.basics import ENEMY, SIDES
+from combat.battles.setup.pictures import picture_of
+from combat.engine.model.basics import ENEMY, SIDES, Side
 from combat.engine.model.setup import Setup
 from combat.engine.queries.setup_checks import problems
 from combat.maps.drawing import board_context
 from combat.models.battles import Battle
 from hulldown.core.models import Job
 from hulldown.core.svg import element
+
+_MOST_PICTURES = 3
 
 
 class Outcome(NamedTuple):
@@ -36,8 +39,19 @@ class Losses(NamedTuple):
     units: int
 
 
-def forces(setup: Setup) -> list[dict[str, str]]:
-    return [{"side": s, "name": setup.side_name(s), "words": force_in_words(setup, s)} for s in SIDES]
+class Force(NamedTuple):
+    side: Side
+    name: str
+    words: str
+    pictures: list[Markup]
+
+
+def forces(setup: Setup) -> list[Force]:
+    def pictures(side: Side) -> list[Markup]:
+        kinds = commonest_first(setup.sheet_of[unit] for unit in setup.forces[side])
+        return [picture_of(sheet) for sheet, _ in kinds[:_MOST_PICTURES]]
+
+    return [Force(s, setup.side_name(s), force_in_words(setup, s), pictures(s)) for s in SIDES]
 
 
 def obstacles(setup: Setup) -> list[str]:
@@ -49,7 +63,7 @@ def can_be_evened(findings: Findings) -> bool:
     return Tally(findings.games).verdict not in ("too_few", "level")
 
 
-def findings_context(battle: Battle, setup: Setup, shown_ground: int) -> dict[str, Any]:
+def findings_context(battle: Battle, setup: Setup) -> dict[str, Any]:
     """All that changes as the games finish."""
     about = fingerprint(setup)
     # The job is read first, so that a page which shows it as over has all of its findings.
@@ -62,6 +76,7 @@ def findings_context(battle: Battle, setup: Setup, shown_ground: int) -> dict[st
         "battle": battle,
         "setup": setup,
         "findings": findings,
+        "obstacles": obstacles(setup),
         "running": running,
         "ended": job if job and is_current and job.is_over else None,
         "is_outdated": job is not None and not is_current and not findings.games,
@@ -81,16 +96,18 @@ def findings_context(battle: Battle, setup: Setup, shown_ground: int) -> dict[st
         "proposals": [(each, _outcomes(setup, each.tally)) for each in findings.proposals],
         "in_vain": [way for way, worked in findings.tried.items() if not worked],
         "nearest": nearest and (nearest, _outcomes(setup, nearest.tally)),
-        "ground": shown_ground,
     }
 
 
-def map_context(battle: Battle, setup: Setup, findings: Findings, shown_ground: int) -> dict[str, Any]:
-    tried = ground.as_tried(setup, shown_ground)
-    measure = reverse("battles:measure_ground", args=[battle.pk, shown_ground])
-    return board_context(tried.map, measure) | {
-        "pieces": _pieces(tried, findings, shown_ground),
-        "grounds": range(ground.grounds_for(setup)),
+def as_mapped(setup: Setup) -> Setup:
+    return setup if setup.map else ground.on_bare_ground(setup)
+
+
+def map_context(battle: Battle, setup: Setup, findings: Findings) -> dict[str, Any]:
+    mapped = as_mapped(setup)
+    flags = (draw_objective(o.name, o.position, o.radius_m) for o in mapped.objectives if o.position)
+    return board_context(mapped.map, reverse("battles:measure_ground", args=[battle.pk])) | {
+        "pieces": element("g", draw_wrecks(mapped.terrain.map, findings.games), flags),
         "opening_range_m": ground.opening_range_m(setup),
     }
 
@@ -104,12 +121,6 @@ def _subject_of(job: Job) -> str:
     """Making an opponent ends with findings about the set-up that it made."""
     about: str = (job.result or job.arguments)["about"]
     return about
-
-
-def _pieces(tried: Setup, findings: Findings, shown_ground: int) -> Markup:
-    flags = (draw_objective(o.name, o.position, o.radius_m) for o in tried.objectives if o.position)
-    games = (game for game in findings.games if game.ground == shown_ground)
-    return element("g", draw_wrecks(tried.terrain.map, games), flags)
 
 
 def _outcomes(setup: Setup, tally: Tally) -> list[Outcome]:

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from combat.balance import ground, leveling
+from combat.balance import leveling
 from combat.balance.harm import who_hurts_whom
 from combat.battles.fairness import page, work
 from combat.battles.fairness.findings import all_jobs, findings_about, fingerprint, jobs_for
@@ -21,7 +20,6 @@ from combat.battles.setup.draft import Draft, keep
 from combat.battles.setup.views import draft_view
 from combat.battles.storage.access import battle_to_referee
 from combat.engine.model.basics import Refused
-from combat.engine.model.setup import Setup
 from combat.maps import points
 from combat.models.battles import Battle
 from hulldown.core import jobs
@@ -35,26 +33,15 @@ _STOPPED = "Stopped."
 _CHANGED = "The set-up has changed since that page was drawn. This is how it stands now."
 
 
-def _shown_ground(request: HttpRequest, setup: Setup) -> int:
-    named = {str(number + 1): number for number in range(ground.grounds_for(setup))}
-    return named.get(request.GET.get("ground", ""), 0)
-
-
-def _context(request: HttpRequest, battle: Battle, setup: Setup) -> dict[str, Any]:
-    shown = _shown_ground(request, setup)
-    context = page.findings_context(battle, setup, shown) | {"obstacles": page.obstacles(setup)}
-    if not context["obstacles"]:
-        context |= page.map_context(battle, setup, context["findings"], shown)
-    return context
-
-
 @members_only
 @require_safe
 @never_cache
 @draft_view
 def fairness(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponse:
     setup = draft.setup
-    context = _context(request, battle, setup)
+    context = page.findings_context(battle, setup)
+    if not context["obstacles"]:
+        context |= page.map_context(battle, setup, context["findings"])
     context |= {"forces": page.forces(setup), "harm": who_hurts_whom(setup), "form": OpponentForm(setup)}
     return render(request, "combat/fairness/page.html", context)
 
@@ -71,11 +58,13 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 
 @draft_view
 def _progress(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponse:
-    context = _context(request, battle, draft.setup)
+    context = page.findings_context(battle, draft.setup)
     if context["showing"] != request.GET.get("showing"):
         return HttpResponseClientRefresh()
     if not context["running"]:
         return HttpResponse(status=204)
+    if not context["obstacles"]:
+        context |= page.map_context(battle, draft.setup, context["findings"])
     return render(request, "combat/fairness/progress.html", context)
 
 
@@ -83,7 +72,7 @@ def _progress(request: HttpRequest, battle: Battle, draft: Draft) -> HttpRespons
 @require_POST
 @change
 @draft_view
-def act(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponseBase:
+def act(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponse:
     """Every button on the page, and the one on the set-up page, which sends no `do`."""
     action, refusal = _ACTIONS.get(request.POST.get("do", ""), _ask), None
     try:
@@ -95,7 +84,7 @@ def act(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponseBase:
     return refusal or redirect("battles:fairness", battle.pk)
 
 
-def _ask(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponseBase | None:
+def _ask(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponse | None:
     """The first games, unless they have been played or something else is on."""
     about = fingerprint(draft.setup)
     is_busy = jobs_for(battle.pk).filter(arguments__about=about).unfinished().exists()
@@ -104,19 +93,19 @@ def _ask(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponseBase
     return _play(request, battle, draft)
 
 
-def _play(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponseBase | None:
+def _play(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponse | None:
     _check(page.obstacles(draft.setup))
     up_to = page.games_wanted(findings_about(battle.pk, fingerprint(draft.setup)))
     return _start(request, battle, draft, work.play_games, up_to=up_to)
 
 
-def _even_up(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponseBase | None:
+def _even_up(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponse | None:
     if not page.can_be_evened(findings_about(battle.pk, fingerprint(draft.setup))):
         raise Refused("The games so far show nothing to even up.")
     return _start(request, battle, draft, work.even_up)
 
 
-def _make_opponent(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponseBase | None:
+def _make_opponent(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponse | None:
     form = OpponentForm(draft.setup, request.POST)
     if not form.is_valid():
         raise Refused("Choose a tech level, and a side that has somebody to face.")
@@ -124,7 +113,7 @@ def _make_opponent(request: HttpRequest, battle: Battle, draft: Draft) -> HttpRe
     return _start(request, battle, draft, work.make_opponent, **form.cleaned_data)
 
 
-def _apply(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponseBase | None:
+def _apply(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponse | None:
     proposal = findings_about(battle.pk, fingerprint(draft.setup)).proposal(request.POST.get("proposal", ""))
     if proposal is None:
         raise Refused("That proposal has been replaced by a newer search.")
@@ -141,7 +130,7 @@ def _stop(request: HttpRequest, battle: Battle, draft: Draft) -> None:
         jobs.stop(job, _STOPPED)
 
 
-_ACTIONS: dict[str, Callable[[HttpRequest, Battle, Draft], HttpResponseBase | None]] = {
+_ACTIONS: dict[str, Callable[[HttpRequest, Battle, Draft], HttpResponse | None]] = {
     "play": _play,
     "even": _even_up,
     "opponent": _make_opponent,
@@ -157,28 +146,23 @@ def _check(obstacles: list[str]) -> None:
 
 def _start(
     request: HttpRequest, battle: Battle, draft: Draft, task: Callable[..., jobs.Done], **arguments: Any
-) -> HttpResponseBase | None:
+) -> HttpResponse | None:
     """It takes the place of whatever was being played for this battle."""
     others = all_jobs().unfinished().exclude(arguments__battle=battle.pk)
-    if others.filter(owner=member_of(request)).exists():
-        raise Refused("The computer is still playing another battle of yours. Wait for it, or stop it there.")
+    if own := others.filter(owner=member_of(request)).first():
+        raise Refused(f"The computer is still trying your battle “{own.title}”. Wait, or stop it there.")
     if others.count() >= MOST_AT_ONCE:
         raise Refused(f"The computer has {MOST_AT_ONCE} battles to try already. Ask again in a few minutes.")
     if refusal := refusal_if_over(request, "fairness", STARTS_A_MINUTE):
-        return refusal
+        return cast(HttpResponse, refusal)
     _stop(request, battle, draft)
     about, back = fingerprint(draft.setup), battle.get_absolute_url()
-    jobs.start(request, task, "Is this fair?", back=back, battle=battle.pk, about=about, **arguments)
+    jobs.start(request, task, battle.name, back=back, battle=battle.pk, about=about, **arguments)
     return None
 
 
 @members_only
 @require_safe
-def measure(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    return draft_view(partial(_measure, number=number))(request, pk)
-
-
-def _measure(request: HttpRequest, battle: Battle, draft: Draft, number: int) -> HttpResponse:
-    if number >= ground.grounds_for(draft.setup):
-        raise Http404("The battle is not tried on such a ground.")
-    return points.measure(request, ground.as_tried(draft.setup, number).terrain)
+@draft_view
+def measure(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponse:
+    return points.measure(request, page.as_mapped(draft.setup).terrain)

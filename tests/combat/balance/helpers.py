@@ -24,7 +24,7 @@ def battle(red, blue, **fields):
 
 
 def true_chance(setup):
-    """Red's, in a stand-in for the game: the cube of its numbers counts, and a tenth more for each rating."""
+    """Red's, in a stand-in for the game: the cube of its numbers counts, and 30% more for each rating."""
     ratings = {each.side: each.rating for each in setup.formations}
     red, blue = (len(setup.forces[side]) ** 3 * 1.3 ** ratings[side] for side in "ab")
     return red / (red + blue)
@@ -32,7 +32,6 @@ def true_chance(setup):
 
 def stand_in(setup, seed, number, pulse=None):
     red_wins = Random(f"{seed}/{number}").random() < true_chance(setup)
-    ground = 0 if setup.map else number % 4
     if red_wins:
-        return Game("a", 5 + number % 3, (0, 2), (("b", 20, 12), ("b", 40, 14)), ground)
-    return Game("b", 5 + number % 3, (1, 0), (("a", 30, 30),), ground)
+        return Game("a", 5 + number % 3, (0, 2), (("b", 20, 12), ("b", 40, 14)))
+    return Game("b", 5 + number % 3, (1, 0), (("a", 30, 30),))

@@ -7,9 +7,11 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from combat.balance import games
-from combat.balance.playout import playout
+from combat.balance.ground import on_bare_ground
+from combat.balance.playout import playout, steps
+from combat.engine.model.state import Outcome
 from combat.engine.scenarios.writing import write_scenario
-from combat.rules.terrain import BattleMap
+from combat.rules.terrain import BattleMap, in_zone
 from tests.combat.balance.helpers import battle, tank
 
 # With nowhere to hide, these are fought out whatever the computer's taste for cover.
@@ -31,9 +33,21 @@ def test_a_game_records_how_its_playout_ended():
     assert [side for side, *_ in game.wrecks] == [unit[0] for unit in dead]
 
 
-def test_a_table_battle_takes_the_generated_grounds_in_turn():
-    table = battle([(tank(), 1)], [(tank(), 1)], opening_range_m=400, turn_limit=1)
-    assert [games.play(table, "seed", number).ground for number in (0, 5)] == [0, 1]
+def test_a_table_battle_has_new_ground_each_game_and_its_wrecks_lie_the_same_way_round(monkeypatch):
+    grounds = []
+
+    def lost_at_the_start(setup, seed):
+        grounds.append(setup.terrain.map.features[:-2])
+        state = next(steps(setup, seed))
+        state.change("a1", status="destroyed")
+        state.outcome = Outcome("b", "side_gone", "")
+        yield state
+
+    monkeypatch.setattr(games, "steps", lost_at_the_start)
+    table = battle([(tank(), 1)], [(tank(), 1)])
+    wrecks = [games.play(table, "seed", number).wrecks[0] for number in range(4)]
+    assert len(set(grounds)) == 4
+    assert all(in_zone(on_bare_ground(table).terrain, side, (x, y)) for side, x, y in wrecks)
 
 
 def test_the_same_seed_gives_the_same_games_on_any_number_of_cores():
@@ -58,7 +72,7 @@ def test_the_command_plays_a_ready_scenario():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["rivre"], "The ready scenarios are crossroads, river"),
+        (["rivre"], "The ready scenarios are .*river"),
         (["river", "--battles", 0], "--battles must be from 1"),
         (["river", "--cores", 0], "--cores must be at least 1"),
         ([__file__], "JSON"),

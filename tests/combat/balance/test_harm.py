@@ -1,5 +1,6 @@
 """A knock-out needs an effect total of 8, so a hit must come within 4 of the armor that it strikes."""
 
+from itertools import compress
 from random import Random
 
 from msgspec.structs import replace
@@ -90,5 +91,5 @@ def test_the_table_agrees_with_the_odds_labs_whole_volleys_and_with_the_warnings
         lab = matchup.danger(Fighter(firer.profile), Fighter(target.profile), DEFAULT_OPTIONS)
         if len(firer.profile.weapons) == 1:
             assert reaches == tuple(map(matchup.reach, lab.values()))
-        assert harm.can_ever_harm([firer], [target], DEFAULT_OPTIONS) == any(reaches)
+        assert harm.best_aspect([firer], [target], DEFAULT_OPTIONS) == next(compress(lab, reaches), None)
         assert table.is_stalemate == (not reaches[0] and not table.sides[1].rows[0].reaches[0])

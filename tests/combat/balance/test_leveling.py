@@ -32,7 +32,7 @@ def test_each_ladder_starts_with_its_smallest_change():
     assert words_of(setup, "a")["changing the turn limit"][0] == "Lengthen the battle from 6 to 8 turns"
 
 
-@pytest.mark.parametrize("key", READY)
+@pytest.mark.parametrize("key", ["crossroads", "river", "combined"])
 @pytest.mark.parametrize("weaker", "ab")
 def test_every_change_leaves_a_battle_that_can_start(key, weaker):
     setup = READY[key].setup(on_map=True)

@@ -3,9 +3,12 @@ from msgspec.structs import replace
 
 from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.design.file import design_from_json
+from afvdesign.rules.design.starters import starter
 from combat.balance import ground
+from combat.balance.harm import who_hurts_whom
 from combat.balance.opponents import matched_force, with_opponent
 from combat.engine.model.artillery import Zone
+from combat.engine.model.forces import sheet_from_design
 from combat.engine.model.setup import Objective
 from combat.engine.queries.setup_checks import problems
 from combat.engine.scenarios import READY
@@ -25,6 +28,12 @@ def test_every_design_is_legal_and_of_that_tl_and_the_force_is_mixed(tech_level)
     assert len({design.name.split(" ", 1)[1] for design in designs}) >= 2
     assert all(1 <= platoon.count <= 5 for platoon in force)
     assert size(force) <= 20
+
+
+@pytest.mark.parametrize("tech_level", range(6, 16))
+def test_it_makes_no_stalemate_against_a_tank_that_its_own_gun_cannot_pierce(tech_level):
+    setup = battle([(sheet_from_design(starter("tank", tech_level)), 4)], [])
+    assert not any(who_hurts_whom(with_opponent(setup, "b", tech_level, seed)).is_stalemate for seed in "abc")
 
 
 def test_the_seed_decides_the_force():
@@ -53,7 +62,7 @@ def test_it_replaces_all_of_one_side_and_none_of_the_other():
 @pytest.mark.parametrize(("asked", "gap_cm"), [(0, 4), (1500, 30), (2510, 50), (100_000, 160)])
 def test_generated_ground_puts_the_opening_range_between_the_zones(asked, gap_cm):
     setup = battle([(tank(), 1)], [(tank(), 1)], opening_range_m=asked)
-    table = ground.as_tried(setup, 0).terrain.map
+    table = ground.on_generated_ground(setup, "seed").terrain.map
     south, north = ([y for _, y in zone_features(table, side)[0].points] for side in "AB")
     assert min(south) - max(north) == gap_cm
 
@@ -63,7 +72,7 @@ def test_objectives_lie_at_the_defenders_front_or_else_midway(number):
     setup = battle([(tank(), 1)], [(tank(), 1)], objectives=tuple(Objective(str(n)) for n in range(9)))
     setup = replace(setup, artillery=replace(setup.artillery, zones=(Zone("b", "the road"),)))
     meeting, attack = (
-        ground.as_tried(replace(setup, situation=situation), number)
+        ground.on_generated_ground(replace(setup, situation=situation), str(number), turned=number % 2)
         for situation in ("firefight", "set_piece")
     )
     assert problems(meeting) == problems(attack) == []

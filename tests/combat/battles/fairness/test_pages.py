@@ -196,7 +196,7 @@ def test_a_member_has_one_run_at_a_time_and_only_so_many_a_minute(fair, member, 
     monkeypatch.setattr("hulldown.core.throttle.time", type("Clock", (), {"time": lambda: 0}))
     monkeypatch.setattr(views, "STARTS_A_MINUTE", 2)
     fair.press()
-    assert "still playing another battle of yours" in words(Page(fair.client, member).press())
+    assert "still trying your battle “Trial”" in words(Page(fair.client, member).press())
     assert [fair.press("play").status_code for _ in range(2)] == [200, 429]
     assert Job.objects.unfinished().count() == 1
 
@@ -204,7 +204,7 @@ def test_a_member_has_one_run_at_a_time_and_only_so_many_a_minute(fair, member, 
 def test_only_the_referee_sees_it_and_only_until_the_start(fair, other_member, member):
     shown, pk = fair.press(), fair.battle.pk
     addresses = [at("battles:fairness", pk), at("battles:fairness_progress", pk)]
-    addresses += [at("battles:measure_ground", pk, 0), Job.objects.get().get_absolute_url()]
+    addresses += [at("battles:measure_ground", pk), Job.objects.get().get_absolute_url()]
     fair.client.force_login(other_member)
     assert {fair.client.get(address).status_code for address in addresses} == {404}
     assert fair.press("play", on=shown).status_code == 404
