@@ -2,10 +2,11 @@
 
 from combat.battles.storage import drafts
 from combat.engine.scenarios import READY
-from combat.models.maps import SavedScenario
 from tests.support.pages import at
 
+# A scenario's pack is the same page as a battle's, which is among the battles' pages.
 NOT_PAGES = """
+    battles:scenario_pack maps:scenario_pack
     battles:fairness_progress battles:measure_draft battles:measure_ground
     maps:export maps:picture maps:measure
 """
@@ -22,6 +23,4 @@ def pages(client, admin):
         f"{page}?tool=figures&of={setup.artillery.batteries[0].id}",
         at("battles:fairness", draft.pk),
         *(at("maps:index"), at("maps:new"), at("maps:map", "crossroads"), own_map),
-        at("battles:scenario_pack", "crossroads") + "?chosen=1",
-        at("maps:scenario_pack", SavedScenario.objects.first().pk) + "?chosen=1",
     ]
