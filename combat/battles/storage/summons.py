@@ -26,6 +26,8 @@ from hulldown.core.jobs import LONG, SHORT
 BY_COMPUTER = "computer"
 # Or else it would at once give the order again, and the referee could go back no further.
 PAUSE_AFTER_AN_UNDO = timedelta(seconds=30)
+# A killed server's tasks look as if they were running for most of a minute, and a twin does no harm.
+_LONGEST_SLICE = timedelta(seconds=5)
 
 # One look at a battle cannot be cut into slices, and within these limits it is short work.
 SMALL_UNITS = 60
@@ -77,8 +79,10 @@ def send(battle: Battle, plan: dict[str, Any] | None = None) -> None:
 
 def send_for_the_overdue() -> None:
     """Those whose task was lost, or whose pause is over."""
-    for battle in Battle.objects.filter(computer_due__lte=timezone.now() - timedelta(seconds=1)):
-        if not _tasks_for(battle, DBTaskResult.objects.running()).exists():
+    now = timezone.now()
+    under_way = DBTaskResult.objects.running().filter(started_at__gt=now - _LONGEST_SLICE)
+    for battle in Battle.objects.filter(computer_due__lte=now - timedelta(seconds=1)):
+        if not _tasks_for(battle, under_way).exists():
             send(battle)
 
 

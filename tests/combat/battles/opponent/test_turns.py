@@ -130,6 +130,15 @@ def test_a_turn_whose_task_is_lost_is_taken_up_again(alone, queued, no_brain):
     assert state_of(battle).phase == "a_move"
 
 
+@pytest.mark.parametrize(("seconds", "waiting"), [(-60, 0), (10, 1)])
+def test_a_slice_that_never_ends_is_not_waited_for(alone, queued, seconds, waiting):
+    play(alone(), EndPhase(), by="a")
+    Battle.objects.update(computer_due=timezone.now() - timedelta(seconds=10))
+    DBTaskResult.objects.update(status="RUNNING", started_at=timezone.now() - timedelta(seconds=seconds))
+    summons.send_for_the_overdue()
+    assert DBTaskResult.objects.ready().count() == waiting
+
+
 def test_a_position_that_killed_two_workers_is_not_thought_about_again(alone, queued, monkeypatch):
     battle = alone()
     play(battle, EndPhase(), by="a")
