@@ -1,5 +1,6 @@
 """Play now, Try it in battle and the route for programs; and what becomes of a visitor's battles."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -19,6 +20,7 @@ from combat.engine.battle import Battle as InMemory
 from combat.engine.commands import Concede, EndPhase, Note
 from combat.engine.model.basics import Refused
 from combat.models.battles import Battle
+from combat.odds.forms import built_in_id
 from hulldown.core.models import Club, Invite
 from hulldown.hosting import housekeeping
 from tests.combat.battles.play.driving import play
@@ -188,6 +190,14 @@ def test_a_program_starts_a_scenario_file_and_plays_through_its_seat(client):
 def test_a_bad_request_is_refused_with_the_cause(client, body, cause):
     reply = post(client, **body)
     assert (reply.status_code, cause in reply.text, Battle.objects.count()) == (422, True, 0)
+
+
+def test_a_vehicles_page_tries_that_vehicle(client):
+    vehicle = built_in_id(client.get("/").wsgi_request, "m1-abrams")
+    page = client.get(reverse("library:vehicle", args=[vehicle])).text
+    token = re.search(r'name="d" value="([^"]+)">Try it in battle', page)[1]
+    client.post(reverse("battles:try_design"), {"d": token})
+    assert Battle.objects.get().name == "M-1 Abrams on trial"
 
 
 def test_a_design_is_tried_against_a_force_of_its_own_tech_level(client):
