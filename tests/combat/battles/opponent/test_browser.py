@@ -46,6 +46,7 @@ def test_a_visitor_plays_from_the_home_page_to_the_end(new_page, assert_accessib
     expect(page.get_by_role("heading", name=state.outcome.text)).to_be_visible()
     assert_accessible(page)
     page.get_by_role("link", name="Read the report").tap()
+    expect(page.locator("main")).to_contain_text("Played against the computer")
     page.get_by_role("link", name="Play again").tap()
     page.get_by_role("button", name="Start the battle").tap()
     expect(page.locator("#phase-bar")).to_contain_text("Before turn 1")
