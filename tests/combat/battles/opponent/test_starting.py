@@ -8,6 +8,7 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from afvdesign.library import saving
 from afvdesign.rules.design import new_design
 from afvdesign.rules.design.examples import example
 from afvdesign.rules.design.file import design_to_json
@@ -20,7 +21,6 @@ from combat.engine.battle import Battle as InMemory
 from combat.engine.commands import Concede, EndPhase, Note
 from combat.engine.model.basics import Refused
 from combat.models.battles import Battle
-from combat.odds.forms import built_in_id
 from hulldown.core.models import Club, Invite
 from hulldown.hosting import housekeeping
 from tests.combat.battles.play.driving import play
@@ -193,8 +193,8 @@ def test_a_bad_request_is_refused_with_the_cause(client, body, cause):
 
 
 def test_a_vehicles_page_tries_that_vehicle(client):
-    vehicle = built_in_id(client.get("/").wsgi_request, "m1-abrams")
-    page = client.get(reverse("library:vehicle", args=[vehicle])).text
+    vehicle = saving.create(None, saving.Draft(example("m1-abrams"), "public"), builtin_key="m1-abrams")
+    page = client.get(vehicle.get_absolute_url()).text
     token = re.search(r'name="d" value="([^"]+)">Try it in battle', page)[1]
     client.post(reverse("battles:try_design"), {"d": token})
     assert Battle.objects.get().name == "M-1 Abrams on trial"
