@@ -33,7 +33,7 @@ def test_a_combined_battle_on_a_map_is_set_up_on_one_page(
     press(page, "Add them")
     expect(forces).to_contain_text("Red 4")
 
-    page.get_by_label("Side B").last.fill("Zhodani")
+    page.locator("#settings [name=b]").fill("Zhodani")
     expect(page.locator("[name=add-platoon] option:checked")).to_have_text("Zhodani")
     for tab, added in (("Infantry", "Rifle squad"), ("Trucks", "Truck"), ("Guns", "Field howitzer")):
         press(page, tab, "link")
