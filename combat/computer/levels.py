@@ -24,5 +24,7 @@ LEVELS: dict[Level, Judgement] = {
     "regular": Judgement(
         0.3, fieldcraft=0.6, foresight=0.2, haste=0.06, weighs_odds=True, knows_tricks=False
     ),
-    "veteran": Judgement(0.4, fieldcraft=1, foresight=1, haste=0.008, weighs_odds=True, knows_tricks=True),
+    "veteran": Judgement(
+        0.15, fieldcraft=1.3, foresight=0.8, haste=0.02, weighs_odds=True, knows_tricks=True
+    ),
 }

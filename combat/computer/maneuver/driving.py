@@ -18,7 +18,7 @@ _BACKWARDS_DEGREES = 120
 
 
 def drive(
-    situation: Situation, unit: UnitView, network: Network, route: list[Point], threat: float, in_view: bool
+    situation: Situation, unit: UnitView, network: Network, route: list[Point], threat: float, in_danger: bool
 ) -> Move | None:
     """The whole route if it can, or else as much as fits, ending with its front or turret to the threat."""
     view, here = situation.view, place(unit)
@@ -33,12 +33,12 @@ def drive(
     for path in _paths(network, here, route):
         heading = terrain.bearing((here, *path)[-2], path[-1])
         swing = movement.signed_angle(threat - heading)
-        free = heading + max(-movement.FREE_TURN_DEGREES + 1, min(swing, movement.FREE_TURN_DEGREES - 1))
+        free = heading + _free(swing)
         tries = [
             replace(order, path=path, facing=round(facing) % 360)
-            for facing in dict.fromkeys((heading + swing, free))
+            for facing in dict.fromkeys((heading + swing, free) if in_danger else (heading,))
         ]
-        if in_view and abs(swing) > _BACKWARDS_DEGREES and situation.judgement.knows_tricks:
+        if in_danger and abs(swing) > _BACKWARDS_DEGREES and situation.judgement.knows_tricks:
             tries.insert(0, replace(tries[0], gait="reverse"))
         for each in tries:
             [plan] = view.preview_move(each)
@@ -52,10 +52,19 @@ def drive(
         each = replace(each, path=tuple((round(x, 2), round(y, 2)) for x, y in cut[1:]), facing=None)
         [plan] = view.preview_move(each)
         if not plan.problem:
+            swing = movement.signed_angle(threat - plan.facing)
+            faced = replace(each, facing=round(plan.facing + _free(swing)) % 360)
+            if in_danger and not view.why_not(faced):
+                return replace(faced, turret=turrets.towards(unit, threat, plan.facing + _free(swing)))
             return replace(each, turret=turrets.towards(unit, threat, plan.facing))
     # It may have had only enough points to turn.
     first = replace(order, facing=round(terrain.bearing(here, route[0])))
     return None if view.why_not(first) else first
+
+
+def _free(swing: float) -> float:
+    """As much of a turn as costs nothing."""
+    return max(1 - movement.FREE_TURN_DEGREES, min(swing, movement.FREE_TURN_DEGREES - 1))
 
 
 def _paths(network: Network, here: Point, route: list[Point]) -> Iterator[tuple[Point, ...]]:

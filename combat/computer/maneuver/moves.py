@@ -4,20 +4,21 @@ import numpy as np
 
 from combat.computer.advice import Advice
 from combat.computer.maneuver import driving, reasons, standing
-from combat.computer.maneuver.board import apart_degrees, bearings
+from combat.computer.maneuver.board import OPEN, apart_degrees, bearings
 from combat.computer.maneuver.meetings import LOSS_MOVING
 from combat.computer.maneuver.places import Places
 from combat.computer.maneuver.plans import Planner
 from combat.computer.maneuver.prospects import Prospects
-from combat.computer.maneuver.routes import network_for
+from combat.computer.maneuver.routes import OVERREACH, Network, network_for
 from combat.computer.situation import Situation, place
 from combat.engine.player.cards import UnitView
 from combat.rules import movement, terrain
-from combat.rules.terrain.obstacles import Floats
+from combat.rules.terrain.obstacles import Floats, Indexes
 
 # Each 100 m that is driven in view makes a hit likelier, so a short move into danger beats a long one.
-_RISK_FOR_EACH_CM = 0.06
-_OFF_ITS_SPOT = 0.02
+_RISK_FOR_EACH_CM = 0.03
+_WORTH_TURNING = 0.04
+_OFF_ITS_SPOT, _HERE_CM = 0.02, 0.3
 
 
 def moves(situation: Situation) -> list[Advice]:
@@ -39,41 +40,56 @@ def moves(situation: Situation) -> list[Advice]:
 
 
 def _move(planner: Planner, places: Places, unit: UnitView) -> list[Advice]:
-    prospects, board, here = planner.prospects, planner.board, place(unit)
+    situation, prospects, here = planner.situation, planner.prospects, place(unit)
     places.leave(here)
-    network = network_for(board, unit)
+    network = network_for(planner.board, unit)
     start = network.start_for(here)
-    if unit.may_move and not _is_busy(planner.situation, unit):
+    pop_up = standing.chance_to_pop_up(prospects, unit, start)
+    if unit.may_move and not _is_busy(situation, unit):
         worth, drawbacks = planner.worth(unit, network), places.drawbacks(unit.platoon)
-        astray = terrain.distance(here, board.spots[start])
-        budget = network.stride - unit.state.movement_used
-        times, before = network.search(start, max(budget, 0.01))
-        reached = np.flatnonzero(np.isfinite(times))
-        east, south = (board.xy[reached] - here).T
-        away = np.hypot(east, south)
-        turning = np.ceil(_off_bow(unit, east, south) / movement.FREE_TURN_DEGREES - 1).clip(0)
-        needed = np.maximum(times[reached], away / network.fastest_cm) + turning * network.turn_cost
+        staying = (worth.staying_spotted if situation.is_spotted(unit) else worth.staying)[start]
+        staying -= drawbacks[start] + _OFF_ITS_SPOT * (
+            terrain.distance(here, planner.board.spots[start]) > _HERE_CM
+        )
+        goal = planner.goal_of(unit)
+        reached, away, before = _within_reach(
+            network, unit, start, goal.spots if goal and situation.moves_left == 1 else ()
+        )
         risk = prospects.outlook(prospects.kind_of(unit)).now[reached, LOSS_MOVING]
         scores = (worth.arriving - drawbacks)[reached] - _RISK_FOR_EACH_CM * risk * (np.minimum(away, 10) - 4)
-        scores[(away < 0.3) | ((needed > budget) & (needed > np.sort(needed)[:3].max()))] = -np.inf
-        staying = (
-            (worth.staying_spotted if planner.situation.is_spotted(unit) else worth.staying)[start]
-            - drawbacks[start]
-            - _OFF_ITS_SPOT * (astray > 0.3)
-        )
-        if scores.max() > staying:
+        if scores.max(initial=-np.inf) > staying + (pop_up.worth if pop_up else 0):
             end = int(reached[scores.argmax()])
-            in_view = bool(prospects.exposed[:, [start, end]].any())
+            in_danger = bool(
+                prospects.exposed[:, [start, end]].any() or risk[scores.argmax()] > _WORTH_TURNING
+            )
             route, threat = network.route(before, end), prospects.threat_bearing(end)
-            if order := driving.drive(planner.situation, unit, network, route, threat, in_view):
+            if order := driving.drive(situation, unit, network, route, threat, in_danger):
                 places.join(unit.platoon, order.path[-1] if order.path else here)
                 return [Advice(order, reasons.for_moving(planner, unit, start, end))]
     places.join(unit.platoon, here)
-    return standing.stand(prospects, unit, start)
+    return standing.stand(prospects, unit, start, pop_up)
 
 
-def _off_bow(unit: UnitView, east: Floats, south: Floats) -> Floats:
-    return apart_degrees(bearings(east, south), unit.state.facing) * (unit.kind != "infantry")
+def _within_reach(
+    network: Network, unit: UnitView, start: int, exactly: tuple[int, ...]
+) -> tuple[Indexes, Floats, Indexes]:
+    """The spots that it can get to once it has turned, how far off each is, and the search's way back.
+
+    It never counts on one of the spots `exactly` that it would stop short of.
+    """
+    budget = network.stride - unit.state.movement_used
+    times, before = network.search(start, max(budget, 0.01) * OVERREACH)
+    spots = np.flatnonzero(np.isfinite(times))
+    east, south = (network.board.xy[spots] - place(unit)).T
+    away, off_bow = np.hypot(east, south), apart_degrees(bearings(east, south), unit.state.facing)
+    turning = np.ceil(off_bow / movement.FREE_TURN_DEGREES - 1).clip(0) * (unit.kind != "infantry")
+    needed = np.maximum(times[spots], away / network.fastest_cm) + turning * network.turn_cost
+    # The nearest always count, since it may take two moves to turn and get to one.
+    in_the_open = network.board.shelter[spots] == OPEN
+    in_the_open[np.isin(spots, exactly)] = False
+    limits = np.maximum(budget * np.where(in_the_open, OVERREACH, 1), np.sort(needed)[:3].max())
+    kept = (away > _HERE_CM) & (needed <= limits)
+    return spots[kept], away[kept], before
 
 
 def _is_busy(situation: Situation, unit: UnitView) -> bool:

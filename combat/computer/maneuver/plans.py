@@ -24,19 +24,20 @@ from combat.computer.maneuver.routes import Network, network_for
 from combat.computer.situation import place
 from combat.engine.player.cards import UnitView
 from combat.rules import terrain
-from combat.rules.terrain.obstacles import Floats
+from combat.rules.terrain.obstacles import Flags, Floats
 
 _LONGEST_PLAN = 10
 # A chance to score is worth less the further off it is, since the enemy will have moved.
 _PATIENCE = 0.8
 # For holding an objective as time runs out, and in any other turn; and for closing with the enemy.
-_AT_THE_END, _MEANWHILE, _CLOSING_IN = 1.6, 0.02, 0.7
-_A_KILL, _LOOKOUT, _RESTLESSNESS = 1.0, 0.03, 0.004
+_AT_THE_END, _MEANWHILE, _CLOSING_IN = 2.2, 0.03, 0.7
+_A_KILL, _LOOKOUT, _RESTLESSNESS = 1.8, 0.15, 0.003
 # Left to the odds alone it would put every risk off until too late. So it keeps to a timetable, which
 # allows it this share of its speed and brings it in early, and it pays for each turn that it is behind.
-_PACE, _TURNS_EARLY, _FOR_BEING_BEHIND = 0.7, 1, 0.4
+_PACE, _TURNS_EARLY, _FOR_BEING_BEHIND = 0.65, 2, 0.7
 _FADING_TURNS, _TURNS_IN_HAND = 6, 3
-_CLOSE_CM = 10
+# A hunt has no deadline, so every turn away from the quarry counts as this much behind.
+_HUNTING, _CLOSE_CM = 0.4, 10
 
 
 class Goal(NamedTuple):
@@ -65,14 +66,26 @@ class Planner:
         self._detached = self._detach()
         self._plans: dict[tuple[Kind, Network, Goal | None, bool], Worth] = {}
 
-    def _goal(self, name: str, middle: terrain.Point, radius_cm: float, is_objective: bool) -> Goal:
+    def _spots_near(
+        self, middle: terrain.Point, radius_cm: float, among: Flags | bool = True
+    ) -> tuple[int, ...]:
         away = self.board.distances(middle)
-        return Goal(name, tuple(np.flatnonzero(away <= max(radius_cm, away.min())).tolist()), is_objective)
+        return tuple(np.flatnonzero((away <= radius_cm) & among | (away == away.min())).tolist())
+
+    def _in_view_of(self, quarry: terrain.Point) -> Goal:
+        [in_view] = self.board.seen_from([terrain.Eye(*quarry)])
+        return Goal(
+            "the enemy", self._spots_near(quarry, max(_CLOSE_CM, 2 * self.board.spacing), in_view), False
+        )
 
     def _goals_that_count(self) -> list[Goal]:
         margin = 1.1 if self.board.terrain.map.grid else 0.05
         return [
-            self._goal(each.name, each.position, each.radius_m / terrain.METRES_PER_CM - margin, True)
+            Goal(
+                each.name,
+                self._spots_near(each.position, each.radius_m / terrain.METRES_PER_CM - margin),
+                True,
+            )
             for each in self.situation.view.objectives
             if each.position and self.situation.moves_left
         ]
@@ -111,9 +124,7 @@ class Planner:
                 sent[best] += len(self.platoons[platoon])
             else:
                 quarry = self.prospects.most_likely_enemy(place(self.platoons[platoon][0]))
-                goals[platoon] = self._goal(
-                    "the enemy", quarry, max(_CLOSE_CM, 2 * self.board.spacing), False
-                )
+                goals[platoon] = self._in_view_of(quarry)
         return goals
 
     def _times(self, units: list[UnitView], goals: list[Goal]) -> Floats:
@@ -164,6 +175,8 @@ class Planner:
             (gains, losses), keen = later if hop > 1 else now, _PATIENCE**hop
             turns_after = (hops - hop - 1) * stride
             behind = np.maximum(lag - _PACE * max(turns_after - _TURNS_EARLY, 0), 0)
+            if goal and not goal.is_objective:
+                behind = np.maximum(behind, _HUNTING * lag)
             onward = value + each_turn - _FOR_BEING_BEHIND * behind
             # A unit that is lost forfeits what it would have gained. At the end it has no other worth.
             stake = caution * min(turns_after / _FADING_TURNS, 1) + np.maximum(onward, 0)

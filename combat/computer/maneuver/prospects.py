@@ -1,5 +1,6 @@
 """What each spot risks and offers a unit, from known enemies and those that are reckoned with."""
 
+import math
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -24,11 +25,12 @@ from combat.rules.terrain.obstacles import Flags, Floats, Indexes
 
 _TURNS_AHEAD = 3
 _SH, _SG, _SM, _SS = 0.7, 0.7, 0.4, 0.9
-_MOVE = 1.3
+_MOVE = 1.0
 _MOST_ENEMIES_WEIGHED = 30
 # An unseen enemy faces roughly forwards, so these are wider than the real aspects.
 _UNSEEN_ASPECT_LIMITS = (45, 100, 180)
 _FLANK_COSINE = np.cos(np.radians(35))
+_SEARCH_LEG_CM = 50
 _DIRECTIONS = np.arange(0, 360, 15.0)
 
 
@@ -232,10 +234,11 @@ class Prospects:
         return terrain.bearing((0, 0), tuple((xy * weights[:, None]).sum(axis=0).tolist()))
 
     def most_likely_enemy(self, near: Point) -> Point:
-        """Where to go looking. Parts of the map take turns, as it keeps no note of where it has been."""
+        """Where to go looking. It keeps no note of where it has been, so its fancy changes every few turns."""
         if self.enemies and self.weights.max() > 0.3:
             away = np.hypot(*(self.enemy_xy - near).T)
             return place(self.enemies[int((self.weights / (away + 10)).argmax())])
-        xy, table = self.reckoning.xy, self.board.terrain.map
-        third = (xy[:, 0] * 3 // table.width) == (1 + self.situation.view.turn // 6) % 3
-        return self.board.spots[int(self.board.posts[(self.crowd.waiting * (1 + 2 * third)).argmax()])]
+        reckoning = self.reckoning
+        spell = self.situation.view.turn // math.ceil(_SEARCH_LEG_CM / reckoning.pace)
+        fancy = np.random.default_rng(spell).exponential(size=len(reckoning.xy)) ** -0.5
+        return self.board.spots[int(self.board.posts[(self.crowd.waiting**2 * fancy).argmax()])]

@@ -8,7 +8,7 @@ import shapely
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from combat.computer.maneuver.board import GOINGS, Board
+from combat.computer.maneuver.board import GOINGS, OPEN, Board
 from combat.engine.player.cards import UnitView
 from combat.engine.player.terms import Point
 from combat.rules import movement
@@ -19,6 +19,9 @@ _LINK_SPACINGS = 1.8
 _SAMPLES = (1 / 6, 1 / 2, 5 / 6)
 # The share of a move that a plan counts on. Turning takes the rest.
 _USABLE = 0.9
+# Spots are too far apart to use up every move. So a unit may make for open ground that is a little out of
+# reach, and stop short: one piece of open ground is much like another.
+OVERREACH = 1.3
 _MOST_HOPS = 90
 _STARTS_TRIED = 6
 
@@ -56,7 +59,8 @@ class Network:
     @cached_property
     def _hops(self) -> tuple[Indexes, Indexes]:
         """The spots within a hop of each spot, in one array, and where each spot's begin."""
-        within = np.isfinite(dijkstra(self._graph, limit=self.hop_turns))
+        limits = self.hop_turns * np.where(self.board.shelter == OPEN, OVERREACH, 1)
+        within = dijkstra(self._graph, limit=limits.max()) <= limits
         if within.sum() > _MOST_HOPS * len(within):
             # A flyer reaches half the map, so its later moves are planned between the posts alone.
             within &= np.isin(np.arange(len(within)), self.board.posts)

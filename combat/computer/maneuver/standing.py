@@ -1,5 +1,7 @@
 """What a unit does when it stays where it is: face the threat, pop up, or make smoke."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from combat.computer import turrets
@@ -15,12 +17,19 @@ _NEAR_ENOUGH_DEGREES = 14
 _WORTH_POPPING_UP, _WORTH_SMOKE = 0.1, 0.15
 
 
-def stand(prospects: Prospects, unit: UnitView, spot: int) -> list[Advice]:
+class PopUp(NamedTuple):
+    quarry: UnitView
+    # What it stands to gain, less what it risks.
+    worth: float
+
+
+def stand(prospects: Prospects, unit: UnitView, spot: int, pop_up: PopUp | None) -> list[Advice]:
     view, own, ids = prospects.situation.view, unit.state, (unit.id,)
     tricks = prospects.situation.judgement.knows_tricks
     threat = round(prospects.threat_bearing(spot))
     choices = []
-    if tricks and unit.may_move and (quarry := _worth_popping_up_for(prospects, unit, spot)):
+    if pop_up:
+        quarry = pop_up.quarry
         threat = round(terrain.bearing(place(unit), place(quarry)))
         order = Move(ids, facing=threat, pop_up="up", turret=turrets.towards(unit, threat, threat))
         choices.append(
@@ -44,10 +53,12 @@ def stand(prospects: Prospects, unit: UnitView, spot: int) -> list[Advice]:
     return advice
 
 
-def _worth_popping_up_for(prospects: Prospects, unit: UnitView, spot: int) -> UnitView | None:
-    hidden = np.flatnonzero(~prospects.exposed[:, spot] & (prospects.weights > 0.5)).tolist()
-    if not (hidden and unit.sheet and unit.sheet.hovers):
+def chance_to_pop_up(prospects: Prospects, unit: UnitView, spot: int) -> PopUp | None:
+    if not (
+        unit.may_move and unit.sheet and unit.sheet.hovers and prospects.situation.judgement.knows_tricks
+    ):
         return None
+    hidden = np.flatnonzero(~prospects.exposed[:, spot] & (prospects.weights > 0.5)).tolist()
     raised, eyes = (
         terrain.Eye(*place(unit), terrain.POP_UP_M),
         [eye_of(prospects.enemies[row]) for row in hidden],
@@ -60,9 +71,9 @@ def _worth_popping_up_for(prospects: Prospects, unit: UnitView, spot: int) -> Un
         meeting = figures[hull_down_case(int(prospects.cases[row, spot]))]
         gains[row], risk = meeting[GAIN], risk + meeting[LOSS]
     best = max(gains, key=lambda row: gains[row], default=None)
-    if best is None or gains[best] - risk / len(gains) ** 0.5 < _WORTH_POPPING_UP:
+    if best is None or (worth := gains[best] - risk / len(gains) ** 0.5) < _WORTH_POPPING_UP:
         return None
-    return prospects.enemies[best]
+    return PopUp(prospects.enemies[best], worth)
 
 
 def _needs_smoke(prospects: Prospects, unit: UnitView, spot: int) -> bool:
