@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
+from combat.computer.artillery.meson import SAFETY_M, around
 from combat.computer.situation import Situation, place
 from combat.engine.player.cards import UnitView
 from combat.engine.player.terms import Phase
@@ -55,6 +56,7 @@ def shots_at(situation: Situation, unit: UnitView, target: UnitView) -> Iterator
         for weapon in profile.weapons
         if ("main" if weapon.main else weapon.key) not in fired and range_m <= weapon.max_range_m
         if weapon.main or weapon.kind != "automatic" or not unknown_armor
+        if weapon.kind != "meson" or not around(target, situation.own, SAFETY_M)
     ]
     if not weapons:
         return

@@ -90,7 +90,10 @@ def panel(sitting: Sitting, selection: Selection, about: str, measure: Measure) 
         back = Group([opening("All the advice", ADVICE, selection.ids)])
         form = form_for(view, advice[place].order, measure)
         return Panel(advice=advice[place].why, form=form, groups=[back], context={"advised": ADVICE})
-    notes = [_part_only(view, plan), _left_alone(view, plan, picked) if advice else "It has no order for these."]
+    notes = [
+        _part_only(view, plan),
+        _left_alone(view, plan, picked) if advice else "It has no order for these.",
+    ]
     to_give = sum(map(_is_routine, advice))
     every = (
         [_asking(f"Give all {to_give} orders" if to_give > 2 else "Give both orders", "follow")]

@@ -11,7 +11,7 @@ from combat.rules import terrain
 from combat.rules.artillery.guns import MESON_RADIUS_M
 
 _TARGETS_WEIGHED = 12
-_SAFETY_M = 10
+SAFETY_M = 10
 _WORTH_A_SHOT_BLIND = 0.4
 
 
@@ -29,9 +29,9 @@ def _shots(situation: Situation, unit: UnitView) -> Iterator[Advice]:
     likely = [enemy for enemy in known if still_there(enemy) >= _WORTH_A_SHOT_BLIND]
     near = sorted(likely, key=lambda enemy: terrain.distance(place(unit), place(enemy)))[:_TARGETS_WEIGHED]
     if judgement.weighs_odds:
-        near.sort(key=lambda enemy: -sum(map(still_there, _around(enemy, likely))))
+        near.sort(key=lambda enemy: -sum(map(still_there, around(enemy, likely))))
     for enemy in near:
-        if not _around(enemy, situation.own, _SAFETY_M):
+        if not around(enemy, situation.own, SAFETY_M):
             seen = enemy.age is None
             order = FireMeson(unit.id, enemy.id) if seen else FireMeson(unit.id, point=place(enemy))
             aim = enemy.label if seen else f"where {enemy.label} was last seen"
@@ -40,7 +40,7 @@ def _shots(situation: Situation, unit: UnitView) -> Iterator[Advice]:
             )
 
 
-def _around(middle: UnitView, units: list[UnitView], margin_m: int = 0) -> list[UnitView]:
+def around(middle: UnitView, units: list[UnitView], margin_m: int = 0) -> list[UnitView]:
     return [
         unit for unit in units if terrain.range_m(place(middle), place(unit)) <= MESON_RADIUS_M + margin_m
     ]

@@ -37,7 +37,9 @@ class Board:
             terrain.snap(spot) if table.grid else (round(spot[0], 1), round(spot[1], 1)) for spot in inside
         )
         self.spots: list[Point] = list(dict.fromkeys(tidy))
+        self.index_of = {spot: index for index, spot in enumerate(self.spots)}
         self.xy: Floats = np.array(self.spots)
+        self._x, self._y = self.xy.T.copy()
         self.tree = KDTree(self.xy)
         self.grounds = ground.grounds(self.spots)
         self.shelter: Indexes = np.array(
@@ -104,7 +106,7 @@ class Board:
         return found
 
     def distances(self, point: Point) -> Floats:
-        apart: Floats = np.hypot(self.xy[:, 0] - point[0], self.xy[:, 1] - point[1])
+        apart: Floats = np.sqrt((self._x - point[0]) ** 2 + (self._y - point[1]) ** 2)
         return apart
 
     @cached_property
@@ -160,7 +162,8 @@ def bearings(east: Floats, south: Floats) -> Floats:
 
 
 def apart_degrees(first: Floats | float, second: Floats | float) -> Floats:
-    found: Floats = np.abs((np.subtract(first, second) + 180) % 360 - 180)
+    turns = np.subtract(first, second) / 360
+    found: Floats = np.abs(turns - np.rint(turns)) * 360
     return found
 
 

@@ -5,6 +5,7 @@ its turret is turned away, and whether it is on the unit's flank. These figures 
 they are rounder than the exact odds by which a target is chosen.
 """
 
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -49,11 +50,29 @@ class Light(NamedTuple):
     everyone_sees: bool
 
 
-class Kind(NamedTuple):
-    """Any of these profiles, with equal chances."""
+@dataclass(frozen=True, eq=False)
+class Kind:
+    """Any of these profiles, with equal chances. `kind_of` gives equal ones the same object, a cheap key."""
 
     profiles: tuple[Profile, ...]
-    on_foot: bool = False
+    on_foot: bool
+
+
+_kind = lru_cache(maxsize=512)(Kind)
+
+
+@lru_cache(maxsize=512)
+def kind_of(profiles: tuple[Profile, ...], on_foot: bool = False) -> Kind:
+    return _kind(tuple(map(_steady, profiles)), on_foot)
+
+
+def _steady(profile: Profile) -> Profile:
+    """The same while its ammunition only dwindles, so that its tables can be kept."""
+    weapons = (
+        replace(each, rounds=min(each.rounds, each.rof * each.rounds_per_shot)) if each.rounds else each
+        for each in profile.weapons
+    )
+    return replace(profile, weapons=tuple(weapons))
 
 
 def step_of(range_cm: Floats) -> Indexes:

@@ -7,7 +7,7 @@ from combat.computer.maneuver import driving, reasons, standing
 from combat.computer.maneuver.board import OPEN, apart_degrees, bearings
 from combat.computer.maneuver.meetings import LOSS_MOVING
 from combat.computer.maneuver.places import Places
-from combat.computer.maneuver.plans import Planner
+from combat.computer.maneuver.plans import Planner, has_meson_gun, is_support
 from combat.computer.maneuver.prospects import Prospects
 from combat.computer.maneuver.routes import OVERREACH, Network, network_for
 from combat.computer.situation import Situation, place
@@ -18,7 +18,8 @@ from combat.rules.terrain.obstacles import Floats, Indexes
 # Each 100 m that is driven in view makes a hit likelier, so a short move into danger beats a long one.
 _RISK_FOR_EACH_CM = 0.03
 _WORTH_TURNING = 0.04
-_OFF_ITS_SPOT, _HERE_CM = 0.02, 0.3
+_HERE_CM = 0.3
+_OFF_ITS_SPOT, _OUT_OF_COVER, _OUTSIDE = 0.02, 0.2, 1.0
 
 
 def moves(situation: Situation) -> list[Advice]:
@@ -48,9 +49,7 @@ def _move(planner: Planner, places: Places, unit: UnitView) -> list[Advice]:
     if unit.may_move and not _is_busy(situation, unit):
         worth, drawbacks = planner.worth(unit, network), places.drawbacks(unit.platoon)
         staying = (worth.staying_spotted if situation.is_spotted(unit) else worth.staying)[start]
-        staying -= drawbacks[start] + _OFF_ITS_SPOT * (
-            terrain.distance(here, planner.board.spots[start]) > _HERE_CM
-        )
+        staying -= drawbacks[start] + _for_being_off_its_spot(planner, unit, start)
         goal = planner.goal_of(unit)
         reached, away, before = _within_reach(
             network, unit, start, goal.spots if goal and situation.moves_left == 1 else ()
@@ -68,6 +67,25 @@ def _move(planner: Planner, places: Places, unit: UnitView) -> list[Advice]:
                 return [Advice(order, reasons.for_moving(planner, unit, start, end))]
     places.join(unit.platoon, here)
     return standing.stand(prospects, unit, start, pop_up)
+
+
+def _for_being_off_its_spot(planner: Planner, unit: UnitView, spot: int) -> float:
+    """One that stopped short may lack the cover, or be outside the objective, that the spot is valued for."""
+    board, here = planner.board, place(unit)
+    if terrain.distance(here, board.spots[spot]) <= _HERE_CM:
+        return 0
+    outside = any(
+        each.position
+        and terrain.range_m(board.spots[spot], each.position)
+        <= each.radius_m
+        < terrain.range_m(here, each.position)
+        for each in planner.situation.view.objectives
+    )
+    return (
+        _OFF_ITS_SPOT
+        + _OUT_OF_COVER * (board.shelter[spot] != OPEN and not unit.state.cover)
+        + _OUTSIDE * outside
+    )
 
 
 def _within_reach(
@@ -93,10 +111,7 @@ def _within_reach(
 
 
 def _is_busy(situation: Situation, unit: UnitView) -> bool:
-    """Guns with shells to fire stay in their places, unless they are under attack."""
-    has_shells = (
-        unit.sheet
-        and unit.sheet.gun
-        and any(left for store, left in unit.stores if store.key.startswith("shell"))
-    )
-    return bool(has_shells) and unit.state.attacked_turn < max(situation.view.turn - 1, 0)
+    """Guns that can fire stay in their places, unless they are under attack or have an objective to take."""
+    loaded = any(unit.id in each.units and any(each.shells.values()) for each in situation.view.batteries)
+    working = (loaded or has_meson_gun(unit)) and unit.state.attacked_turn < max(situation.view.turn - 1, 0)
+    return working and not all(map(is_support, situation.own))

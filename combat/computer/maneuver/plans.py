@@ -35,6 +35,8 @@ _A_KILL, _LOOKOUT, _RESTLESSNESS = 1.8, 0.15, 0.003
 # Left to the odds alone it would put every risk off until too late. So it keeps to a timetable, which
 # allows it this share of its speed and brings it in early, and it pays for each turn that it is behind.
 _PACE, _TURNS_EARLY, _FOR_BEING_BEHIND = 0.65, 2, 0.7
+# A gun wants an objective within this much of its range.
+_OF_ITS_RANGE = 0.7
 _FADING_TURNS, _TURNS_IN_HAND = 6, 3
 # A hunt has no deadline, so every turn away from the quarry counts as this much behind.
 _HUNTING, _CLOSE_CM = 0.4, 10
@@ -108,11 +110,12 @@ class Planner:
 
     def _share_out_goals(self) -> dict[str | None, Goal]:
         """Each platoon takes a near objective that few others have; with none, it goes for the enemy."""
-        moves_left, objectives = self.situation.moves_left, self._objectives
+        situation, objectives = self.situation, self._objectives
+        moves_left = situation.moves_left
         times = {
             platoon: self._times(units, objectives)
             for platoon, units in self.platoons.items()
-            if not all(map(is_support, units)) and not is_lookout(self.situation, units[0])
+            if not _stays_back(units, situation.own) and not is_lookout(self.situation, units[0])
         }
         goals, sent = {}, np.zeros(len(objectives))
         usual = sum(len(self.platoons[platoon]) for platoon in times) / max(len(objectives), 1)
@@ -139,7 +142,9 @@ class Planner:
         )
 
     def goal_of(self, unit: UnitView) -> Goal | None:
-        return None if is_support(unit) else self._detached.get(unit.id) or self.goals.get(unit.platoon)
+        if is_support(unit) and not all(map(is_support, self.situation.own)):
+            return None
+        return self._detached.get(unit.id) or self.goals.get(unit.platoon)
 
     def worth(self, unit: UnitView, network: Network) -> Worth:
         if is_lookout(self.situation, unit):
@@ -151,6 +156,12 @@ class Planner:
         key = (self.prospects.kind_of(unit), network, self.goal_of(unit), observes)
         if (found := self._plans.get(key)) is None:
             found = self._plans[key] = self._work_back(*key)
+        if unit.sheet and unit.sheet.gun and self.board.objectives:
+            away = np.min([self.board.distances(each) for each in self.board.objectives], axis=0)
+            too_far = np.maximum(
+                away * terrain.METRES_PER_CM / (_OF_ITS_RANGE * unit.sheet.gun.range_m) - 1, 0
+            )
+            return Worth(*(each - too_far for each in found))
         return found
 
     def _work_back(self, kind: Kind, network: Network, goal: Goal | None, observes: bool) -> Worth:
@@ -195,6 +206,21 @@ def _stakes(field: Floats, observes: bool) -> tuple[Floats, Floats]:
     return gains, losses
 
 
+def _stays_back(platoon: list[UnitView], force: list[UnitView]) -> bool:
+    """Guns and their trucks, so long as there is somebody else to take the objectives."""
+
+    def in_the_rear(unit: UnitView) -> bool:
+        return is_support(unit) or unit.kind == "soft_skinned"
+
+    return (
+        any(map(is_support, platoon)) and all(map(in_the_rear, platoon)) and not all(map(in_the_rear, force))
+    )
+
+
 def is_support(unit: UnitView) -> bool:
     """Guns do their work from where they are hidden."""
-    return bool(unit.sheet and unit.sheet.gun)
+    return bool(unit.sheet and (unit.sheet.gun or has_meson_gun(unit)))
+
+
+def has_meson_gun(unit: UnitView) -> bool:
+    return bool(unit.profile and any(weapon.kind == "meson" for weapon in unit.profile.weapons))

@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -18,7 +17,6 @@ from combat.engine.player.cards import UnitView
 from combat.engine.player.terms import ENEMY, Point, Side
 from combat.rules import terrain
 from combat.rules.fire.gunnery import ASPECT_LIMITS
-from combat.rules.profile import Profile
 from combat.rules.sighting import SEARCH_ARC_DEGREES
 from combat.rules.terrain.ground import HULL_DOWN_HALF_ARC
 from combat.rules.terrain.obstacles import Flags, Floats, Indexes
@@ -31,7 +29,11 @@ _MOST_ENEMIES_WEIGHED = 30
 _UNSEEN_ASPECT_LIMITS = (45, 100, 180)
 _FLANK_COSINE = np.cos(np.radians(35))
 _SEARCH_LEG_CM = 50
-_DIRECTIONS = np.arange(0, 360, 15.0)
+_LEAST_HEED = 0.1
+_SECTOR_DEGREES = 15
+_SECTORS = np.arange(0.0, 360, _SECTOR_DEGREES)
+# For the arc about each sector: 1 for each sector that it holds.
+_ARCS = 1.0 * (apart_degrees(_SECTORS[:, None], _SECTORS) < SEARCH_ARC_DEGREES)
 
 
 class Outlook(NamedTuple):
@@ -85,22 +87,6 @@ def _lines_to_posts(board: Board, enemy: Side) -> tuple[Indexes, Indexes, Indexe
     return post, cases[post, spot].astype(np.int32), starts.astype(np.int32)
 
 
-@lru_cache(maxsize=256)
-def _steady(profile: Profile) -> Profile:
-    """The same while its ammunition only dwindles, so that its tables can be kept."""
-    weapons = (
-        replace(weapon, rounds=min(weapon.rounds, weapon.rof * weapon.rounds_per_shot))
-        if weapon.rounds
-        else weapon
-        for weapon in profile.weapons
-    )
-    return replace(profile, weapons=tuple(weapons))
-
-
-def _kind(unit: UnitView, profiles: tuple[Profile, ...]) -> Kind:
-    return Kind(tuple(map(_steady, profiles)), unit.kind == "infantry")
-
-
 def eye_of(unit: UnitView) -> terrain.Eye:
     own = unit.state
     return terrain.Eye(
@@ -124,6 +110,7 @@ class Prospects:
         self.weights = np.array([every * self.reckoning.presence[enemy.id] for enemy in self.enemies])
         self.enemy_xy = np.array([place(enemy) for enemy in self.enemies], dtype=float).reshape(-1, 2)
         self.exposed = self.board.seen_from([eye_of(enemy) for enemy in self.enemies])
+        self._kinds: dict[str, Kind] = {}
         self._outlooks: dict[Kind, Outlook] = {}
 
     @cached_property
@@ -152,12 +139,7 @@ class Prospects:
 
     @cached_property
     def enemy_kinds(self) -> list[Kind]:
-        kinds: dict[int, Kind] = {}
-        found = [self.situation.profiles_of(enemy) for enemy in self.enemies]
-        for enemy, profiles in zip(self.enemies, found, strict=True):
-            if id(profiles) not in kinds:
-                kinds[id(profiles)] = _kind(enemy, profiles)
-        return [kinds[id(profiles)] for profiles in found]
+        return [self.kind_of(enemy) for enemy in self.enemies]
 
     @cached_property
     def _known(self) -> dict[tuple[Kind, bool], csr_array]:
@@ -191,8 +173,9 @@ class Prospects:
         return csr_array((counts, cases, starts), shape=(len(self.board.spots), meetings.CASES))
 
     def kind_of(self, unit: UnitView) -> Kind:
-        assert unit.profile is not None
-        return _kind(unit, (unit.profile,))
+        if unit.id not in self._kinds:
+            self._kinds[unit.id] = meetings.kind_of(self.situation.profiles_of(unit), unit.kind == "infantry")
+        return self._kinds[unit.id]
 
     def table(self, own: Kind, enemy: Kind, *, moving: bool, known: bool) -> Floats:
         return meetings.table(own, enemy, self.situation.view.options, self.light, moving=moving, known=known)
@@ -203,7 +186,7 @@ class Prospects:
                 tally @ self.table(own, kind, moving=moving, known=True)
                 for (kind, moving), tally in self._known.items()
             )
-            typical = Kind(self.situation.typical_enemy)
+            typical = meetings.kind_of(self.situation.typical_enemy)
             halted, moving = (self.table(own, typical, moving=each, known=False) for each in (False, True))
             known = known * self.situation.judgement.fieldcraft
             sums = (known + waiting @ halted + coming @ moving for waiting, coming in self._reckoned)
@@ -213,28 +196,31 @@ class Prospects:
             found = self._outlooks[own] = Outlook(*(-np.expm1(-each / sharing) for each in sums))
         return found
 
+    @cached_property
+    def _threats(self) -> tuple[Floats, Floats]:
+        """The known enemies and then the posts: where each is, and how much it matters."""
+        unseen = max(self.situation.judgement.foresight, _LEAST_HEED) * (
+            self.crowd.waiting + self.crowd.coming
+        )
+        return np.vstack([self.enemy_xy, self.reckoning.xy]), np.concatenate([3 * self.weights, unseen])
+
     def threat_bearing(self, spot: int) -> float:
         """The way to face from a spot: the middle of the arc that holds the most danger."""
-        board, (waiting, coming) = self.board, self.crowd
-        xy = np.vstack([self.enemy_xy, self.reckoning.xy]) - board.xy[spot]
-        heed = self.situation.judgement.foresight
-        weights = np.concatenate(
-            [
-                3 * self.weights * (self.exposed[:, spot] + 0.15),
-                heed * (waiting + coming) * (board.sees_posts[spot] + 0.05),
-            ]
-        )
+        board, (xy, weights) = self.board, self._threats
+        xy = xy - board.xy[spot]
+        weights = weights * np.concatenate([self.exposed[:, spot] + 0.15, board.sees_posts[spot] + 0.05])
         away = np.hypot(*xy.T)
         weights = weights * (away > 0.5) / (away + 15)
         if not weights.any():
             return terrain.forward_bearing(board.terrain, self.situation.side)
         angles = bearings(*xy.T)
-        within = apart_degrees(_DIRECTIONS[:, None], angles) <= SEARCH_ARC_DEGREES - 5
-        weights = weights * within[(within * weights).sum(axis=1).argmax()] / np.maximum(away, 0.5)
+        sectors = (angles // _SECTOR_DEGREES).astype(int) % len(_ARCS)
+        best = (_ARCS @ np.bincount(sectors, weights, len(_ARCS))).argmax()
+        weights = weights * _ARCS[best, sectors] / np.maximum(away, 0.5)
         return terrain.bearing((0, 0), tuple((xy * weights[:, None]).sum(axis=0).tolist()))
 
     def most_likely_enemy(self, near: Point) -> Point:
-        """Where to go looking. It keeps no note of where it has been, so its fancy changes every few turns."""
+        """Where to go looking. It keeps no note of where it has been, so it guesses afresh now and then."""
         if self.enemies and self.weights.max() > 0.3:
             away = np.hypot(*(self.enemy_xy - near).T)
             return place(self.enemies[int((self.weights / (away + 10)).argmax())])

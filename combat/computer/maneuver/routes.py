@@ -81,6 +81,8 @@ class Network:
 
     def start_for(self, point: Point) -> int:
         """The nearest spot that it can drive straight to."""
+        if (exact := self.board.index_of.get(point)) is not None:
+            return exact
         near = self.board.tree.query(point, k=min(_STARTS_TRIED, len(self.board.spots)))[1].tolist()
         return int(next((spot for spot in near if self.is_clear(point, self.board.spots[spot])), near[0]))
 
