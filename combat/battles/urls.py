@@ -1,5 +1,6 @@
 from django.urls import path
 
+from combat.battles.coach import pages as coach
 from combat.battles.fairness import views as fairness
 from combat.battles.illustrated import views as illustrated
 from combat.battles.opponent import pages as opponent
@@ -14,6 +15,8 @@ urlpatterns = [
     path("", listing.index, name="index"),
     path("new/", new.new, name="new"),
     path("play/", opponent.play, name="play"),
+    path("lessons/", coach.lesson, name="lessons"),
+    path("lessons/<slug:key>/", coach.lesson, name="lesson"),
     path("try/", opponent.try_design, name="try_design"),
     path("import/", files.import_file, name="import"),
     path("scenarios/<slug:key>/", new.scenario, name="scenario"),

@@ -71,6 +71,8 @@ class Battle(models.Model):
     # It began against the computer, whose seat nobody has held.
     solo = models.BooleanField(default=False)
     ends_idle_phases = models.BooleanField(default=False)
+    # The key of the lesson that it is, if the player has a coach.
+    lesson = models.CharField(max_length=20, blank=True, default="")
     # For a visitor's battle: digests of their browser's mark and of their address.
     visitor = models.CharField(max_length=32, blank=True, default="", db_index=True)
     started_from = models.CharField(max_length=32, blank=True, default="")

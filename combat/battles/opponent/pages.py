@@ -32,23 +32,23 @@ def _posted(request: HttpRequest) -> "dict[str, str] | None":
     return request.POST.dict() if request.method == "POST" else None
 
 
-def _begin(request: HttpRequest, setup: Setup, side: Side, level: str) -> HttpResponseBase:
+def begin(request: HttpRequest, setup: Setup, side: Side, level: str, lesson: str = "") -> HttpResponseBase:
     """Only this part is a change, so that no other writer waits while a set-up is being made."""
     mark = "" if request.user.is_authenticated else visitors.mark_of(request)
 
     @change
-    def begin(request: HttpRequest) -> HttpResponse:
+    def store(request: HttpRequest) -> HttpResponse:
         try:
-            return redirect(starting.start(request, setup, side, level, mark=mark))
+            return redirect(starting.start(request, setup, side, level, mark=mark, lesson=lesson))
         except visitors.TooMany as refusal:
             return starting.no_room(request, refusal)
         except Refused as refusal:
             return trouble(request, 422, "The battle cannot start", str(refusal))
 
-    return begin(request)
+    return store(request)
 
 
-def _over_the_rate(request: HttpRequest) -> HttpResponseBase | None:
+def over_the_rate(request: HttpRequest) -> HttpResponseBase | None:
     return refusal_if_over(request, starting.THROTTLE, starting.STARTS_A_MINUTE)
 
 
@@ -62,7 +62,7 @@ def play(request: HttpRequest) -> HttpResponseBase:
         return render(request, "combat/opponent/play.html", context, status=422 if form.errors else 200)
     chosen = form.cleaned_data
     setup = READY[chosen["scenario"]].setup(on_map=True)
-    return _over_the_rate(request) or _begin(request, setup, chosen["side"], chosen["level"])
+    return over_the_rate(request) or begin(request, setup, chosen["side"], chosen["level"])
 
 
 @seated
@@ -73,6 +73,8 @@ def again(request: HttpRequest, sitting: Sitting) -> HttpResponseBase:
         raise Http404("Only a battle against the computer can be played again from here.")
     if not (request.user.is_authenticated or club_of(request).visitors_may_browse):
         return ask_to_sign_in(request)
+    if sitting.battle.lesson:
+        return redirect("battles:lesson", sitting.battle.lesson)
     setup = drafts.setup_of(sitting.battle)
     before = {"side": sitting.role, "level": sitting.battle.computer_at(ENEMY[sitting.role])}
     form = AgainForm(setup, _posted(request), initial=before)
@@ -80,7 +82,7 @@ def again(request: HttpRequest, sitting: Sitting) -> HttpResponseBase:
         context = {"form": form, "days": visitors.KEPT.days, "name": setup.name}
         return render(request, "combat/opponent/play.html", context, status=422 if form.errors else 200)
     chosen = form.cleaned_data
-    return _over_the_rate(request) or _begin(request, setup, chosen["side"], chosen["level"])
+    return over_the_rate(request) or begin(request, setup, chosen["side"], chosen["level"])
 
 
 @browsing
@@ -98,7 +100,7 @@ def try_design(request: HttpRequest) -> HttpResponseBase:
         setup = trial_of(design, new_secret()[:6])
     except (FileRefused, Refused) as refusal:
         return render(request, "combat/opponent/unfit.html", {"cause": refusal, "back": back}, status=422)
-    return _begin(request, setup, "a", "regular")
+    return begin(request, setup, "a", "regular")
 
 
 @seated

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from combat.battles.opponent import visitors
 from combat.battles.storage import drafts, lock, store, summons
+from combat.engine.commands import EndPhase
 from combat.engine.model.basics import Refused, Side
 from combat.engine.model.setup import Setup
 from combat.models.battles import Battle, Seat
@@ -21,7 +22,9 @@ _TOO_LARGE = (
 )
 
 
-def start(request: HttpRequest, setup: Setup, side: Side, level: str, *, mark: str | None) -> Seat:
+def start(
+    request: HttpRequest, setup: Setup, side: Side, level: str, *, mark: str | None, lesson: str = ""
+) -> Seat:
     """The player's seat. Raises Refused or TooMany. `mark` is the browser's, or None for a program."""
     member = request.user if isinstance(request.user, Member) else None
     if not setup.map:
@@ -39,8 +42,11 @@ def start(request: HttpRequest, setup: Setup, side: Side, level: str, *, mark: s
         if not member and len(battle.stored_setup.data) > _MOST_SETUP_BYTES:
             raise Refused("Without an account, a battle's map and record sheets may take up to 1 MB.")
         # A program ends its own phases, or else its orders would cross with those given for it.
-        Battle.objects.filter(pk=battle.pk).update(ends_idle_phases=mark is not None, **whose)
+        Battle.objects.filter(pk=battle.pk).update(ends_idle_phases=mark is not None, lesson=lesson, **whose)
         store.start(battle, known_forces=True)
+        if lesson:
+            # Its units start where the coach expects them, so neither side deploys.
+            store.play(battle, EndPhase(), by="referee", version=battle.version_referee)
         lock.play_alone(battle, side, level)
     return battle.seats.get(role=side)
 

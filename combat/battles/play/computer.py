@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.urls import reverse
 from msgspec.structs import replace
 
+from combat.battles.coach import slot
 from combat.battles.opponent import standing_in, visitors
 from combat.battles.opponent.idle import has_nothing_to_decide
 from combat.battles.play.buttons import Button
@@ -60,7 +61,13 @@ def seat_buttons(sitting: Sitting) -> Iterator[Button]:
 
 def afterwards(sitting: Sitting, panel: Panel) -> Panel:
     """The result's panel, with what a player of the computer can do next."""
-    if sitting.battle.solo and sitting.against_computer:
+    if lesson := slot.lesson_of(sitting):
+        again = Button("Try it again", link=reverse("battles:lesson", args=[lesson.key]))
+        panel.groups = [Group([again, *([panel.main] if panel.main else [])])]
+        panel.main = Button("Play a real battle", link=reverse("battles:play"))
+        if lesson.following:
+            panel.main = Button("Next lesson", link=reverse("battles:lesson", args=[lesson.following.key]))
+    elif sitting.battle.solo and sitting.against_computer:
         again = Button("Play again", link=reverse("maps:play_again", args=[sitting.seat.token]))
         panel.groups.insert(0, Group([again, *panel.groups.pop(0).buttons]))
         if sitting.battle.visitor:

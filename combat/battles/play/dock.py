@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.template.loader import render_to_string
 from django.urls import reverse
 
+from combat.battles.coach import slot
 from combat.battles.drawing.overlays import draw_outlook
 from combat.battles.play import advice, buttons, computer, ordering, previews, resting, tools
 from combat.battles.play.buttons import Button, giving, opening
@@ -89,7 +90,9 @@ def draw_dock(
     if panel.partial:
         context["body"] = render_to_string(f"combat/play/panels.html#{panel.partial}", context)
     html = render_to_string("combat/play/dock.html", context)
-    return Dock(html, identity, _outlook(selection), preview.drawing or panel.drawing)
+    return Dock(
+        html, identity, _outlook(selection) + slot.draw_mark(sitting), preview.drawing or panel.drawing
+    )
 
 
 def _panel(sitting: Sitting, selection: Selection, asked: Asked, measure: Measure) -> Panel:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
+from combat.battles.coach import slot
 from combat.battles.drawing import pieces
 from combat.battles.drawing.markers import draw_markers
 from combat.battles.play import cards, log
@@ -47,6 +48,7 @@ def news_of(sitting: Sitting, news: News | None) -> Iterator[str]:
     """Out-of-band swaps for all but the dock. A page that is too far behind for `news` is sent everything."""
     view = sitting.view
     yield _replacing(draw_bar(sitting))
+    yield _replacing(slot.draw_words(sitting))
     for side in SIDES:
         if news:
             rows = cards.rows_of(news.before, side), cards.rows_of(view, side)

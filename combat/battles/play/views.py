@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from combat.battles.coach import slot
 from combat.battles.drawing.pieces import draw_pieces
 from combat.battles.play import advice, counsel, log, previews, updates
 from combat.battles.play.dock import draw_dock
@@ -59,6 +60,7 @@ def _page(request: HttpRequest, sitting: Sitting) -> HttpResponse:
         "address": address,
         "bar": updates.draw_bar(sitting),
         "dock": dock,
+        "coach": slot.draw_words(sitting),
         "columns": [(side, view.side_names[side], updates.draw_cards(view, side)) for side in SIDES],
         "log": log.draw_log(passages, more=more),
     }

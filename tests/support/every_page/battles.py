@@ -28,7 +28,12 @@ def pages(client, admin):
     lock.play_alone(alone, "a", "recruit")
     side = seats_of(over)["a"].token
     return [
-        *(at("battles:index"), at("battles:play"), at("maps:play_again", seats_of(alone)["a"].token)),
+        *(
+            at("battles:index"),
+            at("battles:play"),
+            at("battles:lessons"),
+            at("maps:play_again", seats_of(alone)["a"].token),
+        ),
         *(at("maps:stand_in", online.pk, "b"), at("maps:own_seat", side)),
         *(at(f"battles:{name}", table.pk) for name in ("battle", "report", "hand_over", "pack")),
         *(at("maps:links", each.pk) for each in (online, played)),
