@@ -1,12 +1,13 @@
 """What is laid over the map for the chosen unit: its arcs and ranges, and the move being planned."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from markupsafe import Markup
 
 from combat.battles.drawing.pieces import HULLS
 from combat.engine.model.basics import Point
 from combat.engine.player.cards import UnitView
+from combat.engine.player.routing import Reach
 from combat.engine.queries.move_plans import Plan
 from combat.maps.drawing import at, caption
 from combat.rules.fire.gunnery import FIXED_GUN_ARC_DEGREES
@@ -17,6 +18,7 @@ from hulldown.core.svg import element, number, points
 # Dead ahead is where the enemy usually is.
 _LABELS_OFF_AXIS = 28
 _SIGHT_LINES = 12
+_BRACKETS = "M-18-10v-8h8M10-18h8v8M18 10v8h-8M-10 18h-8v-8"
 
 
 def draw_outlook(unit: UnitView, sighted: Sequence[Point], table: BattleMap) -> Markup:
@@ -28,27 +30,42 @@ def draw_outlook(unit: UnitView, sighted: Sequence[Point], table: BattleMap) -> 
     edge = element("clipPath", element("rect", width=table.width, height=table.height), id="map-edge")
     return edge + element(
         "g",
-        _arcs(unit, here, table.width + table.height),
-        _bands(unit, here),
+        element("g", _arcs(unit, here, table.width + table.height), class_="map-arcs"),
+        element("g", _bands(unit, here), class_="map-bands"),
         (element("polyline", class_="map-sighted", points=points([here, there])) for there in nearest),
         class_=f"map-outlook side-{unit.side}",
         clip_path="url(#map-edge)",
     )
 
 
-def draw_plans(plans: Sequence[Plan], reach: Sequence[Point] = ()) -> Markup:
-    """Each unit's path, over the ground that the first of them could reach."""
-    within = element("polygon", class_="map-within", points=points(reach)) if reach else Markup()
-    return within + Markup().join(_plan(plan, plan is plans[0]) for plan in plans if len(plan.path) > 1)
+def draw_reach(reach: Reach) -> Markup:
+    return Markup().join(
+        element("path", class_=kind, d="".join(f"M{points(outline)}Z" for outline in outlines))
+        for kind, outlines in (("map-within-some", reach.some), ("map-within", reach.every))
+        if outlines
+    )
 
 
-def _plan(plan: Plan, leads: bool) -> Markup:
-    cost = f"{'✗ ' if plan.problem else ''}{plan.cost_mp:.1f} of {round(plan.allowance_mp, 1):g}"
+def draw_dangers(threats: Iterable[tuple[Point, Point, str]], in_view: Iterable[Point]) -> Markup:
+    """A line from each enemy that could see a mover, by its harm, and brackets on each that could be seen."""
+    lines = (
+        element("polyline", class_=f"map-threat harm-{harm}", points=points([enemy, mover]))
+        for enemy, mover, harm in threats
+    )
+    brackets = (at(enemy, element("path", class_="map-in-view", d=_BRACKETS)) for enemy in in_view)
+    return Markup().join([*lines, *brackets])
+
+
+def draw_plans(plans: Sequence[Plan]) -> Markup:
+    return Markup().join(_plan(plan) for plan in plans if len(plan.path) > 1)
+
+
+def _plan(plan: Plan) -> Markup:
     hull = element("path", transform=f"rotate({number(plan.facing)})", d=HULLS["a"])
     return element(
         "g",
         element("polyline", points=points(plan.path)),
-        at(plan.path[-1], element("g", hull, class_="map-counter"), caption(cost, -20) if leads else None),
+        at(plan.path[-1], element("g", hull, class_="map-counter")),
         class_="map-plan is-refused" if plan.problem else "map-plan",
     )
 

@@ -6,24 +6,20 @@ from typing import NamedTuple
 
 from django.template.loader import render_to_string
 from django.utils.html import format_html
-from msgspec.structs import replace
 
-from combat.battles.drawing.overlays import draw_plans
+from combat.battles.play import moves
 from combat.battles.play.forms import FORMS
-from combat.battles.play.forms.fields import MOST_TRIALS, Measure, as_sent, length, typed_length
+from combat.battles.play.forms.fields import MOST_TRIALS, Measure, as_sent, length
 from combat.battles.play.forms.fire import barred_further_targets
 from combat.battles.play.selection import units_of
 from combat.battles.seats import Sitting
 from combat.battles.storage import corrections
 from combat.engine.commands import Command, Correct, DeclareFire, Fire, Move
-from combat.engine.model.basics import NO_CHANGE, Refused
-from combat.engine.player import menus
+from combat.engine.model.basics import NO_CHANGE, Point, Refused
 from combat.engine.player.cards import UnitView
 from combat.engine.player.preview import FirePreview, Needs
 from combat.engine.player.view import View
-from combat.engine.queries.move_plans import Plan
 from combat.rules.dice import Throw
-from hulldown.core.svg import points
 
 _ATTACKS_PREVIEWED = 12
 _LINES_PREVIEWED = 12
@@ -48,19 +44,21 @@ class _Attack(NamedTuple):
         return figure_of(self.shot.needs).removeprefix("needs ") if self.shot else ""
 
 
-def preview_of(sitting: Sitting, order: Command, measure: Measure) -> Preview:
+def preview_of(sitting: Sitting, order: Command, measure: Measure, goal: Point | None = None) -> Preview:
+    """`goal` is where a move is to find its way to."""
     barred = format_html('<i hidden data-barred="{}"></i>', json.dumps(barred_choices(sitting.view, order)))
-    return _outcome(sitting, order, measure)._replace(barred=barred)
+    return _outcome(sitting, order, measure, goal)._replace(barred=barred)
 
 
-def _outcome(sitting: Sitting, order: Command, measure: Measure) -> Preview:
+def _outcome(sitting: Sitting, order: Command, measure: Measure, goal: Point | None) -> Preview:
     view = sitting.view
     try:
         match order:
             case Correct():
                 return _correction(sitting, order)
             case Move():
-                return _move(view, order, measure)
+                context, drawing = moves.preview(view, order, goal, measure)
+                return Preview(_draw("move", **context), drawing)
             case Fire():
                 return _exchange(view, order, measure)
             case DeclareFire():
@@ -146,41 +144,6 @@ def _volley(view: View, order: DeclareFire, measure: Measure) -> Preview:
             left_out=left_out,
         )
     )
-
-
-def _move(view: View, order: Move, measure: Measure) -> Preview:
-    plans = view.preview_move(order)
-    slowest = max(plans, key=lambda plan: (bool(plan.problem), plan.used))
-    context: dict[str, object] = {
-        "problem": f"{view.name_of(slowest.unit)} {slowest.problem}."
-        if slowest.problem and not order.force
-        else "",
-        "cost": f"{round(slowest.cost_mp, 2):g}",
-        "allowance": f"{round(slowest.allowance_mp, 2):g}",
-    }
-    if not view.on_map:
-        if farthest := view.reach(order).metres:
-            label = f"Full move: {length(farthest, measure)}"
-            context["fill"] = {
-                "field": "distance_m",
-                "value": typed_length(farthest, measure),
-                "label": label,
-            }
-        return Preview(_draw("move", **context))
-    context |= {"course": _course(plans[0], measure), "may_step_back": bool(order.path)}
-    if context["problem"] and (shorter := view.as_far_as(order)) and shorter.path:
-        context["fill"] = {"field": "path", "value": points(shorter.path), "label": "As far as it can"}
-    # Tracing the outline tries hundreds of moves, so it is left out once there is a path to judge.
-    outline = () if order.path else view.reach(replace(order, units=(plans[0].unit,))).outline
-    return Preview(_draw("move", **context), draw_plans(plans, outline))
-
-
-def _course(plan: Plan, measure: Measure) -> str:
-    if not plan.metres:
-        return "Drag the counter along its path, or tap each point."
-    cover = "in cover" if plan.cover else "in the open"
-    ending = cover if plan.defilade == "none" else menus.DEFILADES[plan.defilade].lower()
-    return f"{length(plan.metres, measure)}, ending {ending}."
 
 
 def _correction(sitting: Sitting, order: Correct) -> Preview:

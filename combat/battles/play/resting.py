@@ -103,7 +103,7 @@ def _advice(view: View, who: str, any_ready: bool) -> str:
         case "move" if not any_ready:
             return f"No unit of {who} has a move left."
         case "move" if view.on_map:
-            return "Drag a counter along its path, or pick a platoon to move in formation. The rest halt."
+            return "Tap a platoon or a counter, then where it is to go. The rest halt."
         case "move":
             return f"Pick a platoon or vehicles of {who} to move them. The rest halt."
         case "track":

@@ -11,16 +11,16 @@ from django.views.decorators.http import require_POST, require_safe
 
 from combat.battles.coach import slot
 from combat.battles.drawing.pieces import draw_pieces
-from combat.battles.play import advice, counsel, log, previews, updates
+from combat.battles.play import advice, counsel, log, moves, previews, updates
 from combat.battles.play.dock import draw_dock
-from combat.battles.play.forms import measure_of, read_order
+from combat.battles.play.forms import goal_in, measure_of, read_order
 from combat.battles.play.forms.fields import Measure
 from combat.battles.play.selection import Asked, whole_number_in
 from combat.battles.seats import Sitting, referee_sitting, seated
 from combat.battles.storage import store
 from combat.battles.storage.access import battle_to_referee
-from combat.engine.commands import Deploy, HoldObjective
-from combat.engine.model.basics import SIDES, Refused
+from combat.engine.commands import Command, Deploy, HoldObjective
+from combat.engine.model.basics import SIDES, Point, Refused
 from combat.maps import points
 from combat.maps.drawing import board_context
 from combat.models.battles import Battle
@@ -86,7 +86,7 @@ def order(request: HttpRequest, sitting: Sitting) -> HttpResponse:
         if wish := request.POST.get(advice.ADVICE):
             advice.carry_out(sitting, wish, Asked.read(request.GET, sitting.view), version)
         else:
-            command = read_order(request.POST)
+            command = _routed(sitting, read_order(request.POST), goal_in(request.POST), version)
             sitting.play(command, version=version, key=change_key(request))
             counsel.note_given(sitting, version, command)
     except store.Stale:
@@ -99,6 +99,12 @@ def order(request: HttpRequest, sitting: Sitting) -> HttpResponse:
     # These are often given several times over. Any other order is the end of that pick.
     carries_on = isinstance(command, Deploy | HoldObjective)
     return _update(request, sitting, Asked.read(request.GET, sitting.view) if carries_on else Asked())
+
+
+def _routed(sitting: Sitting, command: Command, goal: Point | None, version: int) -> Command:
+    """As the battle stood for the page, so that an order which is sent twice is the same order."""
+    news = sitting.since(version) if goal and version != sitting.version else None
+    return moves.routed(news.before if news else sitting.view, command, goal)
 
 
 def _update(
@@ -125,7 +131,7 @@ def _update(
 def preview(request: HttpRequest, sitting: Sitting) -> HttpResponse:
     try:
         shown = previews.preview_of(
-            sitting, read_order(request.POST), measure_of(request.POST.get("measure"))
+            sitting, read_order(request.POST), measure_of(request.POST.get("measure")), goal_in(request.POST)
         )
     except Refused as refusal:
         shown = previews.problem(str(refusal))

@@ -26,15 +26,18 @@ def planned(play: Play, order: Move) -> list[Plan]:
         play.require_referee("overrule the map")
     if play.setup.map and (order.distance_m or order.legs or order.turn_degrees):
         raise Refused("On a map, a move is given as a path.")
-    if not play.setup.map and (order.path or order.facing is not None):
+    if not play.setup.map and (order.path or order.routes or order.facing is not None):
         raise Refused("At the table, a move is given as a distance and a turn.")
-    travels = bool(order.distance_m or order.legs or order.path) and not order.force
+    travels = bool(order.distance_m or order.legs or order.path or order.routes) and not order.force
 
     def obstacle(unit: str) -> str:
         stuck = travels and state.units[unit].harm.immobilized
         return cannot_move(state, unit, referee=referee) or ("is immobilized" if stuck else "")
 
-    return move_plans.plans(state, play.units(order.units, obstacle), order)
+    units, routed = play.units(order.units, obstacle), [route.unit for route in order.routes]
+    if len(set(routed).intersection(units)) < len(routed):
+        raise Refused("Each route must be for a different one of the units that move.")
+    return move_plans.plans(state, units, order)
 
 
 @handles(Move)

@@ -39,7 +39,7 @@ from combat.engine.commands.infantry import (
     FireStrips,
     SetTopCover,
 )
-from combat.engine.commands.movement import Deploy, Discharge, Ground, Leg, Move, Traverse
+from combat.engine.commands.movement import Deploy, Discharge, Ground, Leg, Move, Route, Traverse
 from combat.engine.commands.referee import (
     ConfirmRanges,
     HoldObjective,
@@ -102,6 +102,7 @@ __all__ = [
     "Resume",
     "Roll",
     "RollSighting",
+    "Route",
     "SetConditions",
     "SetDefense",
     "SetOrders",

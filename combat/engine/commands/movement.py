@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from combat.engine.model.basics import (
+    MAX_UNITS,
     Degrees,
+    Id,
     Metres,
     Order,
     Point,
@@ -31,6 +33,11 @@ class Deploy(Order, frozen=True, tag="deploy"):
 class Leg(Value, frozen=True):
     distance_m: Metres
     ground: Ground = "cross_country"
+
+
+class Route(Value, frozen=True):
+    unit: Id
+    path: Annotated[tuple[Point, ...], Meta(max_length=50)]
 
 
 class Move(Order, frozen=True, tag="move"):
@@ -62,6 +69,8 @@ class Move(Order, frozen=True, tag="move"):
     force: bool = False
     # For a grav vehicle: faster than cruising, and without the strain of a sprint.
     top_speed: bool = False
+    # On a map: those of the units that leave the formation, each with its own waypoints.
+    routes: Annotated[tuple[Route, ...], Meta(max_length=MAX_UNITS)] = ()
 
 
 class Traverse(Order, frozen=True, tag="traverse"):

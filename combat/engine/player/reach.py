@@ -9,21 +9,12 @@ from msgspec.structs import replace
 from combat.engine.actions.movement import planned
 from combat.engine.actions.play import Play
 from combat.engine.commands import Move
-from combat.engine.model.basics import Point, Refused
+from combat.engine.model.basics import Refused
 from combat.engine.queries import geometry
 from combat.engine.queries.move_plans import speed_over
 from combat.rules import movement, terrain
 
-_BEARINGS, _GUESSES = 24, 4
-# How closely the outline is traced.
-_OUTLINE_STEP_M = 10
-
-
-class Reach(NamedTuple):
-    # The longest first leg at the table, or straight run on a map, that all of them can make.
-    metres: int
-    # On a map: as far as the first unit can go in each direction.
-    outline: tuple[Point, ...] = ()
+_GUESSES = 4
 
 
 class _Trial(NamedTuple):
@@ -40,20 +31,20 @@ def _tried(play: Play, order: Move) -> _Trial:
     return _Trial(not any(plan.problem for plan in plans), max(plan.used for plan in plans))
 
 
-def _longest(most: int, trial: Callable[[int], _Trial], step: int = 1) -> int:
-    """The most metres that fit, to within `step`.
+def longest(most: int, trial: Callable[[int], tuple[bool, float]]) -> int:
+    """The most metres that fit.
 
     Cost grows about evenly with distance, so the first few guesses follow it. Halving settles the rest.
     """
     low, high, metres, last = 0, most, most, (0, 0.0)
     for attempt in count():
-        if high - low < step:
+        if high <= low:
             break
         fits, used = trial(metres)
         low, high = (metres, high) if fits else (low, metres - 1)
         guess, slope = (low + high + 1) // 2, (used - last[1]) / (metres - last[0] or 1)
         if attempt < _GUESSES and slope > 0 and (fits or used > 1):
-            guess = min(max(int(metres + (1 - used) / slope), low + step), high)
+            guess = min(max(int(metres + (1 - used) / slope), low + 1), high)
         last, metres = (metres, used), guess
     return low
 
@@ -65,53 +56,35 @@ def _at_best_m(play: Play, unit: str) -> int:
     return int(movement.movement_points(kph) * movement.METRES_PER_MP)
 
 
-def reach(play: Play, order: Move) -> Reach:
-    state, halt = play.state, replace(order, distance_m=0, path=(), force=False)
-    movers = [plan.unit for plan in planned(play, halt)]
-    able = [unit for unit in movers if _at_best_m(play, unit)]
+def full_move_m(play: Play, order: Move) -> int:
+    """At the table: the longest first leg that all of them can make."""
+    state, halt = play.state, replace(order, distance_m=0, force=False)
+    able = [plan.unit for plan in planned(play, halt) if _at_best_m(play, plan.unit)]
     if not able:
-        return Reach(0)
+        return 0
+    # One unit of each kind and condition is enough, however many are moving.
+    kinds = {(play.setup.unit[unit].sheet, state.units[unit]): unit for unit in able}
+    some = replace(halt, units=tuple(kinds.values()))
     most = min(_at_best_m(play, unit) for unit in able)
-    if not play.setup.map:
-        # One unit of each kind and condition is enough, however many are moving.
-        kinds = {(play.setup.unit[unit].sheet, state.units[unit]): unit for unit in able}
-        some = replace(halt, units=tuple(kinds.values()))
-        return Reach(_longest(most, lambda metres: _tried(play, replace(some, distance_m=metres))))
-    here, bow = geometry.place(state.units[able[0]]), state.units[able[0]].facing
-
-    def end(bearing: float, metres: int) -> Point:
-        return geometry.on_map(state, terrain.ahead(here, bearing, metres / terrain.METRES_PER_CM))
-
-    def run(units: list[str], bearing: float, bound: int) -> int:
-        going = replace(halt, units=tuple(units), facing=None)
-        return _longest(
-            bound, lambda m: _tried(play, replace(going, path=(end(bearing, m),))), _OUTLINE_STEP_M
-        )
-
-    runs = {
-        bearing: run(able[:1], bearing, _at_best_m(play, able[0]))
-        for bearing in (bow + 360 * step / _BEARINGS for step in range(_BEARINGS))
-    }
-    outline = {bearing: end(bearing, metres) if metres else here for bearing, metres in runs.items()}
-    best = max(outline, key=lambda bearing: terrain.distance(here, outline[bearing]))
-    metres = runs[best] if len(able) == 1 else run(able, best, min(most, runs[best]))
-    return Reach(terrain.range_m(here, end(best, metres)) if metres else 0, tuple(outline.values()))
+    return longest(most, lambda metres: _tried(play, replace(some, distance_m=metres)))
 
 
 def as_far_as(play: Play, order: Move) -> Move | None:
     if _tried(play, order).fits:
         return order
-    halt = replace(order, distance_m=0, legs=(), path=())
+    halt = replace(order, distance_m=0, legs=(), path=(), routes=())
     if not _tried(play, halt).fits:
         return None
     if not play.setup.map:
         first = replace(order, legs=())
-        metres = _longest(order.distance_m, lambda metres: _tried(play, replace(first, distance_m=metres)))
+        metres = longest(order.distance_m, lambda metres: _tried(play, replace(first, distance_m=metres)))
         return replace(first, distance_m=metres)
+    if order.routes:
+        return None
     route = [geometry.place(play.state.units[planned(play, halt)[0].unit]), *order.path]
 
     def cut(metres: int) -> Move:
         return replace(order, path=tuple(terrain.shorten(route, metres / terrain.METRES_PER_CM)[1:]))
 
-    metres = _longest(int(terrain.path_length(route) * terrain.METRES_PER_CM), lambda m: _tried(play, cut(m)))
+    metres = longest(int(terrain.path_length(route) * terrain.METRES_PER_CM), lambda m: _tried(play, cut(m)))
     return cut(metres) if metres else halt

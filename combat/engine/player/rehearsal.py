@@ -6,12 +6,12 @@ from combat.engine.model.basics import Order, Refused, Role
 from combat.engine.model.state import State
 
 
-class _Accepted(Exception):
+class Accepted(Exception):
     pass
 
 
 def _no_dice(key: str, count: int, lowest_face: int = 1) -> int:
-    raise _Accepted
+    raise Accepted
 
 
 class Rehearsal(Play):
@@ -21,11 +21,11 @@ class Rehearsal(Play):
         super().__init__(known, by, _no_dice, {})
 
     def accept(self) -> None:
-        raise _Accepted
+        raise Accepted
 
     def emit(self, event: Event) -> None:
         if event.binding:
-            raise _Accepted
+            raise Accepted
         super().emit(event)
 
 
@@ -35,6 +35,6 @@ def why_refused(known: State, by: Role, order: Order) -> str:
         HANDLERS[type(order)](Rehearsal(known, by), order)
     except Refused as refusal:
         return str(refusal)
-    except (_Accepted, Asking):
+    except (Accepted, Asking):
         pass
     return ""

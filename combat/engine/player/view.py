@@ -13,21 +13,22 @@ from combat.engine.commands import Answer, AnswerUndo, Fire, Move, Note
 from combat.engine.events.falls import describe
 from combat.engine.events.turn import phase_title
 from combat.engine.model.artillery import Burst, Fall, Zone
-from combat.engine.model.basics import ENEMY, SIDES, Order, Phase, Refused, Role, RollKind, Side, Value
+from combat.engine.model.basics import ENEMY, SIDES, Order, Phase, Point, Refused, Role, RollKind, Side, Value
 from combat.engine.model.disguise import in_own_words
 from combat.engine.model.prompts import Line, Prompt
 from combat.engine.model.ranges import RangeBook
 from combat.engine.model.real_dice import usable_real_dice
 from combat.engine.model.setup import Situation
 from combat.engine.model.state import PHASES_IN_A_TURN, Conditions, Outcome, State
-from combat.engine.player import batteries, cards, offers, preview, reach
+from combat.engine.player import batteries, cards, exposure, offers, preview, reach, routing
 from combat.engine.player.batteries import BatteryView, DefenseView, HeardView
 from combat.engine.player.cards import CloudView, FormationView, ObjectiveView, PhaseView, RangeView, UnitView
+from combat.engine.player.exposure import Encounter
 from combat.engine.player.knowledge import known_to, sides_known_to
 from combat.engine.player.offers import Choice, Offer
 from combat.engine.player.preview import FirePreview
-from combat.engine.player.reach import Reach
 from combat.engine.player.rehearsal import Rehearsal, why_refused
+from combat.engine.player.routing import Reach, Routed
 from combat.engine.queries import admission
 from combat.engine.queries.batteries import zones_of
 from combat.engine.queries.engagement import Gunsight
@@ -379,8 +380,21 @@ class View(Value, frozen=True, dict=True):
         """A plan for each unit. One that is too far, or otherwise illegal, has a `problem`."""
         return planned(self._rehearsal(), order)
 
+    def full_move_m(self, order: Move) -> int:
+        """At the table: the longest first leg that all of them can make."""
+        return reach.full_move_m(self._rehearsal(), order)
+
     def reach(self, order: Move) -> Reach:
-        return reach.reach(self._rehearsal(), order)
+        """On a map: the points that `routed` would get them to in this move."""
+        return routing.reach(self._rehearsal(), order)
+
+    def routed(self, order: Move, goal: Point) -> Routed:
+        """On a map: each unit takes its best route to its place about the goal, as far as it can."""
+        return routing.routed(self._rehearsal(), order, goal)
+
+    def exposure(self, order: Move) -> list[Encounter]:
+        """On a map: the known enemies that would be in line of sight where the move ends, nearest first."""
+        return exposure.encounters(self._rehearsal(), order)
 
     def as_far_as(self, order: Move) -> Move | None:
         """The order cut short to what can be made, or None if not even a halt is legal."""

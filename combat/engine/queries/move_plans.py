@@ -1,5 +1,6 @@
 """What a move would cost. Whether it is legal depends only on the mover and the ground."""
 
+import math
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple, get_args
@@ -80,18 +81,46 @@ def speeds_over_ground(sheet: Sheet, unit: UnitState) -> dict[terrain.Going, flo
     return {going: _speed(sheet, unit, going, "noe", Move(())) for going in get_args(terrain.Going)}
 
 
+def _altitude(sheet: Sheet, unit: UnitState, order: Move, *, travels: bool) -> Altitude:
+    altitude: Altitude = "high" if order.sprint or order.top_speed else order.altitude or unit.altitude
+    return "noe" if sheet.grav and travels and order.altitude is None and altitude == "grounded" else altitude
+
+
+def _gait_share(unit: UnitState, order: Move) -> float:
+    was_advancing = unit.travel.speed_kph > 0 and unit.travel.gait == "forward"
+    return movement.gait_share(order.gait, was_moving_forward=was_advancing)
+
+
+def mover(state: State, unit_id: str, order: Move) -> terrain.Mover:
+    """What a search for its routes needs to know of a unit that is to move in this manner."""
+    sheet, unit = state.setup.sheet_of[unit_id], state.units[unit_id]
+    altitude, share = _altitude(sheet, unit, order, travels=True), _gait_share(unit, order)
+    speeds = [_speed(sheet, unit, going, altitude, order) for going in get_args(terrain.Going)]
+    popping = movement.pop_up_share(order.pop_up, already_up=unit.pop_up == "up", moves=True)
+    left = 1 - unit.movement_used - popping
+    # A grav vehicle pays by its speed. The search takes that of a full move, which is never too little.
+    per_step = movement.turning_cost(90, grav_kph=max(speeds) * share * left if sheet.grav else 0)
+    return terrain.Mover(
+        geometry.place(unit),
+        unit.facing + 180 * (order.gait == "reverse"),
+        tuple(1 / share / movement.movement_points(kph) if kph else math.inf for kph in speeds),
+        0 if sheet.on_foot or order.gait == "side_vector" else per_step * share,
+        left,
+    )
+
+
 def plans(state: State, units: Sequence[str], order: Move) -> list[Plan]:
-    """On a map the first unit takes the path, and the others keep their places beside it."""
+    """On a map the first unit takes the path, and any with no route of its own keeps beside it."""
     if not state.setup.map:
         return [plan(state, unit, order, ()) for unit in units]
     x, y = geometry.place(state.units[units[0]])
-    found = []
+    found, routes = [], {route.unit: route.path for route in order.routes}
     for unit in units:
         here = geometry.place(state.units[unit])
         east, south = here[0] - x, here[1] - y
         path = [(round(px + east, 4), round(py + south, 4)) for px, py in order.path]
-        found.append(plan(state, unit, order, path))
-    return _kept_apart(state, found, order) if order.path else found
+        found.append(plan(state, unit, order, routes.get(unit, path)))
+    return _kept_apart(state, found, order) if order.path or routes else found
 
 
 def _kept_apart(state: State, whole: list[Plan], order: Move) -> list[Plan]:
@@ -137,12 +166,7 @@ def plan(state: State, unit_id: str, order: Move, waypoints: Sequence[Point]) ->
         path, facing = (), (unit.facing + order.turn_degrees) % 360
     metres = round(sum(stretch.metres for stretch in stretches))
     turned = any(stretch.turn for stretch in stretches)
-    altitude: Altitude = "high" if order.sprint or order.top_speed else order.altitude or unit.altitude
-    if sheet.grav and metres and order.altitude is None and altitude == "grounded":
-        altitude = "noe"
-
-    was_advancing = unit.travel.speed_kph > 0 and unit.travel.gait == "forward"
-    share = movement.gait_share(order.gait, was_moving_forward=was_advancing)
+    altitude, share = _altitude(sheet, unit, order, travels=bool(metres)), _gait_share(unit, order)
     speeds = [_speed(sheet, unit, stretch.ground, altitude, order) for stretch in stretches]
     moves = metres >= METRES_PER_MP
     pop_up = movement.pop_up_made(order.pop_up, latest=unit.pop_up, moves=moves)

@@ -14,6 +14,8 @@ from combat.rules import sighting
 from combat.rules.dice import Throw
 from combat.rules.sighting import SightingModifier, Signature
 
+OUTSIDE_THE_ARC = "outside the search arc"
+
 
 def category_of(sheet: Sheet, unit: UnitState) -> sighting.Category:
     return sighting.category(
@@ -128,7 +130,7 @@ class Search:
                 continue
             chance = known.get(case := (target, line, target in held))
             if chance is None:
-                chance = known[case] = self._chance(looks, *case)
+                chance = known[case] = self.chance(looks, *case)
             if isinstance(chance, str):
                 outlook.hopeless.append((target, chance))
             else:
@@ -136,7 +138,7 @@ class Search:
         self._latest = ((looks, row, held, sought), outlook)
         return outlook
 
-    def _chance(self, looks: Looks, target: str, line: Line, held: bool) -> Chance | str:
+    def chance(self, looks: Looks, target: str, line: Line, held: bool) -> Chance | str:
         """Or the reason that there is no roll. A contact that is `held` already gets no friend's warning."""
         state = self.state
         if line.blocker:
@@ -145,7 +147,7 @@ class Search:
             return "the target is in full defilade"
         by_eye, by_pod = arcs_on(state, looks, line.bearing)
         if not (by_eye or by_pod):
-            return "the observer is in full defilade" if looks.concealed else "outside the search arc"
+            return "the observer is in full defilade" if looks.concealed else OUTSIDE_THE_ARC
         signature, band = self.signatures[target], sighting.range_band(line.range_m)
         sensors = looks.turret_sensors * by_eye + looks.pod_sensors * by_pod
         buttoned = looks.buttoned or not by_eye

@@ -30,6 +30,7 @@ from combat.rules.terrain.sight import (
     moved_in_view,
     sight_table,
 )
+from combat.rules.terrain.ways import Mover, ways_of
 from combat.rules.terrain.zones import (
     forward_bearing,
     home_edge,
@@ -52,6 +53,7 @@ __all__ = [
     "Going",
     "Kind",
     "MapRefused",
+    "Mover",
     "Point",
     "Terrain",
     "ahead",
@@ -79,5 +81,6 @@ __all__ = [
     "stops_along",
     "terrain_of",
     "way_out",
+    "ways_of",
     "zone_features",
 ]

@@ -82,6 +82,16 @@ def grid_path(path: Sequence[Point]) -> list[Point]:
     return corners
 
 
+def bends(path: Sequence[Point]) -> list[Point]:
+    """The same path, with only its ends and the points at which it turns."""
+    turning = [
+        here
+        for before, here, after in zip(path, path[1:], path[2:], strict=False)
+        if bearing(before, here) != bearing(here, after)
+    ]
+    return [path[0], *turning, path[-1]]
+
+
 def path_length(path: Sequence[Point], grid: bool = False) -> float:
     return sum(distance(a, b, grid) for a, b in pairwise(path))
 

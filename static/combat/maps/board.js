@@ -11,7 +11,10 @@ const CLOSEST_PX_PER_CM = 80;
 const CROWDED_CM_PER_PX = 0.1;
 const FAR_CM_PER_PX = 0.2;
 const FRAMED_CM_PER_PX = 0.15;
+const CLOSE_CM_PER_PX = 0.04;
 const FRAME_MARGIN_PX = 120;
+const TAPPABLE_PX = 200;
+const PHONE_PX = 500;
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -107,10 +110,8 @@ export class Board {
   }
 
   fit() {
-    this.middle = this.size.map((side) => side / 2);
-    this.cmPerPx = this.#widest();
-    this.#fitted = true;
-    this.#show();
+    const middle = this.size.map((side) => side / 2);
+    this.#look(middle, this.#widest(), true);
   }
 
   zoom(factor, about = this.svg.matches(":focus-visible") ? this.cursor : this.middle) {
@@ -124,40 +125,71 @@ export class Board {
   // Puts the crosshair on a point, and pans only as far as is needed to see it.
   reveal(point) {
     this.cursor = this.onTable(point);
-    const reach = [this.svg.clientWidth, this.svg.clientHeight].map((px) => (px / 2 - 8) * this.cmPerPx);
-    this.middle = this.middle.map((value, axis) =>
+    const reach = this.#room(16).map((px) => (px / 2) * this.cmPerPx);
+    const middle = this.#seenMiddle().map((value, axis) =>
       clamp(value, this.cursor[axis] - reach[axis], this.cursor[axis] + reach[axis]),
     );
-    this.#show();
+    this.#look(middle, this.cmPerPx, this.#fitted);
   }
 
-  // From afar, comes near enough to a point to draw a path from it.
-  closeIn(point) {
-    if (this.cmPerPx > FAR_CM_PER_PX) {
-      this.middle = [...point];
-      this.zoom(this.cmPerPx / CROWDED_CM_PER_PX, point);
-    }
-    this.reveal(point);
+  // Moves the view only if this box is partly out of it, or too small to tap within.
+  closeIn({ x, y, width, height }) {
+    const [room, sides, middle] = [this.#room(FRAME_MARGIN_PX / 2), [width, height], [x + width / 2, y + height / 2]];
+    const whole = Math.max(...sides.map((side, axis) => side / room[axis]));
+    const tappable = Math.max(Math.max(...sides) / TAPPABLE_PX, CLOSE_CM_PER_PX);
+    const cmPerPx = Math.min(this.cmPerPx > tappable * 1.5 ? tappable : this.cmPerPx, this.#widest());
+    const scale = this.#steered ? cmPerPx : Math.min(Math.max(cmPerPx, whole), this.#widest());
+    const slack = sides.map((side, axis) => Math.max(room[axis] * scale - side, 0) / 2);
+    const seen = this.#seenMiddle();
+    const next = seen.map((value, axis) => clamp(value, middle[axis] - slack[axis], middle[axis] + slack[axis]));
+    if (scale !== this.cmPerPx) this.#look(this.#keptOnTable(middle, scale), scale);
+    else if (gap(next, seen)) this.#look(next, scale);
   }
 
-  // On a small screen the whole table is too far to tell counters apart, so this shows just the part in use.
+  // On a small screen the whole table is too far to tell counters apart, so this fills it with the part in use.
   frameCounters() {
-    const points = [...this.svg.querySelectorAll("[data-unit]")].map(({ dataset }) =>
-      dataset.at.split(",").map(Number),
+    const marks = [...this.svg.querySelectorAll("[data-unit], .map-objective")];
+    if (this.#steered || this.#pointers.size || this.#borrowed || !marks.length) return;
+    const points = marks.map((mark) =>
+      mark
+        .getAttribute("transform")
+        .match(/-?[\d.]+/g)
+        .map(Number),
     );
-    if (this.#steered || this.#pointers.size || this.#borrowed || !points.length) return;
     const spans = [0, 1].map((axis) => [Math.min, Math.max].map((end) => end(...points.map((point) => point[axis]))));
-    const room = [this.svg.clientWidth, this.svg.clientHeight].map((px) => Math.max(px - FRAME_MARGIN_PX, 50));
-    const wanted = Math.max(FRAMED_CM_PER_PX, ...spans.map(([low, high], axis) => (high - low) / room[axis]));
-    if (this.#widest() <= Math.max(wanted, FAR_CM_PER_PX)) return this.fit();
-    const reach = [this.svg.clientWidth, this.svg.clientHeight].map((px) => (px / 2 - FRAME_MARGIN_PX / 2) * wanted);
-    this.middle = spans.map(([low, high], axis) =>
-      2 * reach[axis] > this.size[axis]
-        ? this.size[axis] / 2
-        : clamp((low + high) / 2, reach[axis], this.size[axis] - reach[axis]),
-    );
-    this.cmPerPx = wanted;
-    this.#fitted = false;
+    const [room, whole] = [this.#room(FRAME_MARGIN_PX), this.#room(0)];
+    const filling = Math.min(FRAMED_CM_PER_PX, ...this.size.map((side, axis) => side / whole[axis]));
+    const wanted = Math.max(filling, ...spans.map(([low, high], axis) => (high - low) / room[axis]));
+    if (this.#widest() <= Math.max(wanted, whole[0] < PHONE_PX ? 0 : FAR_CM_PER_PX)) return this.fit();
+    const middle = spans.map(([low, high]) => (low + high) / 2);
+    this.#look(this.#keptOnTable(middle, wanted), wanted);
+  }
+
+  // Pixels at the foot of the map that something may lie over.
+  get #covered() {
+    return Number.parseFloat(getComputedStyle(this.root).scrollPaddingBottom) || 0;
+  }
+
+  #room(margin) {
+    return [this.svg.clientWidth, this.svg.clientHeight - this.#covered].map((px) => Math.max(px - margin, 50));
+  }
+
+  #seenMiddle() {
+    return [this.middle[0], this.middle[1] - (this.#covered / 2) * this.cmPerPx];
+  }
+
+  // The nearest middle that shows no more than a margin beyond the table's edges.
+  #keptOnTable(middle, cmPerPx) {
+    return this.#room(FRAME_MARGIN_PX * 0.75).map((px, axis) => {
+      const reach = Math.min(px * cmPerPx, this.size[axis]) / 2;
+      return clamp(middle[axis], reach, this.size[axis] - reach);
+    });
+  }
+
+  #look([x, y], cmPerPx, fitted = false) {
+    this.middle = [x, y + (this.#covered / 2) * cmPerPx];
+    this.cmPerPx = cmPerPx;
+    this.#fitted = fitted;
     this.#show();
   }
 
@@ -187,7 +219,7 @@ export class Board {
   }
 
   #widest() {
-    const [width, height] = [this.svg.clientWidth, this.svg.clientHeight].map((px) => Math.max(px - 20, 50));
+    const [width, height] = this.#room(20);
     return Math.max(this.size[0] / width, this.size[1] / height);
   }
 

@@ -61,7 +61,7 @@ battle.addEventListener("input", ({ target: field }) => {
 
 /** For a drag that ends before its unit's form has come. */
 export function draftPath(unit, path, { title, go }) {
-  const values = { ...drafts.get(`move ${unit}`)?.values, path };
+  const values = { ...drafts.get(`move ${unit}`)?.values, to: "", path };
   drafts.set(`move ${unit}`, { about: "", title, go, moment: standing().moment, units: [unit], values });
   save();
   restore();

@@ -18,7 +18,8 @@ const readPoints = (text = "") =>
     .filter((point) => point.length === 2 && point.every(Number.isFinite));
 const placeOf = (unit) => readPoints(document.getElementById(`piece-${unit}`)?.dataset.at)[0];
 const labelOf = (unit) => cardOf(unit).querySelector("strong").textContent;
-const pointsField = () => orderForm()?.querySelector("[data-pointing]");
+const pointsField = () => orderForm()?.querySelector("[data-pointing=path], [data-pointing=spot]");
+const goalField = () => orderForm()?.querySelector("[data-pointing=goal]");
 const isPath = (field) => field?.dataset.pointing === "path";
 const isChosen = (unit) => document.getElementById(`piece-${unit}`)?.matches(".is-chosen");
 const mayDrag = (unit) => ["move", "deployment"].includes(standing().activity) && isReady(unit) && !isTool();
@@ -50,7 +51,7 @@ function tapInto(field, spot) {
 }
 
 function dropLastPoint() {
-  const field = pointsField();
+  const field = goalField()?.value ? goalField() : pointsField();
   if (field) enter(field, pointsText(readPoints(field.value).slice(0, -1)));
 }
 
@@ -91,7 +92,7 @@ function finishDrag(drawn, spot) {
 
 board.tool = {
   tap(spot, element) {
-    const [unit, field] = [unitAt(spot, element), pointsField()];
+    const [unit, field] = [unitAt(spot, element), goalField() ?? pointsField()];
     if (aimAt(unit)) return;
     if (field && !(mayDrag(unit) && !isChosen(unit))) tapInto(field, spot);
     else if (unit) choose(unit, { adding: false });
@@ -137,9 +138,11 @@ function sketch() {
   const layer = board.layer("draft");
   layer.replaceChildren();
   for (const [slot, { values }] of drafts) {
-    const start = values.path && placeOf(words(slot)[1]);
-    if (start)
-      shape("polyline", { class: "map-course", points: pointsText([start, ...readPoints(values.path)]) }, layer);
+    const [start, goal] = [placeOf(words(slot)[1]), readPoints(values.to)[0]];
+    if (goal) shape("path", { class: "map-goal", d: "M-5-5 5 5M5-5-5 5" }, pin(goal, layer));
+    // The route to the goal that is being entered is the server's to draw.
+    const way = readPoints(values.path || (slot === orderForm()?.dataset.slot ? "" : values.to));
+    if (start && way.length) shape("polyline", { class: "map-course", points: pointsText([start, ...way]) }, layer);
   }
   const field = pointsField();
   const spot = field && !isPath(field) && !("atOnce" in field.form.dataset) && readPoints(field.value)[0];
@@ -148,6 +151,7 @@ function sketch() {
 
 battle.addEventListener("click", ({ target }) => {
   if (target.closest("[data-drop-point]")) dropLastPoint();
+  if (target.matches("[data-arcs]")) target.ariaPressed = target.ariaPressed !== "true";
   if (target.closest("[data-pick]")) board.root.scrollIntoView({ block: "nearest" });
 });
 
@@ -155,8 +159,11 @@ function follow({ asked, isNew } = {}) {
   board.svg.classList.toggle("hides-zones", standing().activity !== "deployment");
   const place = placeOf(words(dock().dataset.chosen)[0]);
   if (!picked().length) board.frameCounters();
-  else if (asked && isNew && place && !trace && !pointsField()?.value)
-    board[isPath(pointsField()) ? "closeIn" : "reveal"](place);
+  else if (asked && isNew && place && !trace && !pointsField()?.value) {
+    const reach = board.svg.querySelector(".map-within-some, .map-within")?.getBBox();
+    if (reach) board.closeIn(reach);
+    board.reveal(place);
+  }
   sketch();
 }
 

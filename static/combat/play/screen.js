@@ -6,7 +6,7 @@ import { choose } from "./picking.js";
 import "./keys.js";
 
 const NEW_BUTTONS_WAIT_MS = 600;
-const AIMS = "[name=target], [name=point], [name=place]";
+const AIMS = "[name=target], [name=point], [name=place], [name=to], [name=path]";
 const A_YEAR_S = 365 * 24 * 3600;
 
 battle.addEventListener("click", (event) => {
@@ -29,7 +29,7 @@ battle.addEventListener("click", (event) => {
 battle.addEventListener("input", ({ target }) => {
   if (target.form?.id !== "order") return;
   document.getElementById("refusal").replaceChildren();
-  // An order is aimed at a unit or at the ground, so the latest choice clears the other.
+  // An order is aimed at a unit or at the ground, and a move has a goal or a path, so the latest choice clears the other.
   const aims = all(AIMS, target.form);
   if (target.value && aims.includes(target)) {
     for (const other of aims) if (other !== target && other.value) enter(other, "");

@@ -2,6 +2,7 @@
 
 import json
 
+from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from msgspec.structs import replace
 
@@ -10,10 +11,10 @@ from combat.battles.play.forms.base import DRAFT_FIELD, OrderForm
 from combat.battles.play.forms.fields import Measure
 from combat.engine.commands import Command, Correct
 from combat.engine.log import codec
-from combat.engine.model.basics import Refused
+from combat.engine.model.basics import Point, Refused
 from combat.engine.player.view import View
 
-__all__ = ["FORMS", "OrderForm", "form_for", "measure_of", "read_order"]
+__all__ = ["FORMS", "OrderForm", "form_for", "goal_in", "measure_of", "read_order"]
 
 FORMS: dict[str, type[OrderForm]] = {
     "deploy": movement.DeployForm,
@@ -68,6 +69,16 @@ def read_order(data: QueryDict) -> Command:
     if isinstance(order, Correct) and order.command:
         return replace(order, command=_filled_in(order.command, data))
     return order
+
+
+def goal_in(data: QueryDict) -> Point | None:
+    """Where a move's form says to find the way to. Raises Refused."""
+    field = movement.MoveForm.base_fields["to"]
+    try:
+        goal: Point | None = field.clean(data.get("to"))
+    except ValidationError as fault:
+        raise Refused(f"{field.label}: {fault.messages[0]}") from None
+    return goal
 
 
 def measure_of(sent: str | None) -> Measure:

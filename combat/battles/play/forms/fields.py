@@ -204,3 +204,9 @@ class Spot(Path):
         if len(spots) > 1:
             raise forms.ValidationError("Give one point, such as 12.5,40.")
         return spots[0] if spots else None
+
+
+class Goal(Spot):
+    """Beside a path, it takes the taps and leaves the drags."""
+
+    pointing = "goal"

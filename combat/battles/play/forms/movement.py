@@ -1,7 +1,9 @@
 """Forms for taking a place, moving and turning."""
 
+from typing import Any
+
 from combat.battles.play.forms.base import OrderForm
-from combat.battles.play.forms.fields import Length, Path, Pick, Spot, Tick
+from combat.battles.play.forms.fields import Goal, Length, Path, Pick, Spot, Tick
 from combat.engine.commands import Move
 from combat.engine.player import menus
 from combat.rules.terrain import compass
@@ -50,13 +52,16 @@ class MoveForm(OrderForm):
     pod = Pick("Sensor pod", varies=True, fold="more")
     buttoned = Pick("Hatches", varies=True, fold="more")
     in_view_m = Length("Moved in view", hint="Worked out", referee=True, fold="more")
-    path = Path("Path", fold="more")
+    to = Goal("Go to", fold="more")
+    path = Path("Or follow a path", fold="more")
     top_speed = Tick("Fly at top speed", fold="more")
     sprint = Tick("Sprint, and risk a breakdown", fold="more")
     force = Tick("Allow it, whatever it costs", referee=True, fold="more")
 
     def fit(self) -> None:
         self.drop(*(name for name in ("top_speed", "sprint") if not self.view.menu(self.draft, name)))
+        if self.correcting:
+            self.drop("to")
         self.initial.setdefault("ground", self.draft.ground)
         self.initial["turn_degrees"] = self.draft.turn_degrees
         self.initial.update(gait=self.draft.gait, pop_up=self.draft.pop_up)
@@ -67,6 +72,10 @@ class MoveForm(OrderForm):
             self._leave_to_the_map()
         else:
             self._ask_at_the_table()
+
+    def amended(self, given: dict[str, Any]) -> dict[str, Any]:
+        """The order holds the routes that are found, and not the goal."""
+        return {name: value for name, value in given.items() if name != "to"}
 
     def _has(self, name: str) -> bool:
         return name in self.fields and getattr(self.fields[name], "options", None) != []

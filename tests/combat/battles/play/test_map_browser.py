@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -21,6 +22,7 @@ from tests.combat.battles.play.driving import (
     state_of,
     touch,
 )
+from tests.combat.engine.helpers import on_map
 
 # All that the page shows, but for the log's older entries, which only a page that was open has.
 SHOWN = """() => ["#phase-bar", "#forces", "#dock", "#pieces", "#log > li"].map(part =>
@@ -176,8 +178,10 @@ def test_the_referee_by_keyboard_and_a_player_by_touch(new_page, member, sign_in
 
     referee.locator(".map-svg").press("n")
     expect(referee.get_by_role("heading", name="Move Sabre 1")).to_be_visible()
-    expect(referee.locator(".map-arc-search, .map-within")).to_have_count(2)
-    expect(referee.locator(".map-band")).to_have_count(3)
+    expect(referee.locator(".map-within")).to_be_visible()
+    expect(referee.locator(".map-arc:visible, .map-band:visible")).to_have_count(0)
+    press(referee, "Arcs")
+    expect(referee.locator(".map-arc-search:visible, .map-band:visible")).to_have_count(4)
     for key in ("ArrowUp", "ArrowUp", "ArrowUp", "Enter"):
         referee.keyboard.press(key)
     expect(referee.locator("#preview")).to_contain_text("150 m")
@@ -217,6 +221,46 @@ def test_the_referee_by_keyboard_and_a_player_by_touch(new_page, member, sign_in
 
     Seat.objects.filter(role="a").update(open=False)
     expect(phone.locator("#trouble-banner")).to_contain_text("no longer open")
+
+
+def test_on_a_phone_the_map_fills_the_screen_and_a_platoon_moves_or_fires_in_three_taps(new_page, member):
+    start = on_map(reds=((47, 60), (50, 60), (53, 60)), blues=((48, 42), (52, 42)), everyone_sees=True)
+    battle = store.start_battle(member, start.state.setup)
+    while state_of(battle).phase != "a_move":
+        play(battle, EndPhase())
+    phone = sit(new_page(width=390, has_touch=True, is_mobile=True), battle, "a")
+    board, dock = (phone.locator(part).bounding_box() for part in (".map-board", "#dock"))
+    assert board["width"] == 390 and board["y"] < 100 and board["y"] + board["height"] >= dock["y"]
+    assert dock["y"] - board["y"] > 0.6 * phone.viewport_size["height"]
+    phone.evaluate("taps = 0; addEventListener('pointerdown', () => taps++)")
+
+    def finger(where):
+        # Any sooner would be a double tap.
+        phone.wait_for_timeout(650)
+        if isinstance(where, str):
+            phone.locator("#dock").get_by_role("button", name=where, exact=True).tap()
+        else:
+            phone.touchscreen.tap(*on_screen(phone, where))
+        settled(phone)
+
+    for where in ("Reds", (50, 56)):
+        finger(where)
+    expect(phone.locator(".dangers")).to_contain_text("In view of Blue 1 and Blue 2")
+    expect(phone.locator(".dangers")).to_be_in_viewport(ratio=1)
+    expect(phone.locator("[data-pointing]:visible")).to_have_count(0)
+    finger("Move")
+    places = [state_of(battle).units[unit].position for unit in ("a1", "a2", "a3")]
+    assert places == [pytest.approx((x, 56), abs=0.2) for x in (47, 50, 53)]
+    assert phone.evaluate("taps") == 3
+
+    while state_of(battle).phase != "a_fire":
+        play(battle, EndPhase())
+    catch_up(phone, battle, "a")
+    for where in ("Reds", (52, 42)):
+        finger(where)
+    expect(phone.locator(".attacks tr", has_text="at Blue 2")).to_have_count(3)
+    finger("Resolve")
+    assert state_of(battle).units["a1"].attacked_with and phone.evaluate("[taps, scrollY]") == [6, 0]
 
 
 def test_drawn_numbers_do_not_run_together_in_a_line(new_page, member):

@@ -8,8 +8,7 @@ import pytest
 from combat.engine.commands import Fire, Move, OverrideUnit, SetOrders
 from combat.engine.log.decide import decide
 from combat.engine.model.basics import Refused
-from combat.rules import terrain
-from tests.combat.engine.helpers import box, designed, fight, needs, on_map, tank, until
+from tests.combat.engine.helpers import designed, fight, needs, on_map, tank, until
 from tests.combat.engine.player.playing import moments
 
 
@@ -87,18 +86,9 @@ def test_reach_at_the_table_is_the_longest_move_that_is_accepted(ground, metres)
     # 50 kph on a road and 30 off it. Each 5 kph is a movement point, which goes 50 m.
     view = until(fight(reds=3), "a_move").view()
     order = Move(("a-1",), ground=ground)
-    reach = view.reach(order).metres
+    reach = view.full_move_m(order)
     assert not view.why_not(Move(("a-1",), reach, ground)) and view.why_not(Move(("a-1",), reach + 1, ground))
     assert reach == metres == view.as_far_as(Move(("a-1",), 5000, ground)).distance_m
-
-
-def test_reach_on_a_map_stops_at_water_and_pays_for_turning():
-    view = until(on_map(box("water", 52, 50, 70, 70)), "a_move").view("a")
-    outline = view.reach(Move(("a1",))).outline
-    ahead, right, astern = (terrain.range_m((50, 60), outline[step]) for step in (0, 6, 12))
-    # Of its six points, an about-turn takes three. The water begins 100 m to its right.
-    assert 290 <= ahead <= 300 and 90 <= right <= 100 and 140 <= astern <= 150
-    assert not any(view.why_not(Move(("a1",), path=(point,))) for point in outline)
 
 
 def test_a_path_that_is_too_long_is_cut_short():
@@ -110,4 +100,4 @@ def test_an_immobilized_unit_reaches_nowhere():
     battle = until(on_map(), "a_move")
     battle.do(OverrideUnit(("a1",), immobilized=True))
     view = battle.view("a")
-    assert view.reach(Move(("a1",))) == (0, ()) and not view.units["a1"].may_move
+    assert view.reach(Move(("a1",))) == ((), ()) and not view.units["a1"].may_move
