@@ -14,13 +14,15 @@ from combat.rules.movement import FREE_TURN_DEGREES, METRES_PER_MP, ONE_TURN_WIT
 from combat.rules.terrain.geometry import Point
 from combat.rules.terrain.ground import Terrain
 from combat.rules.terrain.obstacles import Flags, Floats, Indexes
-from combat.rules.terrain.squares import STEPS, Paces, impassable_at, paces_at, squares_of
+from combat.rules.terrain.squares import GOINGS, STEPS, Paces, impassable_at, paces_at, squares_of
 
 # Each stops just short of a dearer turn, since a path's points are rounded.
-_TURNS = np.array([0, 179, *(side * each for each in (9, 20, 32, 44, 66, 89, 134) for side in (1, -1))])
-_FIRST_TURNS = np.array([*np.arange(-176, 180, 8), -44, 44, -89, 89, -134, 134])
+_SHARPEST = (44, 89, 134)
+_TURNS = np.array([0, 179, *(side * each for each in (9, 20, 32, 66, *_SHARPEST) for side in (1, -1))])
+_FIRST_TURNS = np.array([*np.arange(-176, 180, 8), *_SHARPEST, *np.negative(_SHARPEST)])
+# With a little over, for the same reason.
+_ONE_TURN_CM = ONE_TURN_WITHIN_M / METRES_PER_MP + 0.02
 _COMPASS = np.array([math.degrees(math.atan2(east, -south)) for east, south in STEPS])
-_ONE_TURN_CM = ONE_TURN_WITHIN_M / METRES_PER_MP
 # So many of each fit into the longest run.
 _SAMPLES, _CELLS, _BLOCKS, _PIXELS = 48, 32, 10, 80
 _MOST_LEGS, _MOST_CORNERS, _MOST_SQUARES = 10, 160, 1500
@@ -86,6 +88,7 @@ class Fans:
         self.origin = np.maximum(np.floor(np.subtract(mover.start, radius)), 0)
         self._span = np.minimum(np.add(mover.start, radius), self._size) - self.origin
         self.cell = 1.0 if self.grid else radius / _CELLS
+        self._block = 1.0 if self.grid else radius / _BLOCKS
         self._pixel = 1.0 if self.grid else radius / _PIXELS
         x, y = (np.indices(self._shape(self._pixel)) + 0.5) * self._pixel + self.origin[:, None, None]
         self._paces = paces_at(terrain, mover.paces, x, y)
@@ -119,7 +122,7 @@ class Fans:
         """For a row of turns at each place. One that comes soon after another counts with it."""
         alone, before = _steps_paid(turns), at.turn[:, None]
         together = np.maximum(alone, _steps_paid(before + turns) - _steps_paid(before))
-        return np.where(at.run[:, None] <= _ONE_TURN_CM + 0.02, together, alone) * self.mover.turning_cm
+        return np.where(at.run[:, None] <= _ONE_TURN_CM, together, alone) * self.mover.turning_cm
 
     def _shape(self, size: float) -> tuple[int, int]:
         return int(self._span[0] / size) + 1, int(self._span[1] / size) + 1
@@ -129,39 +132,57 @@ class Fans:
         return x * self._shape(size)[1] + y
 
     def _spread(self) -> None:
-        block = 1.0 if self.grid else self.radius / _BLOCKS
-        kinds, quickest = np.unique(self.mover.paces), min(self.mover.paces)
         # A corner is worth having for each block of the table, kind of ground and point of the compass.
-        tried = np.full(math.prod(self._shape(block)) * len(kinds) * len(STEPS), np.inf)
-        margin = _SLACK if self.grid else self.cell * quickest / 2
-        # A dearer way to a place may face the better way.
-        tolerance = (self.mover.turning_cm if self.grid else self.cell) * quickest + _SLACK
-        barrier = self.terrain.barrier(impassable_at(self.mover.paces))
-        begun = 0
+        tried = np.full(math.prod(self._shape(self._block)) * len(GOINGS) * len(STEPS), np.inf)
+        begun, tightest = 0, np.array([0])
         for _ in range(_MOST_LEGS):
             found = self._runs_from(begun)
             cells = self._keys(found.xy, self.cell)
             cheapest = _cheapest_of_each(cells, found.cost, self.costs.ravel(), 0)
             if self.grid:
                 self.squares = self.squares.joined(found.only(cheapest))
-            long_enough = found.run > (0 if self.grid else _ONE_TURN_CM + 0.02)
-            found = found.only(long_enough & (found.cost <= self.costs.take(cells) + tolerance))
-            keys = self._keys(found.xy, block) * len(kinds) + np.searchsorted(kinds, self.pace_at(found.xy))
-            keys = keys * len(STEPS) + np.round(found.heading / 45).astype(np.intp) % len(STEPS)
-            rows = _cheapest_of_each(keys, found.cost, tried, margin)
-            most = _MOST_SQUARES if self.grid else _MOST_CORNERS
-            if len(rows) > most:
-                rows = rows[np.argsort(found.cost[rows], kind="stable")]
-                rows = rows[(np.linspace(0, 1, most) ** 1.5 * (len(rows) - 1)).astype(np.intp)]
-            found = found.only(np.unique(rows))
-            if not self.grid and len(rows):
-                ends = np.round(found.xy, 2)
-                legs = np.stack([self.corners.xy[found.corner], ends], axis=1)
-                found = found._replace(xy=ends, heading=headings(ends - legs[:, 0]))
-                found = found.only(~shapely.intersects(barrier, shapely.linestrings(legs)))
+                found = found.only(self._promising(found, tried))
+            else:
+                found = found.only(found.run > _ONE_TURN_CM)
+                curves = self._as_drawn(found.only(self._tightest_curves(found, tightest)))
+                tightest = len(self.corners.cost) + np.arange(len(curves.cost))
+                found = curves.joined(self._as_drawn(found.only(self._promising(found, tried))))
             if not len(found.cost):
                 return
             begun, self.corners = len(self.corners.cost), self.corners.joined(found)
+
+    def _promising(self, found: Places, tried: Floats) -> Indexes:
+        quickest = min(self.mover.paces)
+        # A dearer way to a place may face the better way.
+        tolerance = (self.mover.turning_cm if self.grid else self.cell) * quickest + _SLACK
+        rows = np.flatnonzero(found.cost <= self.costs.take(self._keys(found.xy, self.cell)) + tolerance)
+        found = found.only(rows)
+        kinds = np.searchsorted(np.unique(self.mover.paces), self.pace_at(found.xy))
+        keys = self._keys(found.xy, self._block) * len(GOINGS) + kinds
+        keys = keys * len(STEPS) + np.round(found.heading / 45).astype(np.intp) % len(STEPS)
+        kept = _cheapest_of_each(keys, found.cost, tried, _SLACK if self.grid else self.cell * quickest / 2)
+        if len(kept) > (most := _MOST_SQUARES if self.grid else _MOST_CORNERS):
+            # More of the cheap ones, which have further to go.
+            kept = kept[np.argsort(found.cost[kept], kind="stable")]
+            kept = np.unique(kept[(np.linspace(0, 1, most) ** 1.5 * (len(kept) - 1)).astype(np.intp)])
+        return rows[kept]
+
+    def _tightest_curves(self, found: Places, so_far: Indexes) -> Flags:
+        """Free turns, one after another, are the cheapest way to come about."""
+        before = self.corners.turn[found.corner]
+        sharpest = np.where(
+            before == 0, np.isin(np.abs(found.turn), _SHARPEST), found.turn == _SHARPEST[0] * np.sign(before)
+        )
+        soonest = found.run <= _ONE_TURN_CM + self.radius / _SAMPLES
+        curves: Flags = sharpest & soonest & np.isin(found.corner, so_far)
+        return curves
+
+    def _as_drawn(self, found: Places) -> Places:
+        """Rounded as a path's points are, and without any leg that touches a barrier between its samples."""
+        starts, ends = self.corners.xy[found.corner], np.round(found.xy, 2)
+        barrier = self.terrain.barrier(impassable_at(self.mover.paces))
+        clear = ~shapely.intersects(barrier, shapely.linestrings(np.stack([starts, ends], axis=1)))
+        return found._replace(xy=ends, heading=headings(ends - starts)).only(clear)
 
     def _runs_from(self, begun: int) -> Places:
         """Every sample that it can afford, on every run from the newest corners."""
