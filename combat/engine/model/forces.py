@@ -1,6 +1,7 @@
 """Building a set-up: record sheets from designs or stat lines, and platoons of them."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from afvdesign.rules import charts
@@ -8,6 +9,7 @@ from afvdesign.rules.charts import weapons
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.design.file import design_to_json
+from afvdesign.rules.design.stock import stock
 from combat.engine.model.basics import Side
 from combat.engine.model.setup import FormationSpec, Setup, UnitSpec
 from combat.engine.model.sheets import DISCHARGER, MINE_STRIPS, Screen, Sheet, Store
@@ -48,6 +50,12 @@ def sheet_from_design(design: Design) -> Sheet:
         cost=figures.cost,
         design=design_to_json(design),
     )
+
+
+@cache
+def stock_sheet(key: str) -> Sheet:
+    """For a vehicle of the stock library."""
+    return sheet_from_design(stock(key))
 
 
 def sheet_from_profile(profile: Profile, *, stores: Sequence[Store] = (), **figures: Any) -> Sheet:

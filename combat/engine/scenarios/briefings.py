@@ -60,3 +60,68 @@ COMBINED = Briefings(
     "Garrison has registered the east bridge. Neither knows of the other's zone. If the Lookout is lost, "
     "both of the Garrison's batteries are blind.",
 )
+AMBUSH = Briefings(
+    a="The road was reported clear, and it is not. Your vanguard takes a round of fire before it can "
+    "answer, and the main body is a turn behind.\n\n"
+    "Get off the road, turn your fronts to the flashes, and wait for the others. Then take the junction: "
+    "whatever is in those woods has thinner armor than you.",
+    b="The column has driven into your trap, and you fire first. More tanks are close behind it. Hold the "
+    "junction when time runs out.\n\n"
+    "One hit will finish a Polecat, so make the free round count and then use the trees. The missile "
+    "teams are hard to see, but have only three rounds each.",
+    referee="The Partisans deploy, and the vanguard is then led to where their guns bear. They have one "
+    "free round of fire. The Column's main body arrives on turn 2.",
+)
+WELLS = Briefings(
+    a="Whoever holds the wells holds the desert. Have more of the three than the Legion when time runs "
+    "out.\n\nYour hover tanks will get there first, but their armor is thin. Use the time to settle behind "
+    "a dune, and let the Legion cross the open sand.",
+    b="The Nomads are making for the three wells. Have more of them than they do when time runs out.\n\n"
+    "You cannot win the race, so do not scatter in trying to. Your guns are as good and your armor is "
+    "better: arrive together, and take one well at a time.",
+    referee="Both sides have the same gun. The Nomads have the speed and the Legion the armor. A well "
+    "with steady units of both sides within 250 m counts for neither.",
+)
+DEPOT = Briefings(
+    a="You have crept up on the depot in the dark, and you fire first. Be the only side in the fuel yard "
+    "when time runs out.\n\n"
+    "Finish the guard quickly, because a relief troop is on its way. A plasma gun's flash shows a long "
+    "way at night, so do not stay where you have fired.",
+    b="The first that you know of the raid is a plasma bolt. Keep the fuel yard, or take it back.\n\n"
+    "The guard has only to stay alive until the relief troop arrives on turn 3. The raiders fly, but "
+    "your guns will pierce them from any side. Look for the flashes.",
+    referee="It is night, so every target is one sighting category lower. The Raiders have one free round "
+    "of fire. The relief arrives on turn 3; the Raiders are told neither when nor how strong it is.",
+)
+SOUND = Briefings(
+    a="Take the island's airstrip. The water is nothing to a grav drive, but there is no cover on it.\n\n"
+    "Cross behind a headland or the shore pines, with the Ospreys ahead. The Pelicans are thinly armored, "
+    "and each has a squad aboard: set the marines down before you risk the carriers.",
+    b="A landing is coming across the Sound. Hold the airstrip until time runs out.\n\n"
+    "You have the same tanks as the enemy, and fewer. Start in cover, where you can see them come over "
+    "the shore. The Coast Watch is hard to find until it fires, and has four missiles to a team.",
+    referee="Both sides fly Ospreys. The Marines have the numbers, and the Islanders the cover. Each "
+    "Pelican starts with a squad aboard, which shares its fate.",
+)
+LAKES = Briefings(
+    a="A courier ship has come down between the lakes with its dispatches aboard. Be the only side at the "
+    "wreck when time runs out.\n\n"
+    "The Corsairs have fusion guns that outrange yours, but no turrets to put them in. Keep a forest "
+    "between you until you are close, and come from two sides.",
+    b="There is a fortune in that wreck, and the Navy is on its way. Be the only side there when time "
+    "runs out.\n\n"
+    "A Saker's fusion gun will kill any tank that it faces, but bears only ahead. Give the Sakers a long "
+    "view of the wreck, and guard their flanks with the Cormorants.",
+    referee="The Corsairs have the reach, and the Navy the turrets. A Cormorant's plasma gun is weak but "
+    "fires five times a phase. The Navy's second flight arrives on turn 2.",
+)
+CRATER = Briefings(
+    a="The duke's yacht lifts from the crater as soon as it is fueled. Take the landing field first.\n\n"
+    "There are three ways through the rim, and the defenders' fusion guns bear only ahead. Every gun "
+    "here can kill at any range that it can see, so the side that sees first wins.",
+    b="Hold the landing field until the duke's yacht is fueled.\n\n"
+    "The enemy can come by the middle gap or round either Tooth. Cover them with the Gorgons, whose guns "
+    "bear only ahead. The Guard's fusion rifles need a flank or a rear, so keep it hidden by the field.",
+    referee="Range hardly matters to a fusion Z gun on this table: sighting and first fire decide it. "
+    "The Household Guard wears battle armor.",
+)

@@ -2,39 +2,36 @@
 
 from functools import cache
 
-from afvdesign.rules.design.starters import Role, starter
 from combat.engine.model.artillery import ArtillerySetup, Observer, OffTableBattery, Support, Zone
-from combat.engine.model.forces import Forces, sheet_from_design
+from combat.engine.model.forces import Forces, stock_sheet
 from combat.engine.model.setup import Objective, Setup
-from combat.engine.model.sheets import Sheet
 from combat.engine.model.troop_sheets import infantry_unit, soft_skinned, towed_gun
 from combat.rules.artillery.guns import standard_gun
 
 TECH_LEVEL = 8
 
 
-def _vehicle(role: Role) -> Sheet:
-    return sheet_from_design(starter(role, TECH_LEVEL))
-
-
 def _attackers(forces: Forces) -> tuple[Observer, ...]:
-    forces.platoon("a", "Tank Platoon", _vehicle("tank"), 3, "Red", rating=8)
+    forces.platoon("a", "Tank Platoon", stock_sheet("aurochs"), 3, "Red", rating=8)
     carriers, rifles = forces.formation("a", "Carrier Section"), forces.formation("a", "Rifle Platoon")
     squad = infantry_unit("Rifle squad", TECH_LEVEL, 9, "ram_grenade_launcher", rounds=8)
     for number in (1, 2):
-        carrier = forces.unit(carriers, _vehicle("apc"), f"Carrier {number}")
+        carrier = forces.unit(carriers, stock_sheet("packhorse"), f"Carrier {number}")
         forces.unit(rifles, squad, f"Squad {number}", carrier=carrier)
     scout = forces.unit(
-        forces.formation("a", "Observation Party", rating=9), _vehicle("scout"), "Hawkeye", position=(76, 65)
+        forces.formation("a", "Observation Party", rating=9),
+        stock_sheet("whippet"),
+        "Hawkeye",
+        position=(64, 68),
     )
     guns = forces.formation("a", "Gun Troop")
     for number, place in enumerate(((40, 80), (44, 80)), start=1):
-        forces.unit(guns, _vehicle("artillery"), f"Gun {number}", position=place)
+        forces.unit(guns, stock_sheet("bellman"), f"Gun {number}", position=place)
     return (Observer(scout, guns, 3),)
 
 
 def _defenders(forces: Forces) -> tuple[Observer, ...]:
-    forces.platoon("b", "Tank Section", _vehicle("tank"), 2, "Blue")
+    forces.platoon("b", "Tank Section", stock_sheet("aurochs"), 2, "Blue")
     teams = forces.formation("b", "Missile Platoon", rating=8)
     team = infantry_unit("Missile team", TECH_LEVEL, 4, "tac_missile", rounds=4)
     for number, place in enumerate(((44, 19), (63, 24.5), (77, 23)), start=1):
