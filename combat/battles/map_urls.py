@@ -37,6 +37,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("scenarios/ready/<slug:key>/download/", scenario_files.ready, name="export_ready_scenario"),
     path("scenarios/<int:pk>/download/", scenario_files.saved, name="export_scenario"),
     path("scenarios/<int:pk>/set-up/", scenarios.set_up, name="set_up_scenario"),
+    path("scenarios/<int:pk>/play/", opponent.play_saved, name="play_scenario"),
     path("scenarios/<int:pk>/pack/", pack.of_saved_scenario, name="scenario_pack"),
     path("scenarios/<int:pk>/delete/", scenarios.delete, name="delete_scenario"),
 ]

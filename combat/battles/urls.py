@@ -17,6 +17,7 @@ urlpatterns = [
     path("play/", opponent.play, name="play"),
     path("lessons/", coach.lesson, name="lessons"),
     path("lessons/<slug:key>/", coach.lesson, name="lesson"),
+    path("surprise/", opponent.surprise_me, name="surprise"),
     path("try/", opponent.try_design, name="try_design"),
     path("import/", files.import_file, name="import"),
     path("scenarios/<slug:key>/", new.scenario, name="scenario"),

@@ -9,15 +9,13 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from combat.engine.scenarios import READY
-from combat.engine.scenarios.file import MAX_BYTES as MAX_SCENARIO_BYTES
 from combat.maps import points
 from combat.maps.choices import map_to_change, map_to_read
 from combat.maps.drawing import board_context, thumbnail
 from combat.maps.editor import editor_page
 from combat.maps.files import keep_map
 from combat.maps.forms import MAX_MAP_BYTES, NewMapForm
-from combat.models.maps import SavedMap, SavedScenario
+from combat.models.maps import SavedMap
 from combat.rules.terrain import READY_MAPS, BattleMap, read_map, ready_map, terrain_of
 from combat.rules.terrain.maps import MAX_NAME_LENGTH
 from hulldown.core.access import browsing, member_of, members_only
@@ -32,12 +30,8 @@ MAPS_A_PAGE = 18
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     page = page_of(request, SavedMap.objects.visible_to(request.user).select_related("owner"), MAPS_A_PAGE)
-    member = request.user.is_authenticated
     context = {
         "page": page,
-        "scenarios": SavedScenario.objects.select_related("owner").defer("setup") if member else (),
-        "ready_scenarios": READY.values(),
-        "scenario_limit": {"bytes": MAX_SCENARIO_BYTES, "megabytes": MAX_SCENARIO_BYTES // 10**6},
         "ready": [_card(key, ready_map(key).to_json()) for key in READY_MAPS],
         "cards": [_card(each.pk, each.text, str(each.owner) if each.shared else "private") for each in page],
     }

@@ -2,9 +2,9 @@ from typing import Any
 
 from django import forms
 
-from combat.engine.model.basics import SIDES
+from afvdesign.rules.charts import MAX_TECH_LEVEL, MIN_TECH_LEVEL
+from combat.engine.model.basics import SIDES, Side
 from combat.engine.model.setup import Setup
-from combat.engine.scenarios import READY
 
 LEVELS = {
     "recruit": "Recruit: rash, and fires at what is nearest",
@@ -19,25 +19,37 @@ class LevelForm(forms.Form):
     )
 
 
-class AgainForm(LevelForm):
+class SideForm(LevelForm):
     side = forms.ChoiceField(label="You play", widget=forms.RadioSelect)
     field_order = ["side", "level"]
 
     def __init__(self, setup: Setup, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.fields["side"].choices = {side: setup.side_name(side) for side in SIDES}  # type: ignore[attr-defined]
+        self.fields["side"].choices = {side: _described(setup, side) for side in SIDES}  # type: ignore[attr-defined]
 
 
-class PlayForm(LevelForm):
-    scenario = forms.ChoiceField(
-        label="Battle",
-        choices={key: f"{each.title} (TL{each.tech_level}). {each.blurb}" for key, each in READY.items()},
+def _described(setup: Setup, side: Side) -> str:
+    name = setup.side_name(side)
+    if setup.ambusher:
+        return f"{name}: {'firing first' if side == setup.ambusher else 'taken by surprise'}"
+    if setup.defender:
+        return f"{name}: {'defending' if side == setup.defender else 'attacking'}"
+    return name
+
+
+class SurpriseForm(LevelForm):
+    tech_level = forms.TypedChoiceField(
+        choices={level: f"TL{level}" for level in range(MIN_TECH_LEVEL, MAX_TECH_LEVEL + 1)},
+        coerce=int,
+        initial=8,
+    )
+    size = forms.TypedChoiceField(
+        choices={4: "Small: 4 vehicles a side", 7: "Medium: 7 a side", 12: "Large: 12 a side"},
+        coerce=int,
         widget=forms.RadioSelect,
+        initial=4,
     )
-    side = forms.ChoiceField(
-        label="You play", choices={"a": "The attacker", "b": "The defender"}, widget=forms.RadioSelect
-    )
-    field_order = ["scenario", "side", "level"]
+    field_order = ["tech_level", "size", "level"]
 
 
 # The defender fires first and has no turrets to track with. A beginner who attacks can lose without a shot.

@@ -1,24 +1,30 @@
 """The pages that start a battle against the computer, or give it a seat."""
 
+from collections.abc import Mapping
 from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
 from afvdesign.rules.design.link import from_token
+from combat.balance.ground import on_generated_ground
+from combat.battles.catalogue.cards import card_of
 from combat.battles.opponent import standing_in, starting, visitors
-from combat.battles.opponent.forms import FIRST_GAME, AgainForm, LevelForm, PlayForm
+from combat.battles.opponent.forms import FIRST_GAME, LevelForm, SideForm, SurpriseForm
 from combat.battles.seats import Sitting, seated
+from combat.battles.setup import draft
 from combat.battles.storage import drafts
 from combat.battles.storage.access import battle_to_referee
+from combat.engine.log import codec
 from combat.engine.model.basics import ENEMY, SIDES, Refused, Role, Side
 from combat.engine.model.setup import Setup
 from combat.engine.scenarios import READY
 from combat.models.battles import Battle, new_secret
-from hulldown.core.access import ask_to_sign_in, browsing, members_only
+from combat.models.maps import SavedScenario
+from hulldown.core.access import ask_to_sign_in, browsing, member_of, members_only
 from hulldown.core.changes import change, repeatable
 from hulldown.core.context import club_of
 from hulldown.core.files import FileRefused
@@ -52,17 +58,60 @@ def over_the_rate(request: HttpRequest) -> HttpResponseBase | None:
     return refusal_if_over(request, starting.THROTTLE, starting.STARTS_A_MINUTE)
 
 
+def _choose_a_side(
+    request: HttpRequest, setup: Setup, initial: Mapping[str, str], **context: object
+) -> HttpResponseBase:
+    form = SideForm(setup, _posted(request), initial=initial)
+    if not form.is_valid():
+        context |= {"form": form, "days": visitors.KEPT.days, "name": setup.name}
+        return render(request, "combat/opponent/play.html", context, status=422 if form.errors else 200)
+    chosen = form.cleaned_data
+    return over_the_rate(request) or begin(request, setup, chosen["side"], chosen["level"])
+
+
 @browsing
 @_PAGE_OR_POST
 @repeatable
 def play(request: HttpRequest) -> HttpResponseBase:
-    form = PlayForm(_posted(request), initial=FIRST_GAME)
+    key = request.POST.get("scenario") or request.GET.get("scenario") or FIRST_GAME["scenario"]
+    if key not in READY:
+        raise Http404("There is no such scenario.")
+    return _choose_a_side(request, READY[key].setup(on_map=True), FIRST_GAME, card=card_of(key))
+
+
+@members_only
+@_PAGE_OR_POST
+@repeatable
+def play_saved(request: HttpRequest, pk: int) -> HttpResponseBase:
+    saved = codec.load_setup(get_object_or_404(SavedScenario, pk=pk).setup)
+    setup = saved if saved.map else on_generated_ground(saved, str(pk))
+    return _choose_a_side(request, setup, {"side": "a"}, needs_ground=not saved.map)
+
+
+@browsing
+@_PAGE_OR_POST
+@repeatable
+def surprise_me(request: HttpRequest) -> HttpResponseBase:
+    # Here, so that a server loads the force builder only once somebody needs it.
+    from combat.balance.surprise import surprise
+
+    form = SurpriseForm(_posted(request))
     if not form.is_valid():
-        context = {"form": form, "days": visitors.KEPT.days}
-        return render(request, "combat/opponent/play.html", context, status=422 if form.errors else 200)
+        status = 422 if form.errors else 200
+        return render(request, "combat/catalogue/surprise.html", {"form": form}, status=status)
+    if refusal := over_the_rate(request):
+        return refusal
     chosen = form.cleaned_data
-    setup = READY[chosen["scenario"]].setup(on_map=True)
-    return over_the_rate(request) or begin(request, setup, chosen["side"], chosen["level"])
+    setup = surprise(chosen["tech_level"], chosen["size"], new_secret()[:6])
+    if "set_up" not in request.POST:
+        return begin(request, setup, "a", chosen["level"])
+
+    @members_only
+    @change
+    def set_up(request: HttpRequest) -> HttpResponse:
+        return redirect(draft.create(member_of(request), setup))
+
+    return set_up(request)
 
 
 @seated
@@ -77,12 +126,7 @@ def again(request: HttpRequest, sitting: Sitting) -> HttpResponseBase:
         return redirect("battles:lesson", sitting.battle.lesson)
     setup = drafts.setup_of(sitting.battle)
     before = {"side": sitting.role, "level": sitting.battle.computer_at(ENEMY[sitting.role])}
-    form = AgainForm(setup, _posted(request), initial=before)
-    if not form.is_valid():
-        context = {"form": form, "days": visitors.KEPT.days, "name": setup.name}
-        return render(request, "combat/opponent/play.html", context, status=422 if form.errors else 200)
-    chosen = form.cleaned_data
-    return over_the_rate(request) or begin(request, setup, chosen["side"], chosen["level"])
+    return _choose_a_side(request, setup, before, again=True)
 
 
 @browsing

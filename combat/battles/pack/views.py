@@ -69,7 +69,7 @@ def of_ready_scenario(request: HttpRequest, key: str) -> HttpResponse:
 def of_saved_scenario(request: HttpRequest, pk: int) -> HttpResponse:
     saved = get_object_or_404(SavedScenario, pk=pk).setup
     return _page(
-        request, lambda: source.from_setup(codec.load_setup(saved), sealed=True), reverse("maps:index")
+        request, lambda: source.from_setup(codec.load_setup(saved), sealed=True), reverse("battles:index")
     )
 
 

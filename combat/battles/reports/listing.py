@@ -6,11 +6,11 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from combat.battles.catalogue.listing import scenarios_for
 from combat.battles.storage import lock
 from combat.battles.storage.access import battle_to_referee
 from combat.engine.log import battle_file
 from combat.engine.model.basics import MAX_EVENTS, MAX_UNITS
-from combat.engine.scenarios import READY
 from combat.models.battles import Battle, new_secret
 from hulldown.core.access import browsing, member_of, members_only
 from hulldown.core.changes import change
@@ -25,7 +25,7 @@ _BATTLES_ON_A_PAGE = 30
 def index(request: HttpRequest) -> HttpResponse:
     limits = {"units": MAX_UNITS, "events": MAX_EVENTS, "bytes": battle_file.MAX_BYTES}
     context: dict[str, object] = {
-        "scenarios": READY.values(),
+        **scenarios_for(request),
         "limits": limits | {"megabytes": battle_file.MAX_BYTES // 10**6},
     }
     if request.user.is_authenticated:

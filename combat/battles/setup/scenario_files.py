@@ -57,7 +57,7 @@ def of_a_battle(request: HttpRequest, pk: int) -> HttpResponse:
 @rate_limited("scenario import", per_minute=20)
 @repeatable
 def import_file(request: HttpRequest) -> HttpResponse:
-    return start_import(request, import_scenario, "scenario", MAX_BYTES, back=reverse("maps:index"))
+    return start_import(request, import_scenario, "scenario", MAX_BYTES, back=reverse("battles:index"))
 
 
 @jobs.job(jobs.SHORT)

@@ -30,7 +30,7 @@ def keep(request: HttpRequest, pk: int) -> HttpResponse:
     text, scenarios = codec.dump(setup), SavedScenario.objects.filter(owner=member_of(request))
     if not scenarios.filter(name=setup.name, setup=text).exists():
         SavedScenario.objects.create(owner=member_of(request), name=setup.name, summary=summary, setup=text)
-    messages.success(request, f"{setup.name} is saved for the club, under Maps.")
+    messages.success(request, f"{setup.name} is saved for the club, under Battles.")
     return redirect(battle)
 
 
@@ -73,4 +73,4 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
         raise PermissionDenied("Only whoever saved a scenario, or an admin, can delete it.")
     scenario.delete()
     messages.success(request, f"Deleted the scenario {scenario.name}.")
-    return redirect("maps:index")
+    return redirect("battles:index")

@@ -28,12 +28,8 @@ def pages(client, admin):
     lock.play_alone(alone, "a", "recruit")
     side = seats_of(over)["a"].token
     return [
-        *(
-            at("battles:index"),
-            at("battles:play"),
-            at("battles:lessons"),
-            at("maps:play_again", seats_of(alone)["a"].token),
-        ),
+        *(at("battles:play"), at("maps:play_again", seats_of(alone)["a"].token)),
+        *(at("battles:surprise"), at("battles:lessons")),
         *(at("maps:stand_in", online.pk, "b"), at("maps:own_seat", side)),
         *(at(f"battles:{name}", table.pk) for name in ("battle", "report", "hand_over", "pack")),
         *(at("maps:links", each.pk) for each in (online, played)),

@@ -22,5 +22,6 @@ def pages(client, admin):
         f"{page}?tool=formation&of={setup.formations[-1].id}",
         f"{page}?tool=figures&of={setup.artillery.batteries[0].id}",
         at("battles:fairness", draft.pk),
+        *(at("battles:index"), at("maps:play_scenario", SavedScenario.objects.first().pk)),
         *(at("maps:index"), at("maps:new"), at("maps:map", "crossroads"), own_map),
     ]

@@ -31,18 +31,18 @@ def test_a_file_goes_only_to_those_who_could_open_the_set_up(referee, member, ad
 def test_a_ready_scenario_is_downloaded_spoilt_mended_and_started(new_page, sign_in, member, tmp_path):
     page, path = new_page(width=390), tmp_path / "mine.json"
     sign_in(page, member)
-    page.goto(reverse("maps:index"))
+    page.goto(reverse("battles:index"))
     with page.expect_download() as download:
-        page.get_by_role("link", name="Windmill Crossroads").last.click()
+        page.get_by_role("link", name="Download Windmill Crossroads").click()
     assert download.value.suggested_filename == "Windmill Crossroads.scenario.json"
     scenario = json.loads(download.value.path().read_bytes())
 
     def import_with(rating):
         scenario["sides"]["b"]["platoons"][0]["rating"] = rating
         path.write_text(json.dumps(scenario))
-        page.goto(reverse("maps:index"))
+        page.goto(reverse("battles:index"))
         page.get_by_label("Scenario file").set_input_files(path)
-        page.get_by_role("button", name="Import").click()
+        page.get_by_role("form", name="Import a scenario").get_by_role("button").click()
 
     import_with(99)
     expect(page.locator("body")).to_contain_text("sides.b.platoons[0].rating: it must be at most 30.")

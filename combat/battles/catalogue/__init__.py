@@ -1,0 +1,1 @@
+"""The one list of scenarios, ready and saved."""
