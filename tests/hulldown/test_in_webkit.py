@@ -13,6 +13,7 @@ from reviews.models.archive import Game
 from reviews.models.surveys import ClubSurvey
 from reviews.surveys import polling
 from tests.combat.rosters.helpers import play
+from tests.support.open_ground import in_the_open
 from tests.support.pages import at
 
 # Selenium's own WebKit class uses an argument that Selenium has deprecated.
@@ -89,7 +90,7 @@ def test_a_referee_settles_an_exchange_and_the_order_survives_back(webkit, membe
 
 
 def test_a_player_moves_on_the_map(webkit, member):
-    battle = store.start_battle(member, READY["crossroads"].setup(on_map=True))
+    battle = store.start_battle(member, in_the_open("crossroads"))
     play(battle, EndPhase())
     webkit.goto(seats_of(battle)["a"].get_absolute_url())
     before = webkit.find("#piece-a1").get_attribute("data-at")

@@ -12,7 +12,9 @@ def depot() -> Setup:
     forces, tank = Forces(), stock_sheet("bulldog")
     forces.platoon("a", "Night Flight", stock_sheet("owl"), 4, "Owl", cover=True, rating=8)
     forces.platoon("b", "Yard Guard", tank, 3, "Guard", rating=7)
-    forces.platoon("b", "Relief Troop", tank, 4, "Relief", rating=7, arrives_turn=3)
+    relief = forces.formation("b", "Relief Troop", rating=8, arrives_turn=2)
+    for number, east in enumerate((38, 41, 44, 47, 50), start=1):
+        forces.unit(relief, tank, f"Relief {number}", position=(east, 2))
     return forces.setup(
         "",
         "Raiders",

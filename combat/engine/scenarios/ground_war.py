@@ -15,7 +15,7 @@ def crossroads() -> Setup:
     forces.platoon("b", "Gun Section", stock_sheet("badger-destroyer"), 3, "Blue", cover=True, rating=8)
     objectives = (Objective("the crossroads", (31, 22)),)
     return forces.setup(
-        "", "Red", "Blue", situation="set_piece", opening_range_m=1400, turn_limit=10, objectives=objectives
+        "", "Red", "Blue", situation="set_piece", opening_range_m=1400, turn_limit=12, objectives=objectives
     )
 
 

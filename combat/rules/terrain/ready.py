@@ -34,11 +34,11 @@ def _zone(kind: Kind, west: float, north: float, east: float, south: float) -> F
 def _crossroads() -> BattleMap:
     """Close country, for guns that reach a kilometre or two."""
     features = (
-        _road((31, 0), (33, 14), (29, 26), (31, 38), (27, 50)),
+        _road((31, 0), (33, 14), (29, 26), (31, 38), (27, 50), (16, 58), (0, 60)),
         _road((0, 20), (14, 18), (31, 22), (48, 19), (64, 24)),
         _area(Kind.HILL, "Windmill Hill", (19, 9), 7, 4, 20),
         _area(Kind.HILL, "Gallows Hill", (48, 37), 6, 4, 15),
-        _area(Kind.HILL, "Long Barrow", (31, 39), 15, 2.2, 20),
+        _area(Kind.HILL, "Long Barrow", (31, 40), 22, 2.2, 20),
         _area(Kind.WOODS, "Crow Wood", (44, 11), 6, 3.5),
         _area(Kind.WOODS, "Fox Covert", (17, 29), 5.5, 3.5),
         _area(Kind.WOODS, "Alder Copse", (39, 27), 3, 2.2),
@@ -49,10 +49,10 @@ def _crossroads() -> BattleMap:
         _area(Kind.WATER, "Mill Pond", (6, 12), 3, 2.2),
         *_banks(180, (16.5, 10.5), (19.5, 11.5), (22.5, 10.5), (36.5, 14.5)),
         *_banks(0, (46.5, 35.5), (49.5, 35.5)),
-        _zone(Kind.ZONE_A, 22, 42, 40, 49),
+        _zone(Kind.ZONE_A, 25, 57, 43, 63),
         _zone(Kind.ZONE_B, 2, 1, 62, 16),
     )
-    return BattleMap(name="Windmill Crossroads", width=64, height=50, features=features)
+    return BattleMap(name="Windmill Crossroads", width=64, height=64, features=features)
 
 
 def _river() -> BattleMap:
@@ -167,7 +167,7 @@ def _depot() -> BattleMap:
         *_banks(180, (22.5, 24.5), (65.5, 26.5)),
         *_banks(0, (41.5, 66.5), (48.5, 66.5)),
         _zone(Kind.ZONE_A, 12, 52, 78, 78),
-        _zone(Kind.ZONE_B, 30, 2, 60, 32),
+        _zone(Kind.ZONE_B, 30, 16, 60, 32),
     )
     return BattleMap(name="Cinder Depot", width=90, height=80, features=features)
 

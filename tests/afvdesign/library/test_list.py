@@ -6,6 +6,7 @@ from afvdesign.library import builtin, listing, picker
 from afvdesign.library.filters import VehicleFilter
 from afvdesign.models import Revision, Vehicle
 from afvdesign.rules import charts
+from afvdesign.rules.design.stock import STOCK
 from tests.afvdesign.library.helpers import PANEL, PickForm, listed, pick, words
 
 pytestmark = pytest.mark.django_db
@@ -114,7 +115,7 @@ def test_listed_figures_follow_a_corrected_chart(mine, shelve, monkeypatch):
     monkeypatch.setitem(charts.ARMOR_LAYERS, 6, charts.ARMOR_LAYERS[6]._replace(points=7))
     monkeypatch.setattr(listing, "rules_fingerprint", lambda: "next release")
     builtin.load()
-    assert listed(mine, "armor_min=35&tl_max=6") == ["Mastiff"]
+    assert listed(mine, "armor_min=35&tl_max=6&q=Mastiff") == ["Mastiff"] * 2
     refreshed = Vehicle.objects.get(pk=vehicle.pk)
     assert (refreshed.front_armor, refreshed.version, refreshed.updated) == (35, 1, vehicle.updated)
     assert listing.refresh_stale() == 0
@@ -132,7 +133,7 @@ def test_the_fingerprint_notices_an_edited_chart(monkeypatch, tmp_path):
 def test_the_built_in_vehicles_load_once(client):
     builtin.load()
     builtin.load()
-    assert len(listed(client)) == Revision.objects.count() == 12
+    assert Vehicle.objects.count() == Revision.objects.count() == 3 + len(STOCK)
     assert listed(client, "legal=no") == ["Imperium Meson Gun Carrier"]
     by_key = {vehicle.builtin_key: vehicle for vehicle in Vehicle.objects.built_in()}
     assert [by_key[key].cost for key in ("m1-abrams", "kiyoshi")] == [2_327_860, 6_257_000]
@@ -141,6 +142,17 @@ def test_the_built_in_vehicles_load_once(client):
         assert all(vehicle.tech_level in levels and vehicle.weapon for vehicle in (tank, apc, support))
         assert tank.front_armor > apc.front_armor
         assert apc.design.passengers >= 8
+
+
+def test_an_upgrade_adds_stock_vehicles_below_the_members_own(mine, shelve, monkeypatch):
+    with monkeypatch.context() as before:
+        before.setattr(builtin, "STOCK", ("low-tank",))
+        builtin.load()
+    own = shelve("Ram battle tank")
+    builtin.load()
+    assert Vehicle.objects.built_in().count() == 3 + len(STOCK)
+    newest = Vehicle.objects.latest("updated")
+    assert (newest.pk, newest.version, newest.design) == (own.pk, 1, own.design)
 
 
 def test_the_picker_takes_only_what_the_viewer_may_see(shelve, member, other_member):

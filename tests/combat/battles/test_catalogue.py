@@ -17,7 +17,7 @@ def test_a_saved_table_scenario_is_listed_and_played_on_generated_ground(referee
     listed = referee.get(reverse("battles:index")).text
     assert "Our &lt;wells&gt;" in listed and address in listed
     assert "wells&gt;" not in Client().get(reverse("battles:index")).text
-    assert Client().post(address, {"side": "a", "level": "recruit"}).url.startswith(reverse("members:sign_in"))
+    assert Client().post(address, {"side": "a", "level": "recruit"}).status_code == 401
     assert referee.post(address, {"side": "b", "level": "recruit"}).status_code == 302
     battle = Battle.objects.get(stage="playing")
     assert battle.computer_at("a") == "recruit"
@@ -26,7 +26,7 @@ def test_a_saved_table_scenario_is_listed_and_played_on_generated_ground(referee
 
 def test_only_a_member_sets_up_a_surprise_and_only_of_what_is_offered(referee):
     address, chosen = reverse("battles:surprise"), {"tech_level": 12, "size": 7, "level": "regular"}
-    assert Client().post(address, chosen | {"set_up": 1}).url.startswith(reverse("members:sign_in"))
+    assert Client().post(address, chosen | {"set_up": 1}).status_code == 401
     for wrong in ({"tech_level": 16}, {"size": 500}):
         assert referee.post(address, chosen | wrong).status_code == 422
     assert not Battle.objects.exists()

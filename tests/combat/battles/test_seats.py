@@ -5,9 +5,9 @@ from django.test import Client
 
 from combat.battles.seats import seats_of
 from combat.battles.storage import drafts, store
-from combat.engine.scenarios import READY
 from combat.models.battles import Battle
 from combat.models.maps import SavedScenario
+from tests.support.open_ground import in_the_open
 
 # Links need no account, and making a client is slow.
 visitor = Client()
@@ -16,7 +16,7 @@ visitor = Client()
 @pytest.fixture
 def battle(member, client):
     client.force_login(member)
-    return store.start_battle(member, READY["crossroads"].setup(on_map=True, turn_limit=2))
+    return store.start_battle(member, in_the_open("crossroads", turn_limit=2))
 
 
 def address(battle, role):
@@ -153,7 +153,7 @@ def test_a_scenario_keeps_its_map_and_its_deployment(battle, client, other_membe
         client.post(f"/maps/battles/{battle.pk}/keep/")
     scenario = SavedScenario.objects.get()
     client.force_login(other_member)
-    assert "Red (4) against Blue (3), on Windmill Crossroads" in client.get("/maps/").text
+    assert "Red (4) against Blue (3), on Windmill Crossroads" in client.get("/battles/").text
     assert client.post(f"/maps/scenarios/{scenario.pk}/delete/").status_code == 403
     assert client.post(f"/maps/scenarios/{10**30}/set-up/").status_code == 404
     client.post(f"/maps/scenarios/{scenario.pk}/set-up/")

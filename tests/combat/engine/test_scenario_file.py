@@ -101,7 +101,7 @@ def test_a_ready_scenario_comes_back_the_same_and_needs_no_sheet_written_out(key
     setup = READY[key].setup(on_map=on_map)
     file = write_scenario(setup)
     assert without_ids(read_scenario(file)) == without_ids(setup)
-    assert key == "combined" or read_scenario(file) == setup
+    assert any(unit.carrier for unit in setup.units) or read_scenario(file) == setup
     assert b'"sheet"' not in file
 
 

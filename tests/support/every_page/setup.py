@@ -2,6 +2,7 @@
 
 from combat.battles.storage import drafts
 from combat.engine.scenarios import READY
+from combat.models.maps import SavedScenario
 from tests.support.pages import at
 
 # A scenario's pack is the same page as a battle's, which is among the battles' pages.

@@ -11,10 +11,10 @@ from combat.models.battles import Battle
 def alone(db, rf):
     """Starts a visitor's battle, in deployment."""
 
-    def start(side="a", level="recruit", mark="a browser", scenario="crossroads"):
+    def start(side="a", level="recruit", mark="a browser", scenario="crossroads", setup=None):
         request = rf.post("/")
         request.user = AnonymousUser()
-        seat = starting.start(request, READY[scenario].setup(on_map=True), side, level, mark=mark)
+        seat = starting.start(request, setup or READY[scenario].setup(on_map=True), side, level, mark=mark)
         Battle.objects.update(seed="a fixed seed", stamp=f"seeded {seat.token}"[:32])
         return Battle.objects.get(pk=seat.battle_id)
 

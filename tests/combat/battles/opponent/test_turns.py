@@ -22,6 +22,7 @@ from combat.engine.scenarios import READY
 from combat.models.battles import Battle
 from hulldown.hosting import housekeeping
 from tests.combat.battles.play.driving import play, state_of
+from tests.support.open_ground import in_the_open
 
 
 def orders_of(battle, side):
@@ -187,7 +188,8 @@ def test_it_waits_while_a_referee_undoes(member, no_brain):
 
 def test_phases_with_nothing_to_decide_are_ended_for_a_person_but_not_for_a_program(alone, no_brain):
     """Tank destroyers have no turrets to track with."""
-    person, program = alone(side="b"), alone(side="b", mark=None)
+    setup = in_the_open("crossroads")
+    person, program = alone(side="b", setup=setup), alone(side="b", mark=None, setup=setup)
     for battle in (person, program):
         play(battle, EndPhase(), by="b")
     assert state_of(program).phase == "b_track"
@@ -200,7 +202,7 @@ def test_the_player_is_told_of_its_whole_turn_with_the_losses_last(alone, monkey
         return [Advice(Fire(unit, view.targets(unit)[0]), "") for unit in armed][:1]
 
     monkeypatch.setattr(turns, "advise", fire_at_will)
-    battle = alone()
+    battle = alone(setup=in_the_open("crossroads"))
     play(battle, EndPhase(), EndPhase(), by="a")
     lost = [text for text in reversed(log_of(battle, "a")) if re.fullmatch(r"\w+ \d is destroyed.", text)]
     page = client.get(seats_of(battle)["a"].get_absolute_url()).text

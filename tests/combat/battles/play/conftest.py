@@ -1,8 +1,8 @@
 import pytest
 
 from combat.battles.storage import store
-from combat.engine.scenarios import READY
 from combat.models.battles import Battle
+from tests.support.open_ground import in_the_open
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def phone(new_page, sign_in, member):
 @pytest.fixture
 def online(member):
     """Windmill Crossroads on its map, with hidden movement, in deployment."""
-    battle = store.start_battle(member, READY["crossroads"].setup(on_map=True))
+    battle = store.start_battle(member, in_the_open("crossroads"))
     Battle.objects.update(seed="three browsers")
     battle.refresh_from_db()
     return battle

@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 from combat.battles.storage import store
 from combat.engine.commands import EndPhase, Note, SetConditions, Undo
 from combat.engine.model.disguise import disguised
-from combat.engine.scenarios import READY
 from combat.models.battles import Seat
 from tests.combat.battles.map_helpers import drag, on_screen, photograph, tap
 from tests.combat.battles.play.driving import (
@@ -23,6 +22,7 @@ from tests.combat.battles.play.driving import (
     touch,
 )
 from tests.combat.engine.helpers import on_map
+from tests.support.open_ground import in_the_open
 
 # All that the page shows, but for the log's older entries, which only a page that was open has.
 SHOWN = """() => ["#phase-bar", "#forces", "#dock", "#pieces", "#log > li"].map(part =>
@@ -170,7 +170,7 @@ def test_the_opponent_answers_a_referee_who_asks_to_look(page, online, referee):
 
 
 def test_the_referee_by_keyboard_and_a_player_by_touch(new_page, member, sign_in, assert_accessible):
-    battle = store.start_battle(member, READY["river"].setup(on_map=True))
+    battle = store.start_battle(member, in_the_open("river"))
     referee, phone = new_page(color_scheme="dark"), new_page(width=390, has_touch=True)
     sign_in(referee, member)
     press(sit(referee, battle, "referee"), "Begin the battle")
@@ -264,7 +264,7 @@ def test_on_a_phone_the_map_fills_the_screen_and_a_platoon_moves_or_fires_in_thr
 
 
 def test_drawn_numbers_do_not_run_together_in_a_line(new_page, member):
-    setup = disguised(READY["river"].setup(on_map=True), seed="numbers")
+    setup = disguised(in_the_open("river"), seed="numbers")
     page = sit(new_page(), store.start_battle(member, setup), "a")
     labels = page.locator(".map-short:visible")
     expect(labels.first).to_have_text(re.compile(r"\d{3}"))

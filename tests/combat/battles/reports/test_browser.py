@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 from combat.battles.seats import seats_of
 from combat.battles.storage import store
 from combat.engine.commands import Concede, Deploy, EndPhase, Note
-from combat.engine.scenarios import READY
 from combat.models.battles import Battle
 from tests.combat.battles.map_helpers import photograph
 from tests.combat.battles.play.driving import catch_up, fits_the_phone, play, press, settled
+from tests.support.open_ground import in_the_open
 
 
 def submit(page, name):
@@ -19,7 +19,7 @@ def submit(page, name):
 
 @pytest.fixture
 def online(member):
-    return store.start_battle(member, READY["crossroads"].setup(on_map=True))
+    return store.start_battle(member, in_the_open("crossroads"))
 
 
 def test_a_referee_plays_invites_an_opponent_and_asks_to_look(

@@ -8,8 +8,8 @@ from combat.battles.seats import seats_of, sitting_at, version_at
 from combat.battles.storage import corrections, store
 from combat.engine.commands import Correct, Deploy, EndBattle, EndPhase, Fire, Note, SetConditions, Undo
 from combat.engine.model.basics import Refused
-from combat.engine.scenarios import READY
 from combat.models.battles import Battle
+from tests.support.open_ground import in_the_open
 
 
 def at(battle, role="referee"):
@@ -74,7 +74,7 @@ def test_news_holds_what_changed_since_a_version_and_says_when_play_was_rewound(
 
 
 def test_news_does_not_show_how_many_steps_went_unseen(member):
-    battle = store.start_battle(member, READY["crossroads"].setup(on_map=True))
+    battle = store.start_battle(member, in_the_open("crossroads"))
     red, version = at(battle, "a"), at(battle, "b").version
     give(red, Note("Ready?", public=True), *(Deploy(("a1",), (10 + step, 45)) for step in range(20)))
     (passage,) = at(battle, "b").since(version).passages
