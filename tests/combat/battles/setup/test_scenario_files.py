@@ -42,7 +42,7 @@ def test_a_ready_scenario_is_downloaded_spoilt_mended_and_started(new_page, sign
         path.write_text(json.dumps(scenario))
         page.goto(reverse("battles:index"))
         page.get_by_label("Scenario file").set_input_files(path)
-        page.get_by_role("form", name="Import a scenario").get_by_role("button").click()
+        page.get_by_role("button", name="Open", exact=True).click()
 
     import_with(99)
     expect(page.locator("body")).to_contain_text("sides.b.platoons[0].rating: it must be at most 30.")
