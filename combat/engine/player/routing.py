@@ -113,8 +113,13 @@ class _Driver(NamedTuple):
         return move_plans.plan(self.state, self.unit, self.order, path)
 
     def to(self, place: Point, ways: Ways | None) -> Path | None:
-        """The cheapest that is legal."""
-        paths = [[place], *(ways.within_a_move(place) if ways else ())]
+        """Straight there if it can, or else the cheapest way that is legal.
+
+        Points that are saved cannot be kept, and a detour would leave it facing some other way.
+        """
+        if not self._plan([place]).problem:
+            return (place,)
+        paths = ways.within_a_move(place) if ways else []
         costs = {
             tuple(path): plan.used + CORNER_COST * len(path)
             for path in paths

@@ -100,12 +100,14 @@ def mover(state: State, unit_id: str, order: Move) -> terrain.Mover:
     left = 1 - unit.movement_used - popping
     # A grav vehicle pays by its speed. The search takes that of a full move, which is never too little.
     per_step = movement.turning_cost(90, grav_kph=max(speeds) * share * left if sheet.grav else 0)
+    astern = 180 * (order.gait == "reverse")
     return terrain.Mover(
         geometry.place(unit),
-        unit.facing + 180 * (order.gait == "reverse"),
+        unit.facing + astern,
         tuple(1 / share / movement.movement_points(kph) if kph else math.inf for kph in speeds),
         0 if sheet.on_foot or order.gait == "side_vector" else per_step * share,
         left,
+        None if order.facing is None else order.facing + astern,
     )
 
 

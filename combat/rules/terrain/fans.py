@@ -39,6 +39,8 @@ class Mover(NamedTuple):
     # Each 45° after the first costs as much as so many centimetres.
     turning_cm: float
     left: float = 1
+    # The heading that it must turn to at the end, if any.
+    last_heading: float | None = None
 
 
 class Places(NamedTuple):
@@ -67,7 +69,7 @@ def signed(degrees: Floats) -> Floats:
     return 180 - (180 - degrees) % 360
 
 
-def _steps_paid(degrees: Floats) -> Floats:
+def steps_paid(degrees: Floats) -> Floats:
     return np.maximum(np.ceil(np.minimum(np.abs(degrees), 180) / FREE_TURN_DEGREES - 1e-7) - 1, 0)
 
 
@@ -92,12 +94,14 @@ class Fans:
         self._pixel = 1.0 if self.grid else radius / _PIXELS
         x, y = (np.indices(self._shape(self._pixel)) + 0.5) * self._pixel + self.origin[:, None, None]
         self._paces = paces_at(terrain, mover.paces, x, y)
-        # The least that it costs to get into each cell.
+        # The least that it costs to end in each cell, and only to get there.
         self.costs = np.full(self._shape(self.cell), np.inf)
+        self._arrivals = self.costs.flatten()
         first = (mover.start, 0.0, mover.heading, np.inf, 0.0, -1)
         # On the grid, `squares` has a way to every square that has one, the cheapest last.
         self.corners = self.squares = Places(*(np.array([each]) for each in first))
-        self.costs.flat[self._keys(self.corners.xy, self.cell)] = 0
+        here = self._keys(self.corners.xy, self.cell)
+        self.costs.flat[here] = self._arrivals[here] = 0
         self._spread()
 
     def path_to(self, places: Places, row: int) -> list[Point]:
@@ -120,8 +124,8 @@ class Fans:
 
     def turning_cm(self, at: Places, turns: Floats) -> Floats:
         """For a row of turns at each place. One that comes soon after another counts with it."""
-        alone, before = _steps_paid(turns), at.turn[:, None]
-        together = np.maximum(alone, _steps_paid(before + turns) - _steps_paid(before))
+        alone, before = steps_paid(turns), at.turn[:, None]
+        together = np.maximum(alone, steps_paid(before + turns) - steps_paid(before))
         return np.where(at.run[:, None] <= _ONE_TURN_CM, together, alone) * self.mover.turning_cm
 
     def _shape(self, size: float) -> tuple[int, int]:
@@ -138,7 +142,8 @@ class Fans:
         for _ in range(_MOST_LEGS):
             found = self._runs_from(begun)
             cells = self._keys(found.xy, self.cell)
-            cheapest = _cheapest_of_each(cells, found.cost, self.costs.ravel(), 0)
+            np.minimum.at(self._arrivals, cells, found.cost)
+            cheapest = _cheapest_of_each(cells, self._to_end_at(found), self.costs.ravel(), 0)
             if self.grid:
                 self.squares = self.squares.joined(found.only(cheapest))
                 found = found.only(self._promising(found, tried))
@@ -151,11 +156,18 @@ class Fans:
                 return
             begun, self.corners = len(self.corners.cost), self.corners.joined(found)
 
+    def _to_end_at(self, found: Places) -> Floats:
+        if self.mover.last_heading is None:
+            return found.cost
+        turning = self.turning_cm(found, signed(self.mover.last_heading - found.heading)[:, None])[:, 0]
+        costs = found.cost + turning * self.pace_at(found.xy)
+        return np.where(costs <= self.mover.left + 1e-7, costs, np.inf)
+
     def _promising(self, found: Places, tried: Floats) -> Indexes:
         quickest = min(self.mover.paces)
         # A dearer way to a place may face the better way.
         tolerance = (self.mover.turning_cm if self.grid else self.cell) * quickest + _SLACK
-        rows = np.flatnonzero(found.cost <= self.costs.take(self._keys(found.xy, self.cell)) + tolerance)
+        rows = np.flatnonzero(found.cost <= self._arrivals.take(self._keys(found.xy, self.cell)) + tolerance)
         found = found.only(rows)
         kinds = np.searchsorted(np.unique(self.mover.paces), self.pace_at(found.xy))
         keys = self._keys(found.xy, self._block) * len(GOINGS) + kinds

@@ -9,7 +9,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from combat.rules.terrain import geometry
-from combat.rules.terrain.fans import Fans, Mover, headings, signed
+from combat.rules.terrain.fans import Fans, Mover, headings, signed, steps_paid
 from combat.rules.terrain.geometry import Point
 from combat.rules.terrain.ground import Terrain
 from combat.rules.terrain.obstacles import Floats
@@ -28,6 +28,7 @@ class Ways:
 
     def __init__(self, terrain: Terrain, mover: Mover) -> None:
         self._terrain, self._mover, self._fans = terrain, mover, Fans(terrain, mover)
+        self._slowest = max(filter(math.isfinite, mover.paces))
         self._barrier = terrain.barrier(impassable_at(mover.paces))
 
     @cached_property
@@ -59,6 +60,10 @@ class Ways:
         if math.dist(self._mover.start, goal) > fans.radius:
             return []
         costs = self._by_way_of_corners([goal])
+        if (last := self._mover.last_heading) is not None:
+            turns = signed(last - headings(np.subtract(goal, fans.corners.xy)))
+            pace = min(float(fans.pace_at(np.array(goal))), self._slowest)
+            costs += (steps_paid(turns) * self._mover.turning_cm * pace)[:, None]
         costs[costs > self._mover.left * 1.1] = np.inf
         return self._best(costs, [[goal]])
 
@@ -103,8 +108,7 @@ class Ways:
         if outside.any():
             x, y = np.minimum(samples[outside], np.subtract(self._squares.shape, 1)).astype(int).T
             # A square is too coarse to tell a bridge from its river, so barriers are left to `_best`.
-            slowest = max(filter(math.isfinite, self._mover.paces))
-            paces[outside] = np.minimum(self._squares.pace[x, y], slowest)
+            paces[outside] = np.minimum(self._squares.pace[x, y], self._slowest)
         turning = fans.turning_cm(corners, signed(headings(runs) - corners.heading[:, None]))
         lengths = np.maximum(np.hypot(runs[..., 0], runs[..., 1]), 1e-9)
         costs: Floats = lengths * paces.mean(axis=-1) + np.maximum(turning, 1e-9) * paces[..., 0]

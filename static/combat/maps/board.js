@@ -143,7 +143,7 @@ export class Board {
     const seen = this.#seenMiddle();
     const next = seen.map((value, axis) => clamp(value, middle[axis] - slack[axis], middle[axis] + slack[axis]));
     if (scale !== this.cmPerPx) this.#look(this.#keptOnTable(middle, scale), scale);
-    else if (gap(next, seen)) this.#look(next, scale);
+    else if (gap(next, seen) && !this.#fitted) this.#look(next, scale);
   }
 
   // On a small screen the whole table is too far to tell counters apart, so this fills it with the part in use.

@@ -50,6 +50,13 @@ def test_a_road_beside_it_takes_it_further(grid):
     assert shaded(view.reach(ONE).every, goal) and not shaded(view.reach(ONE).every, (48.5, 52.5))
 
 
+@either_map
+def test_a_turn_at_the_end_comes_out_of_its_reach(grid):
+    outlines = moving(grid=grid).view("a").reach(Move(("a1",), facing=180)).every
+    # Five points to get there would leave one, and an about-turn takes three.
+    assert shaded(outlines, (50.5, 58.2)) and not shaded(outlines, (50.5, 55.5))
+
+
 def test_two_free_turns_are_found_where_one_would_be_paid_for():
     view = moving().view("a")
     # By way of north-east it is 1.1 + 4.8 cm, where one turn of 80° and 5.6 cm is 6.6 points.
@@ -125,6 +132,9 @@ def test_on_any_ground_the_shading_is_true_and_no_path_with_one_corner_does_bett
         corners = ((50.5 + east, 60.5 + south) for east, south in product((-3, -1, 0, 1, 3), (-4, -2, -1, 1)))
         plans = [view.preview_move(Move(("a1",), path=(corner, goal)))[0] for corner in corners]
         best = min((plan.used for plan in plans if not plan.problem), default=9)
-        assert best > (0.95 if short else view.preview_move(order)[0].used - 0.05), goal
+        if view.why_not(Move(("a1",), path=(goal,))):
+            assert best > (0.95 if short else view.preview_move(order)[0].used - 0.05), goal
+        else:
+            assert order.path == (goal,)
         reached += not short
     assert 2 < reached < 14
