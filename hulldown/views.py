@@ -11,8 +11,8 @@ from combat.battles.opponent.forms import FIRST_GAME
 from combat.battles.storage.store import open_battles
 from hulldown.core.access import by_link, public
 from hulldown.core.models import Job
+from hulldown.core.rulings import sections
 from hulldown.members.links import club_has_admin
-from hulldown.rulings import sections
 
 
 @public

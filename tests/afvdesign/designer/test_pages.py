@@ -12,7 +12,7 @@ from afvdesign.rules.design.examples import example
 from afvdesign.rules.design.file import read_design
 from afvdesign.rules.design.link import from_token, to_token
 from afvdesign.rules.design.summary import Magazine
-from hulldown.rulings import sections
+from hulldown.core.rulings import sections
 from tests.afvdesign.designer.strategies import fullest_design, random_designs
 
 pytestmark = pytest.mark.django_db
