@@ -9,4 +9,5 @@ urlpatterns = [
     path("odds/", include("combat.odds.urls")),
     path("units/", include("combat.rosters.pages.urls")),
     path("aids/", include("combat.aids.urls")),
+    path("", include("combat.learn.urls")),
 ]

@@ -109,3 +109,15 @@ for (const link of document.querySelectorAll(".site-header a.nav-link")) {
 document.querySelector("[data-opens-menu]")?.addEventListener("click", ({ currentTarget }) => {
   currentTarget.ariaExpanded = document.getElementById("site-menu").classList.toggle("show");
 });
+
+// The game's words explain themselves. What that takes is fetched only once somebody is using the page.
+if (document.querySelector("[data-explained]")) {
+  const terms = () => import("../combat/learn/terms.js");
+  for (const sign of ["pointerover", "keydown", "scroll"]) {
+    addEventListener(sign, () => terms().catch(() => {}), { once: true, capture: true });
+  }
+  document.addEventListener("click", async ({ target }) => {
+    if (!target.closest("[data-words]")) return;
+    (await terms().catch(() => showTrouble("The words could not be fetched. Reload the page.", "words")))?.showAll();
+  });
+}

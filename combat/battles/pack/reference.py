@@ -32,8 +32,9 @@ def front() -> list[Chart]:
     return [_turn(), *_sighting(), _movement(), _morale(), _artillery()]
 
 
-def back(options: RulesOptions) -> list[Chart]:
-    return [_exchange(options), _to_hit(options), _effect(options), _damage(options), _small_arms(options)]
+def back(options: RulesOptions, *, beside_rosters: bool = True) -> list[Chart]:
+    to_hit = _to_hit(options, beside_rosters)
+    return [_exchange(options), to_hit, _effect(options), _damage(options), _small_arms(options)]
 
 
 def _rows(*modifiers: Modifier) -> list[tuple[str, str]]:
@@ -199,7 +200,7 @@ def _added(options: RulesOptions, stance: Stance, missile_level: int = 0) -> str
     return signed(sum(each.value for each in throw.modifiers))
 
 
-def _to_hit(options: RulesOptions) -> Chart:
+def _to_hit(options: RulesOptions, beside_rosters: bool) -> Chart:
     def each(label: str, stances: list[Stance]) -> tuple[str, str]:
         return label, " / ".join(_added(options, stance) for stance in stances)
 
@@ -215,15 +216,18 @@ def _to_hit(options: RulesOptions) -> Chart:
         ),
     ]
     gear = (*gunnery.LASER_SENSORS, *gunnery.RADARS, gunnery.BATTLE_DISPLAY)
+    on_rosters = (
+        "The rosters have already added what is the firer’s own: automatic fire; a howitzer’s penalty; "
+        "its computer’s mark; "
+        + "; ".join(f"{each.reason.lower()} {signed(each.value)}" for each in gear)
+        + ". Radar is in their NOE column only: add it against any target that is flying or "
+        "popping up. A computer’s mark is divided among its targets."
+    )
     return Chart(
         "Add to the roll to hit, on 2D6",
         rows=rows,
         notes=[
-            "The rosters have already added what is the firer’s own: automatic fire; a howitzer’s penalty; "
-            "its computer’s mark; "
-            + "; ".join(f"{each.reason.lower()} {signed(each.value)}" for each in gear)
-            + ". Radar is in their NOE column only: add it against any target that is flying or "
-            "popping up. A computer’s mark is divided among its targets.",
+            *([on_rosters] if beside_rosters else []),
             *(_reading(options, key) for key in ("moved_in_view", "aiming_sensors", "natural_two")),
         ],
     )
