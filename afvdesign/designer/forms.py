@@ -104,6 +104,7 @@ class DesignForm(forms.Form):
         shells = [f"main_weapon.shells.{key}" for key in SHELLS]
         return Layout(
             self._section(
+                "hull",
                 "Hull and drive",
                 Field("name", wrapper_class="span-4"),
                 Field("tech_level", wrapper_class="span-2"),
@@ -112,12 +113,14 @@ class DesignForm(forms.Form):
                 *("suspension", "configuration", "double_power", "open_topped"),
             ),
             self._section(
+                "armor",
                 "Armor",
                 HTML('<p id="armor-readout" class="armor-readout span-6"></p>'),
                 *("armor.layers", "armor.sloping", "armor.ablative_layers", "mine_strips"),
                 *("discharger.type", "discharger.rounds", Field("reflective_paint", wrapper_class="span-6")),
             ),
             self._section(
+                "weapons",
                 "Weapons",
                 *(
                     "main_weapon.type",
@@ -131,11 +134,13 @@ class DesignForm(forms.Form):
                 self._rows("secondary_weapons", len(design.secondary_weapons)),
             ),
             self._section(
+                "electronics",
                 "Electronics",
                 Field("computer", wrapper_class="span-6"),
                 *(Field(name, template=f"{TEMPLATES}/ticks.html") for name in LISTS[:3]),
             ),
             self._section(
+                "crew",
                 "Crew and extras",
                 *("passengers", "firing_ports", Field("modifications", template=f"{TEMPLATES}/ticks.html")),
                 self._rows("extras", len(design.extras)),
@@ -144,12 +149,18 @@ class DesignForm(forms.Form):
             "credit",
         )
 
-    def _section(self, legend: str, *items: Any) -> Fieldset:
+    def _section(self, key: str, legend: str, *items: Any) -> Fieldset:
         def placed(item: Any) -> Any:
             is_stepper = isinstance(item, str) and "data-least" in self.fields[item].widget.attrs
             return Field(item, template=f"{TEMPLATES}/stepper.html") if is_stepper else item
 
-        return Fieldset(legend, Div(*map(placed, items), css_class="field-grid"), css_class="design-section")
+        compare = HTML(
+            f'<button type="button" class="btn btn-sm btn-link" data-parts="{key}" aria-haspopup="dialog" '
+            'data-needs-fresh="#design-form">Compare parts</button>'
+        )
+        return Fieldset(
+            legend, compare, Div(*map(placed, items), css_class="field-grid"), css_class="design-section"
+        )
 
     def _rows(self, key: str, count: int) -> Div:
         what, most, row_fields = ROW_KINDS[key]

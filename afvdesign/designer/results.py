@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from afvdesign.designer.values import to_values
+from afvdesign.designer.values import patch_between
 from afvdesign.rules.charts import artillery, units, weapons
 from afvdesign.rules.charts.ranges import BAND_THROWS
 from afvdesign.rules.design import Design, summary
@@ -75,7 +75,7 @@ def _notices(design: Design, problems: tuple[Problem, ...], fixes: dict[Problem,
     for problem in problems:
         found = fixes[problem]
         if id(found) not in notices:
-            buttons = [(fix, _patch(design, fix.design)) for fix in found]
+            buttons = [(fix, patch_between(design, fix.design)) for fix in found]
             notices[id(found)] = Notice([], buttons)
         notices[id(found)].messages.append(problem.message)
     return list(notices.values())
@@ -91,13 +91,6 @@ def _shares(evaluation: Evaluation, bar_grams: int) -> list[Share]:
         if lines[group]
         for grams in [sum([line.grams for line in lines[group]])]
     ]
-
-
-def _patch(before: Design, after: Design) -> str:
-    """What a fix does to the form: the keys to clear, and their new values."""
-    old = before.__dict__
-    keys = [key for key, value in after.__dict__.items() if value is not old[key] and value != old[key]]
-    return json.dumps({"keys": keys, "values": to_values(after, keys)})
 
 
 def _place_in_form(problem: Problem) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 A field's name is its path in the design file, such as "secondary_weapons.0.rounds".
 """
 
+import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -21,6 +22,13 @@ def to_values(design: Design, keys: Iterable[str] = Design.model_fields) -> Valu
         if key != "format":
             _write(values, key, getattr(design, key))
     return values
+
+
+def patch_between(before: Design, after: Design) -> str:
+    """What a fix or a part does to the form: the keys to clear, and their new values."""
+    old = before.__dict__
+    keys = [key for key, value in after.__dict__.items() if value is not old[key] and value != old[key]]
+    return json.dumps({"keys": keys, "values": to_values(after, keys)})
 
 
 def _write(values: Values, name: str, value: Any) -> None:

@@ -60,7 +60,7 @@ def index(request: HttpRequest) -> HttpResponse:
     try:
         design = from_token(request.GET["d"]) if "d" in request.GET else blank()
     except FileRefused as refusal:
-        return _refused(request, "This link cannot be opened", refusal)
+        return refused(request, "This link cannot be opened", refusal)
     fit = request.GET.get("fit") == "1"
     evaluation = evaluate_fitted(design) if fit else evaluate(design)
     design = evaluation.design
@@ -125,7 +125,7 @@ def open_file(request: HttpRequest) -> HttpResponseBase:
             return render(
                 request, "afvdesign/designer/refused.html#refusal", {"refusal": refusal}, status=422
             )
-        return _refused(request, "This file cannot be opened", refusal)
+        return refused(request, "This file cannot be opened", refusal)
     return HttpResponseClientRedirect(address) if from_page else redirect(address)
 
 
@@ -138,7 +138,7 @@ def _linked_design(
         try:
             design = from_token(request.GET.get("d", ""))
         except FileRefused as refusal:
-            return _refused(request, "This link cannot be opened", refusal)
+            return refused(request, "This link cannot be opened", refusal)
         source = opened_revision(request, request.GET.get("vehicle"), request.GET.get("revision"))
         return view(request, with_credit(design, source.vehicle) if source else design)
 
@@ -179,7 +179,7 @@ def _way_back(request: HttpRequest) -> str:
     return f"{reverse('designer:index')}?{request.GET.urlencode()}"
 
 
-def _refused(request: HttpRequest, heading: str, refusal: FileRefused) -> HttpResponse:
+def refused(request: HttpRequest, heading: str, refusal: FileRefused) -> HttpResponse:
     return render(
         request, "afvdesign/designer/refused.html", {"heading": heading, "refusal": refusal}, status=400
     )

@@ -58,7 +58,8 @@ def _speeds() -> Iterator[Chart]:
 def _ranges() -> Iterator[Chart]:
     def cell(band: ranges.Band) -> str:
         burst = f" ({signed(band.auto_fire_dm)})" if band.auto_fire_dm else ""
-        return f"{format_distance(band.max_m)}: {band.penetration or 'any'}{burst}"
+        limit = format_distance(band.max_m).replace(" ", "\N{NO-BREAK SPACE}")
+        return f"{limit}: {band.penetration or 'any'}{burst}"
 
     names = {str(key): each.name for key, each in weapons.SECONDARY_WEAPONS.items()}
     names |= {str(key): each.name for key, each in weapons.MAIN_WEAPONS.items()}

@@ -29,7 +29,13 @@ FIRST_TECH_LEVEL: dict[Role, int] = dict.fromkeys(ROLES, charts.MIN_TECH_LEVEL) 
 
 Fields = dict[str, Any]
 _MACHINEGUN = {"type": "light_machinegun", "mount": "roof", "rounds": 1_000}
-_ROUNDS = {"light_turret_gun": 60, "chain_gun": 10, "light_machinegun": 4_000, "autocannon": 1_000}
+_ROUNDS = {
+    "light_turret_gun": 60,
+    "chain_gun": 10,
+    "light_machinegun": 4_000,
+    "autocannon": 1_000,
+    "vrf_gauss_gun": 10_000,
+}
 
 # The weapon that each role carries from each TL on.
 _WEAPONS: dict[Role, dict[int, MainWeaponId]] = {
@@ -72,6 +78,10 @@ def starter(role: Role, tech_level: int) -> Design:
     return design
 
 
+def usual_rounds(weapon: MainWeaponId) -> int:
+    return _ROUNDS.get(weapon, 40) if MAIN_WEAPONS[weapon].ammunition else 0
+
+
 def _at(tech_level: int, choices: dict[int, Any]) -> Any:
     return choices[max(level for level in choices if level <= tech_level)]
 
@@ -90,8 +100,7 @@ def _common(role: Role, tech_level: int) -> Fields:
     }
     if role in _WEAPONS:
         key = _at(tech_level, _WEAPONS[role])
-        rounds = _ROUNDS.get(key, 40) if MAIN_WEAPONS[key].ammunition else 0
-        fields["main_weapon"] = {"type": key, "rounds": rounds, "count": 4 if role == "aa" else 1}
+        fields["main_weapon"] = {"type": key, "rounds": usual_rounds(key), "count": 4 if role == "aa" else 1}
     return fields
 
 

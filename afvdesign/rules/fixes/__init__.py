@@ -55,7 +55,7 @@ def find_fixes(evaluation: Evaluation, *, fit: bool = False) -> dict[Problem, li
             left = after.problems + after.warnings
             if not any(problem.is_same_as(other) for problem in problems for other in left):
                 yield Fix(
-                    label, _effect(evaluation, after, label), after.design, _newly_broken(evaluation, after)
+                    label, _effect(evaluation, after, label), after.design, newly_broken(evaluation, after)
                 )
 
     late = [problem for problem in evaluation.problems if problem.code == "tech_level"]
@@ -97,7 +97,7 @@ def _effect(before: Evaluation, after: Evaluation, label: str) -> str:
     return ", ".join(effects)
 
 
-def _newly_broken(before: Evaluation, after: Evaluation) -> tuple[str, ...]:
+def newly_broken(before: Evaluation, after: Evaluation) -> tuple[str, ...]:
     # Removing a secondary weapon renumbers the rest, so a problem is also known by its message.
     return tuple(
         problem.message

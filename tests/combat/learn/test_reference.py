@@ -96,7 +96,8 @@ def test_each_chart_and_each_ruling_on_design_or_battle_is_under_one_rule():
     ],
 )
 def test_the_charts_agree_with_the_article(title, row):
-    assert row in charts_by_title()[title].rows
+    rows = charts_by_title()[title].rows
+    assert [*map(str, row)] in [[" ".join(str(cell).split()) for cell in each] for each in rows]
 
 
 @pytest.mark.django_db

@@ -1,0 +1,81 @@
+"""A first tank in four choices. The hull follows the parts, and only what keeps it legal is offered."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from afvdesign.rules import charts
+from afvdesign.rules.charts.ids import MainWeaponId
+from afvdesign.rules.design import Design, new_design
+from combat.learn import effects, parts
+from combat.learn.offers import Offer, Workbench
+
+_GUNS: tuple[MainWeaponId, ...] = (
+    "medium_turret_gun",
+    "hvap_smoothbore",
+    "missile_launcher",
+    "laser_autocannon",
+)
+_ARMORS = (("Light", 2, "none"), ("Medium", 3, "advanced"), ("Heavy", 5, "very_advanced"))
+
+
+class Step(NamedTuple):
+    title: str
+    advice: str
+    candidates: Callable[[Workbench], list[Offer]]
+
+    def offers(self, bench: Workbench) -> list[Offer]:
+        return [offer for offer in self.candidates(bench) if offer.after.legal]
+
+
+def bare_hull() -> Design:
+    return new_design(
+        name="My first tank",
+        tech_level=9,
+        tons=charts.MIN_TONS,
+        suspension="tracks",
+        sensors=["passive_ir"],
+        communications=["medium_radio"],
+    )
+
+
+def _guns(bench: Workbench) -> list[Offer]:
+    return [parts.main_weapon(bench, key) for key in _GUNS]
+
+
+def _armors(bench: Workbench) -> list[Offer]:
+    return [
+        bench.offer(
+            f"{name}: {layers} layers{', sloped' * (sloping != 'none')}",
+            effects.of_armor,
+            armor={"layers": layers, "sloping": sloping},
+        )
+        for name, layers, sloping in _ARMORS
+    ]
+
+
+STEPS = (
+    Step(
+        "Choose a gun",
+        "A hit does harm when its penetration is near the target’s armor, or above it. A heavy tank of this "
+        "time has about 55 in front and 27 on the side. More shots mean more chances to hit.",
+        _guns,
+    ),
+    Step(
+        "Help it aim",
+        "On two dice, a shot needs 5 at short range and 8 or 10 farther out. A computer adds to the roll. "
+        "It is often the dearest thing aboard.",
+        parts.computers,
+    ),
+    Step(
+        "Choose how it moves",
+        "Speed gets you to cover, and round the enemy’s side. But a faster drive may take more of the hull, "
+        "and leave less for armor.",
+        parts.drives,
+    ),
+    Step(
+        "Give it armor",
+        "Armor is a share of the whole weight, so thick armor needs a much bigger hull, and a bigger hull is "
+        "slower. The side always has half as much as the front.",
+        _armors,
+    ),
+)
