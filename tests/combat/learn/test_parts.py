@@ -21,7 +21,7 @@ def offer_of(design, section, name, fit=False):
     ("section", "name", "weight", "price", "effect"),
     [
         # 8% of 20 t, at Cr12,000 a ton. Three layers of 8; 12 + 15 - 24 is 3, which does nothing.
-        ("armor", "One more layer", "+1.6 t", "+Cr19,200", "side 12, rear 6. The front stops every shot of penetration 15"),
+        ("armor", "One more layer", "+1.6 t", "+Cr19,200", "stops every shot of penetration 15"),
         # 2.5 t, 40 rounds of 20 kg and two seats. Cr20,000, and Cr100 a round.
         ("weapons", "Heavy turret gun", "+4.3 t", "+Cr24,000", "40 within 1 km, 35 within 2 km"),
         # 15% + 6% in place of 20% + 8%. Cr3,000 + Cr120,000 in place of Cr6,000 + Cr160,000.
