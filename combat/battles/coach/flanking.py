@@ -3,7 +3,7 @@
 from functools import cache
 
 from afvdesign.rules.design.examples import example
-from combat.battles.coach import ground, tips
+from combat.battles.coach import ground, tips, turrets
 from combat.battles.coach.tips import Tip
 from combat.engine.commands import Fire
 from combat.engine.model.forces import Forces, sheet_from_design
@@ -47,7 +47,7 @@ def setup() -> Setup:
         ground.area(Kind.WATER, "Toll Pond", (3, 10), 2.2, 3),
         ground.area(Kind.WOODS, "Gate Wood", (23.3, 17), 2.2, 3.5),
     )
-    return forces.setup("", "Red", "Blue", map=table, open_sheets=True, turn_limit=6)
+    return forces.setup("", "Red", "Blue", map=table, open_sheets=True, everyone_sees=True, turn_limit=6)
 
 
 def tip(view: View) -> Tip:
@@ -57,9 +57,7 @@ def tip(view: View) -> Tip:
     if firers := [unit for unit in tips.own(view) if unit.may_fire]:
         return _fire(view, max(firers, key=lambda unit: _is_on_a_flank(view, unit)))
     if activity == "track":
-        return Tip(
-            "It has thrown a track and has no turret, so it cannot turn to face you. Tap *End tracking*."
-        )
+        return turrets.tracking(view, _POST)
     return Tip("No tank has a shot to take in this phase. Tap *End firing*.")
 
 
@@ -75,9 +73,12 @@ def _move(view: View) -> Tip:
             "An assault gun blocks the road. Armor is thickest in front, and its light gun cannot pierce "
             "yours there. Stay facing it and trade shots: tap *End movement*."
         )
+    if turn := turrets.turn_towards(view, _POST):
+        return turn
     if all(_is_on_a_flank(view, unit) for unit in troop):
-        return Tip(
-            "You are on its flank, where its armor is thin and its gun cannot point. Tap *End movement*."
+        return turrets.drive_towards(view, _POST) or Tip(
+            "You are on its flank, where its armor is thin. It has lost a track and has no turret, so it "
+            "cannot turn to face you. Tap *End movement*."
         )
     if len(movers) < len(troop) and not all(
         unit.state.harm.immobilized for unit in troop if unit not in movers

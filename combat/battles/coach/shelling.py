@@ -16,8 +16,9 @@ from combat.rules.options import RulesOptions
 from combat.rules.terrain.maps import Kind
 
 _CARRIER, _SQUAD, _GARRISON, _SENTRIES, _BATTERY = "a1", "a2", "b1", "b2", "battery-1"
-_PIT, _POST = (7.0, 3.0), (27.0, 6.0)
-_DROP = (27.0, 11.0)
+_PIT, _POST = (8.0, 8.0), (27.0, 11.0)
+_GUNS, _SHELLS = 6, 20
+_DROP = (27.0, 16.0)
 
 
 @cache
@@ -27,36 +28,36 @@ def setup() -> Setup:
         "Mule carrier", 6, "tracks", configuration="non_turreted", armor={"layers": 2}, passengers=9
     )
     carrier = forces.unit(
-        forces.formation("a", "Carrier", rating=11), halftrack, "Mule", position=(27, 23), facing=0
+        forces.formation("a", "Carrier", rating=11), halftrack, "Mule", position=(27, 28), facing=0
     )
     squad = infantry_unit("Rifle squad", 6, 9)
     forces.unit(forces.formation("a", "Rifles", rating=11), squad, "Squad", carrier=carrier)
     observers = infantry_unit("Forward observers", 6, 2)
     lookout = forces.unit(
-        forces.formation("a", "Observers", rating=11), observers, "Lookout", position=(7, 24)
+        forces.formation("a", "Observers", rating=11), observers, "Lookout", position=(8, 29)
     )
     # Unlike a gun, so many men outlast the ranging rounds.
     defenders = infantry_unit("Rifle squad", 6, 9, kph=0)
-    forces.unit(forces.formation("b", "Quarry", rating=12), defenders, "Garrison", position=_PIT, facing=180)
+    forces.unit(forces.formation("b", "Quarry", rating=11), defenders, "Garrison", position=_PIT, facing=180)
     sentries = infantry_unit("Sentries", 6, 2, kph=0)
     forces.unit(
         forces.formation("b", "Road Post", rating=6), sentries, "Sentries", position=_POST, facing=180
     )
-    howitzer = towed_gun(standard_gun("medium_howitzer", 6), 6, {"high_explosive": 20})
+    howitzer = towed_gun(standard_gun("medium_howitzer", 6), 6, {"high_explosive": _SHELLS})
     artillery = ArtillerySetup(
-        (OffTableBattery(_BATTERY, "Howitzers", "a", howitzer, 4),), (Observer(lookout, _BATTERY, 9),)
+        (OffTableBattery(_BATTERY, "Howitzers", "a", howitzer, _GUNS),), (Observer(lookout, _BATTERY, 9),)
     )
     table = ground.table(
         "Quarry Road",
         32,
-        28,
-        ground.road((27, 28), (27, 18), (27, 9), (27, 0)),
-        ground.area(Kind.HILL, "Spy Hill", (7, 24), 4, 3),
-        ground.area(Kind.WOODS, "Quarry Wood", (18, 11), 3.5, 8),
+        33,
+        ground.road((27, 33), (27, 18), (27, 9), (27, 0)),
+        ground.area(Kind.HILL, "Spy Hill", (8, 29), 4, 3),
+        ground.area(Kind.WOODS, "Quarry Wood", (20, 14), 2.8, 9),
     )
     options = RulesOptions(small_arms="dice")
     return forces.setup(
-        "", "Red", "Blue", map=table, artillery=artillery, options=options, everyone_sees=True, turn_limit=6
+        "", "Red", "Blue", map=table, artillery=artillery, options=options, everyone_sees=True, turn_limit=7
     )
 
 
@@ -86,9 +87,9 @@ def _move(view: View) -> Tip:
     mark = tips.next_mark([mover], [_DROP])
     if mark and mover.may_move:
         why = (
-            "Sentries hold the top of the road. Your squad rides in a carrier, whose armor stops bullets."
+            "Sentries hold the road ahead. Your squad rides in a carrier, whose armor stops bullets."
             if mover is carrier
-            else "On foot your squad makes only 100 m a turn, and the sentries are at the top of the road."
+            else "On foot your squad makes only 100 m a turn, and the sentries are up the road."
         )
         return Tip(f"{why} {tips.how_to_move(view, mover)}", mark)
     if not mark and carrier.may_move and (offer := view.offer("disembark", _CARRIER)) and offer.order:
@@ -103,7 +104,8 @@ def _artillery(view: View) -> Tip:
         offer = view.offer(kind, _BATTERY)
         return bool(offer and offer.order)
 
-    mission = view.batteries[0].mission
+    (battery,) = view.batteries
+    mission = battery.mission
     if mission and mission.mission.error.metres and can("adjust_fire"):
         return Tip(
             f"The ranging round fell {mission.mission.error.words()}. Your observer walks the next one "
@@ -123,9 +125,13 @@ def _artillery(view: View) -> Tip:
         return Tip("A fire mission takes one step a turn. Tap *End artillery*.")
     targets = (key for key in (_GARRISON, _SENTRIES) if tips.in_sight(view, key))
     if target := next((key for key in targets if not view.why_not(CallFire(_BATTERY, target=key))), None):
+        why = (
+            "The last mission is over, and the enemy is still there. A new one starts with a ranging round."
+            if battery.shells.get("high_explosive", 0) < _GUNS * _SHELLS
+            else "Your howitzers, off the map, fire at what Lookout sees. First comes one ranging round."
+        )
         return Tip(
-            "Your howitzers, off the map, fire at what Lookout sees. First comes one ranging round. "
-            f"Tap *Call fire*, *{tips.RING}*, then *Call fire*.",
+            f"{why} Tap *Call fire*, *{tips.RING}*, then *Call fire*.",
             view.units[target].state.position,
         )
-    return Tip("Your guns need a target that Lookout sees, and have none for now. Tap *End artillery*.")
+    return Tip("Your guns can start no mission now. Each needs a target that Lookout sees. Tap *End artillery*.")

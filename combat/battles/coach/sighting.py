@@ -3,7 +3,7 @@
 from functools import cache
 
 from afvdesign.rules.design.examples import example
-from combat.battles.coach import ground, tips
+from combat.battles.coach import ground, tips, turrets
 from combat.battles.coach.tips import Tip
 from combat.engine.commands import Fire
 from combat.engine.model.forces import Forces, sheet_from_design
@@ -15,7 +15,7 @@ from combat.engine.scenarios.ready import sheet_of
 from combat.rules.terrain.maps import Kind
 
 _CAR, _HIDEOUT = "b1", (20.0, 5.0)
-_COURSE = ((5.0, 10.0), (9.0, 4.5), (15.0, 4.0))
+_COURSE = ((5.0, 10.0), (10.5, 4.2), (15.5, 4.0))
 
 
 @cache
@@ -46,10 +46,7 @@ def tip(view: View) -> Tip:
     if firer := next((unit for unit in tips.own(view) if unit.may_fire), None):
         return _fire(view, firer)
     if activity == "track":
-        return Tip(
-            "This is tracking: after the enemy’s move you may turn your turrets, and then everybody looks "
-            "again. Yours can stay as they are, so tap *End tracking*."
-        )
+        return turrets.tracking(view, _HIDEOUT)
     return Tip("No tank has a shot to take in this phase. Tap *End firing*.")
 
 
@@ -57,6 +54,9 @@ def _move(view: View, car: UnitView | None) -> Tip:
     troop = tips.own(view)
     movers = [unit for unit in troop if unit.may_move]
     mark = tips.next_mark(movers, _COURSE) if movers else None
+    is_round_the_hill = tips.next_mark(troop, _COURSE) in (_COURSE[-1], None)
+    if (car or is_round_the_hill) and (turn := turrets.turn_towards(view, _HIDEOUT)):
+        return turn
     if movers and len(movers) < len(troop):
         return Tip("One tank has moved. You may move the other the same way; when done, tap *End movement*.")
     if not movers:
@@ -64,6 +64,8 @@ def _move(view: View, car: UnitView | None) -> Tip:
             "Each unit moves once a turn. Crews look for the enemy afterwards, and fire comes after that: "
             "tap *End movement*."
         )
+    if (car or mark is None) and (drive := turrets.drive_towards(view, _HIDEOUT)):
+        return drive
     if car:
         return Tip(
             "Your crews have sighted the car, so there is no need to go closer. Tap *End movement*, "
@@ -90,5 +92,5 @@ def _fire(view: View, firer: UnitView) -> Tip:
     shot = view.preview_fire(Fire(firer.id, _CAR))
     return Tip(
         f"Sighted! At {shot.range_m:,} m each shot hits on {shot.needs.lowest} or more with two dice, and a "
-        f"tank fires up to {shot.shots} a phase. {tips.how_to_fire(view, firer)}"
+        f"tank fires {shot.shots} shots a phase. {tips.how_to_fire(view, firer)}"
     )

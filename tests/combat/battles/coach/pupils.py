@@ -7,10 +7,11 @@ from combat.balance.playout import computer
 from combat.battles.coach.lessons import coach
 from combat.battles.coach.tips import RING
 from combat.engine.actions.play import APP, CHOICES
-from combat.engine.commands import Begin, CallFire, EndPhase, Fire, Move
+from combat.engine.commands import Begin, CallFire, EndPhase, Fire, Move, Traverse
 from combat.engine.dice import SeededDice
 from combat.engine.log.decide import carried_out, initial_state
 from combat.engine.model.basics import Refused
+from combat.engine.player.menus import HEADINGS
 from combat.engine.player.view import view
 from combat.engine.queries.readiness import acting
 
@@ -29,6 +30,10 @@ def obedient(seen, tip, _):
     units = [unit for unit in seen.units.values() if unit.platoon and seen.name_of(unit.platoon) == taps[0]]
     if taps[1:] == [RING, "Move"]:
         return [going(seen, [unit for unit in units if unit.may_move], tip.mark)]
+    if taps[-1] == "Turn":
+        own = [unit for unit in seen.units.values() if unit.side == "a" and unit.state.active]
+        ids = tuple(unit.id for unit in own if "Whole platoon" in taps or unit.state.position == tip.mark)
+        return [Traverse(ids, turret=next(key for key, label in HEADINGS.items() if label == taps[-2]))]
     if taps[-1].startswith("Resolve"):
         return [Fire(unit.id, seen.targets(unit.id)[0]) for unit in units if unit.may_fire]
     if taps[-1] == "Call fire":
