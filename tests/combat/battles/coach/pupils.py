@@ -63,9 +63,8 @@ def wayward(seen, tip, chance):
     subject = chance.choice(
         [*(key for key in seen.units if key[0] == "a"), *(each.id for each in seen.batteries)]
     )
-    return [
-        chance.choice([EndPhase(), *(each.order for each in seen.offers(subject).values() if each.order)])
-    ]
+    offered = (each.order for each in seen.offers(subject).values() if each.order)
+    return [chance.choice([EndPhase(), *(order for order in offered if not seen.why_not(order))])]
 
 
 def sit_through(lesson, seed, pupil):
