@@ -58,7 +58,11 @@ def tip(view: View) -> Tip:
         return _fire(view, max(firers, key=lambda unit: _is_on_a_flank(view, unit)))
     if activity == "track":
         return turrets.tracking(view, _POST)
-    return Tip("No tank has a shot to take in this phase. Tap *End firing*.")
+    if view.turn == 1 and any(unit.state.attacked_with for unit in tips.own(view)):
+        return Tip(
+            "It is still there. Hitting is not enough: a shell has to beat the armor. Tap *End firing*."
+        )
+    return Tip("No tank has a shot left in this phase. Tap *End firing*.")
 
 
 def _is_on_a_flank(view: View, unit: UnitView) -> bool:
@@ -71,7 +75,7 @@ def _move(view: View) -> Tip:
     if view.turn == 1 and len(movers) == len(troop):
         return Tip(
             "An assault gun blocks the road. Armor is thickest in front, and its light gun cannot pierce "
-            "yours there. Stay facing it and trade shots: tap *End movement*."
+            "yours there. Stay facing it, and test its armor: tap *End movement*."
         )
     if turn := turrets.turn_towards(view, _POST):
         return turn
@@ -105,10 +109,12 @@ def _fire(view: View, firer: UnitView) -> Tip:
     odds = f"penetration {band.penetration} against {shot.aspect} armor {profile.armor.at(shot.aspect)}"
     how = tips.how_to_fire(view, firer)
     if shot.aspect in _WEAK:
-        return Tip(f"Now {firer.label} has {odds}. The difference is added to each hit’s damage roll. {how}")
+        return Tip(
+            f"{firer.label} now has {odds}. The difference is added to each hit’s roll for effect. {how}"
+        )
     if view.turn == 1:
         return Tip(
-            f"First fire goes to the higher efficiency rating (ER), with +2 in your own phase: your "
-            f"{_OWN_RATING} beats its {_ENEMY_RATING}. Try your {odds}. {how}"
+            f"First fire goes to the better crew: efficiency rating {_OWN_RATING} (+2 in your phase) beats "
+            f"{_ENEMY_RATING}. Try {odds}. {how}"
         )
     return Tip(f"You have only {odds}, so save your rounds for its side. Tap *End firing*.")

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from combat.battles.coach import flanking, shelling, sighting
 from combat.battles.coach.tips import PLAYER, Tip
-from combat.battles.opponent.idle import has_nothing_to_decide
 from combat.engine.model.setup import Setup
 from combat.engine.player.view import View
+
+WAITING = Tip("The sides take turns to move and to fire. Wait for the computer.")
 
 
 class Lesson(NamedTuple):
@@ -71,10 +72,8 @@ def coach(lesson: Lesson, view: View) -> Tip:
         return Tip(f"{_verdict(view)} {lesson.moral}")
     if view.prompt:
         return Tip("The battle has stopped for a choice of yours. Answer it to go on.")
-    if view.waiting or view.role not in view.acting or has_nothing_to_decide(view):
-        return Tip(
-            "The sides take turns to move and to fire. Phases with nothing for you to do pass by themselves."
-        )
+    if view.waiting or view.role not in view.acting:
+        return WAITING
     return lesson.tip(view)
 
 

@@ -74,7 +74,11 @@ def tip(view: View) -> Tip:
             "Rifles cannot harm armor, but against men within 500 m every one counts. "
             "Tap *Squad: small arms*, then *Fire small arms*."
         )
-    return Tip("Your riflemen have no shot at the sentries now. Tap *End firing*.")
+    if tips.is_beaten(view, _SENTRIES):
+        return Tip("The sentries are out of the fight. Your guns come next: tap *End firing*.")
+    return Tip(
+        "Infantry fires once a phase, and your squad has no shot at the sentries now. Tap *End firing*."
+    )
 
 
 def _move(view: View) -> Tip:
@@ -131,7 +135,9 @@ def _artillery(view: View) -> Tip:
             else "Your howitzers, off the map, fire at what Lookout sees. First comes one ranging round."
         )
         return Tip(
-            f"{why} Tap *Call fire*, *{tips.RING}*, then *Call fire*.",
+            f"{why} Tap *Call fire*, *{tips.MARK}*, then *Call fire*.",
             view.units[target].state.position,
         )
-    return Tip("Your guns can start no mission now. Each needs a target that Lookout sees. Tap *End artillery*.")
+    return Tip(
+        "Your guns can start no mission now. Each needs a target that Lookout sees. Tap *End artillery*."
+    )

@@ -47,7 +47,7 @@ def tip(view: View) -> Tip:
         return _fire(view, firer)
     if activity == "track":
         return turrets.tracking(view, _HIDEOUT)
-    return Tip("No tank has a shot to take in this phase. Tap *End firing*.")
+    return Tip("No tank has a shot left in this phase. Tap *End firing*.")
 
 
 def _move(view: View, car: UnitView | None) -> Tip:
@@ -77,8 +77,8 @@ def _move(view: View, car: UnitView | None) -> Tip:
             "this close. Crews try again every turn, so tap *End movement*."
         )
     if mark == _COURSE[0]:
-        why = "An enemy radio car has broken down in Crow Wood, but Barrow Hill blocks your line of sight."
-        why += " Roads are quickest."
+        why = "A radio car is stuck in Crow Wood, but the hill blocks your line of sight."
+        why += " Take the road: it is quickest."
     elif mark == _COURSE[1]:
         why = (
             "An enemy is not on your map until a crew sights it. Round the hill, you can look into the wood."

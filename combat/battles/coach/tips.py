@@ -10,13 +10,13 @@ from combat.engine.queries.geometry import place
 from combat.rules import terrain
 
 PLAYER: Side = "a"
-RING = "the red ring"
+MARK = "the mark"
 # Any unit of a platoon that was sent to a mark ends about this close to it.
 _THERE_CM = 2.5
 
 
 class Tip(NamedTuple):
-    # Whatever is to be tapped stands between asterisks, in order: a button's label, or `RING`.
+    # Whatever is to be tapped stands between asterisks, in order: a button's label, or `MARK`.
     text: str
     mark: Point | None = None
 
@@ -51,7 +51,7 @@ def next_mark(units: Sequence[UnitView], course: Sequence[Point]) -> Point | Non
 
 
 def how_to_move(view: View, unit: UnitView) -> str:
-    return f"Tap *{platoon_of(view, unit)}*, *{RING}*, then *Move*."
+    return f"Tap *{platoon_of(view, unit)}*, *{MARK}*, then *Move*."
 
 
 def how_to_fire(view: View, unit: UnitView) -> str:

@@ -31,7 +31,7 @@ def turn_towards(view: View, spot: Point) -> Tip | None:
         for heading in sorted(HEADINGS, key=lambda each: terrain.angle_between(each, wanted)):
             bears = all(in_search_arc(_off_the_bow(unit, spot), heading) for unit in units)
             if bears and not view.why_not(Traverse(ids, turret=heading)):
-                whom = f"*{tips.RING}*" + ", then *Whole platoon*" * (len(units) > 1)
+                whom = f"*{tips.MARK}*" + ", then *Whole platoon*" * (len(units) > 1)
                 how = f"Tap {whom}, set Turret to *{HEADINGS[heading]}*, and tap *Turn*."
                 return Tip(f"{_WHY} {how}", place(units[0].state))
     return None
@@ -40,7 +40,9 @@ def turn_towards(view: View, spot: Point) -> Tip | None:
 def drive_towards(view: View, spot: Point) -> Tip | None:
     """For a troop in which nobody looks the right way, and which has still to move."""
     troop = tips.own(view)
-    if len(_looking_away(view, spot)) < len(troop) or not (movers := [each for each in troop if each.may_move]):
+    if len(_looking_away(view, spot)) < len(troop) or not (
+        movers := [each for each in troop if each.may_move]
+    ):
         return None
     here = place(movers[0].state)
     mark = terrain.ahead(here, terrain.bearing(here, spot), _STEP_CM)

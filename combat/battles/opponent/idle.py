@@ -4,8 +4,10 @@ With hidden movement the engine skips none, as that would tell the enemy somethi
 notice how quickly a phase was ended, and this goes by the player's own view, so neither side learns anything.
 """
 
+from combat.battles.storage import summons
 from combat.engine.commands import EndPhase
 from combat.engine.player.view import View
+from combat.models.battles import Battle
 
 _CHOICES = {
     "sighting": (),
@@ -14,6 +16,11 @@ _CHOICES = {
     "artillery": ("fire_meson",),
 }
 _MISSIONS = ("call_fire", "adjust_fire", "fire_for_effect", "counter_battery", "abort_mission")
+
+
+def passes_by_itself(battle: Battle, view: View) -> bool:
+    """Whether the phase is about to be ended for the player."""
+    return battle.ends_idle_phases and summons.is_due(battle) and has_nothing_to_decide(view)
 
 
 def has_nothing_to_decide(view: View) -> bool:

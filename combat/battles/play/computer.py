@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from combat.battles.coach import slot
 from combat.battles.opponent import standing_in, visitors
-from combat.battles.opponent.idle import has_nothing_to_decide
+from combat.battles.opponent.idle import passes_by_itself
 from combat.battles.play.buttons import Button
 from combat.battles.play.panel import Group, Panel
 from combat.battles.seats import Sitting
@@ -26,8 +26,7 @@ def playing(sitting: Sitting) -> Panel | None:
         back = Button("Take it back", link=_own_seat(sitting))
         return Panel(f"The computer is playing your side, as a {level}", main=back, at_rest=True)
     waits = view.prompt is None if view.waiting else view.role not in view.acting
-    passes = battle.ends_idle_phases and summons.is_due(battle) and has_nothing_to_decide(view)
-    if sitting.against_computer and (waits or passes):
+    if sitting.against_computer and (waits or passes_by_itself(battle, view)):
         return Panel("The computer is thinking…", at_rest=True)
     return None
 

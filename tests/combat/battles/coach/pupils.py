@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from combat.balance.playout import computer
 from combat.battles.coach.lessons import coach
-from combat.battles.coach.tips import RING
+from combat.battles.coach.tips import MARK
 from combat.engine.actions.play import APP, CHOICES
 from combat.engine.commands import Begin, CallFire, EndPhase, Fire, Move, Traverse
 from combat.engine.dice import SeededDice
@@ -28,7 +28,7 @@ def obedient(seen, tip, _):
     if not taps or taps[0].startswith("End "):
         return [EndPhase()]
     units = [unit for unit in seen.units.values() if unit.platoon and seen.name_of(unit.platoon) == taps[0]]
-    if taps[1:] == [RING, "Move"]:
+    if taps[1:] == [MARK, "Move"]:
         return [going(seen, [unit for unit in units if unit.may_move], tip.mark)]
     if taps[-1] == "Turn":
         own = [unit for unit in seen.units.values() if unit.side == "a" and unit.state.active]

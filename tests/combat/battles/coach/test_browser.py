@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from combat.battles.coach.lessons import LESSONS
-from combat.battles.coach.tips import RING
+from combat.battles.coach.tips import MARK
 from combat.engine.player.menus import HEADINGS
 from combat.models.battles import Battle
 from tests.combat.battles.map_helpers import photograph, tap
@@ -36,7 +36,7 @@ def start(page, key):
 
 
 def obey(page, words):
-    if words == RING:
+    if words == MARK:
         tap(page, map(float, page.locator(".coach-mark").get_attribute("data-at").split(",")))
     elif words in HEADINGS.values():
         page.get_by_label("Turret", exact=True).select_option(label=words)
@@ -93,5 +93,7 @@ def test_a_player_who_dismisses_the_coach_and_only_waits_still_gets_to_the_end(p
     phone.get_by_role("button", name="Show coach").tap()
     expect(words).to_be_visible()
     expect(words).to_contain_text("Time ran out")
-    expect(phone.get_by_role("link", name="Try it again")).to_have_attribute("href", f"/battles/lessons/{key}/")
+    expect(phone.get_by_role("link", name="Try it again")).to_have_attribute(
+        "href", f"/battles/lessons/{key}/"
+    )
     expect(phone.get_by_role("link", name=ONWARD[key][0])).to_be_visible()
