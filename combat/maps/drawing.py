@@ -266,12 +266,13 @@ def _zone(place: int | None, zone: Feature) -> Markup:
 
 
 def _names(battle_map: BattleMap, areas: list[_Area], others: Iterable[Feature]) -> Iterator[Markup]:
-    """A minor name is dropped when the map is seen from afar."""
+    """The height of a small hill with no name is dropped when the map is seen from afar."""
     for _, feature, shape in areas:
         height = f"{feature.height} m" if feature.kind in (Kind.HILL, Kind.MOUNTAIN) else ""
         if words := " · ".join(filter(None, (feature.name, height))):
-            spot, minor = shape.point_on_surface(), shape.area < battle_map.width * battle_map.height / 120
+            spot = shape.point_on_surface()
+            minor = not feature.name and shape.area < battle_map.width * battle_map.height / 120
             yield at((spot.x, spot.y), caption(words, 3, "map-name is-minor" if minor else "map-name"))
     for feature in others:
         if feature.name and feature.kind in (Kind.ROAD, Kind.HULL_DOWN):
-            yield at(feature.points[len(feature.points) // 2], caption(feature.name, 3, "map-name is-minor"))
+            yield at(feature.points[len(feature.points) // 2], caption(feature.name, 3, "map-name"))

@@ -1,10 +1,12 @@
 """A map as a PNG, at so many pixels to the table's centimeter."""
 
 from math import isqrt
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from combat.maps.drawing import draw_terrain
+from combat.maps.labels import with_labels_apart
 from combat.rules.terrain import BattleMap, terrain_of
 from hulldown.core.pictures.canvas import canvas
 from hulldown.core.pictures.colors import styles_in_color
@@ -16,9 +18,20 @@ USUAL_SCALE = 20
 # Lines and names look as they do on a screen that shows the table this many pixels across.
 _AS_SEEN_ACROSS = 1000
 # As on the screen: from further off than this, the fine detail is only clutter.
-FAR_CM_PER_PX = 0.2
+_FAR_CM_PER_PX = 0.2
 _FEWEST_PIXELS_ACROSS = 500
 _COLORS = "combat/maps/map.css"
+
+
+class Pieces(NamedTuple):
+    """What stands on the map."""
+
+    drawing: Markup
+    styles: str
+    # From a counter's middle to its edge.
+    counter_px: float
+    # The classes that a picture leaves out.
+    hidden: set[str]
 
 
 def sizes_for(battle_map: BattleMap) -> list[tuple[int, int, int]]:
@@ -35,17 +48,21 @@ def finest_scale(battle_map: BattleMap) -> int:
 def map_picture(map_json: str, scale: int) -> str:
     """Exactly the table, with no margin, so that a grid laid over it lines up."""
     table = terrain_of(map_json).map
-    as_seen = min(max(table.width, table.height) / _AS_SEEN_ACROSS, FAR_CM_PER_PX)
+    as_seen = min(max(table.width, table.height) / _AS_SEEN_ACROSS, _FAR_CM_PER_PX)
     return canvas(table.width * scale, table.height * scale, still_map(map_json, max(as_seen, 1 / scale)))
 
 
-def still_map(map_json: str, cm_per_px: float, pieces: Markup | None = None, styles: str = "") -> Markup:
-    """The page's drawing, carrying its own styles. `styles` are those of the pieces."""
-    table = terrain_of(map_json).map
+def still_map(map_json: str, cm_per_px: float, pieces: Pieces | None = None) -> Markup:
+    """The page's drawing, carrying its own styles."""
+    table, pieces = terrain_of(map_json).map, pieces or Pieces(Markup(), "", 0, set())
+    hidden = pieces.hidden | ({"is-minor", "map-squares"} if cm_per_px > _FAR_CM_PER_PX else set())
+    drawing = draw_terrain(map_json) + pieces.drawing
     return element(
         "svg",
-        element("style", styles_in_color(_styles(cm_per_px) + styles, _COLORS)),
-        element("g", draw_terrain(map_json), pieces, class_="map-svg"),
+        element("style", styles_in_color(_styles(cm_per_px) + pieces.styles, _COLORS)),
+        element(
+            "g", with_labels_apart(drawing, table, cm_per_px, pieces.counter_px, hidden), class_="map-svg"
+        ),
         viewBox=f"0 0 {table.width} {table.height}",
     )
 
@@ -56,12 +73,11 @@ def _styles(px: float) -> str:
         f".map-{kind} {{ fill: var(--map-{kind}); color: var(--map-{kind}-ink) }}"
         for kind in ("woods", "rough", "hill", "mountain", "water", "road")
     )
-    clutter = ".is-minor, .map-squares { display: none }" if px > FAR_CM_PER_PX else ""
-    return f"""{kinds}{clutter}
+    return f"""{kinds}
         .map-svg {{ stroke-width: {px}; stroke-linejoin: round; stroke-linecap: round }}
         .map-pin {{ transform: scale({px}); stroke-width: 1 }}
         .map-svg text {{ fill: var(--hd-ink); stroke: var(--map-ground); stroke-width: 3; paint-order: stroke;
-            font-size: 11px; text-anchor: middle }}
+            text-anchor: middle }}
         .map-table {{ fill: var(--map-ground) }}
         .map-lines {{ fill: none; stroke: var(--map-lines); stroke-opacity: .28 }}
         .map-area {{ stroke: currentColor }}
@@ -79,6 +95,6 @@ def _styles(px: float) -> str:
         .map-zone_b {{ color: var(--hd-side-b) }}
         .map-zone {{ fill: currentColor; fill-opacity: .05; stroke: currentColor; stroke-width: {1.5 * px};
             stroke-dasharray: {8 * px} {6 * px} }}
-        .map-svg text.map-name {{ font-size: 12px }}
-        .map-svg text.map-zone-name {{ fill: currentColor; font-weight: bold; text-anchor: start }}
+        .map-svg text.map-zone-name-words {{ fill: currentColor }}
+        .map-leaders {{ stroke: var(--hd-ink); stroke-opacity: .6 }}
     """

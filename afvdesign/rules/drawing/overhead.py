@@ -25,7 +25,8 @@ def draw_overhead(design: Design) -> str:
         f'viewBox="{-REACH} {-REACH} {2 * REACH} {2 * REACH}" '
         f'role="img" aria-label="{escape(design.name)}, from above">'
         '<g transform="rotate(-90)" stroke="currentColor" stroke-width="1.8" stroke-linejoin="round" '
-        f'stroke-linecap="round">{_running_gear(design)}{_hull(design)}{_superstructure(design)}</g></svg>'
+        f'stroke-linecap="round">{running_gear(design.suspension, design.tons)}{_hull(design)}'
+        f"{superstructure(design, _roof_gear(design))}</g></svg>"
     )
 
 
@@ -37,15 +38,15 @@ def _disc(x: int, y: int, radius: float, fill: str) -> str:
     return f'<circle cx="{x}" cy="{y}" r="{radius:g}" fill="{fill}"/>'
 
 
-def _running_gear(design: Design) -> str:
-    if design.suspension == "tracks":
+def running_gear(suspension: str, tons: int) -> str:
+    if suspension == "tracks":
         links = "".join(f"M{x} 38v20" for x in range(-95, 96, 10))
         return _both_sides(shape("M-103 36H103v22H-103z", MUTED) + stroke(links))
-    if design.suspension == "wheels":
-        axles = min(3 + charts.speed_row(design.tons, double_power=False), 5)
+    if suspension == "wheels":
+        axles = min(3 + charts.speed_row(tons, double_power=False), 5)
         places = (round(-72 + 140 * axle / (axles - 1)) for axle in range(axles))
         return _both_sides(shape("".join(f"M{x - 15} 40h30v14l-4 4h-22l-4-4z" for x in places), MUTED))
-    if design.suspension == "air_cushion":
+    if suspension == "air_cushion":
         pleats = "".join(f"M{x} 44v16" for x in range(-80, 81, 16))
         skirt = f'<rect x="-110" y="-61" width="222" height="122" rx="30" fill="{MUTED}"/>'
         return skirt + _both_sides(stroke(pleats, f'stroke="{LIGHT}"'))
@@ -54,13 +55,16 @@ def _running_gear(design: Design) -> str:
     return _both_sides(shape(plates, MUTED) + stroke(field, f'stroke="{SIGNAL}" stroke-width="3"'))
 
 
+def hull_outline(suspension: str, *, streamlined: bool = False) -> str:
+    if streamlined:
+        return "M-100-32Q-100-47-78-47H48Q96-42 112 0Q96 42 48 47H-78Q-100 47-100 32z"
+    if suspension == "anti_gravity":
+        return "M-100-34-88-47H66L106-20V20L66 47H-88L-100 34z"
+    return "M-98-47H86L100-32V32L86 47H-98z"
+
+
 def _hull(design: Design) -> str:
-    if "streamlining" in design.modifications:
-        outline = "M-100-32Q-100-47-78-47H48Q96-42 112 0Q96 42 48 47H-78Q-100 47-100 32z"
-    elif design.suspension == "anti_gravity":
-        outline = "M-100-34-88-47H66L106-20V20L66 47H-88L-100 34z"
-    else:
-        outline = "M-98-47H86L100-32V32L86 47H-98z"
+    outline = hull_outline(design.suspension, streamlined="streamlining" in design.modifications)
     glacis = 88 - _GLACIS[design.armor.sloping]
     grille = "".join(f"M{x}-26V26" for x in range(-91, -66 if design.double_power else -78, 5))
     parts = [
@@ -80,30 +84,26 @@ def _hull(design: Design) -> str:
     return "".join(parts)
 
 
-def _superstructure(design: Design) -> str:
+def superstructure(design: Design, roof_gear: str) -> str:
     main, fill = design.main_weapon, PAPER if design.reflective_paint else LIGHT
     if main is None:
-        return shape("M-58-32H34L44-22V22L34 32H-58z", fill) + at(4, 0, _roof_gear(design))
+        return shape("M-58-32H34L44-22V22L34 32H-58z", fill) + at(4, 0, roof_gear)
     barrel = gun(main.type)
     if design.configuration == "anti_aircraft":
         count = min(main.count, 4)
         guns = "".join(at(12, 14 * place - 7 * (count - 1), barrel) for place in range(count))
-        return guns + shape("M-40-32H14L26-26V26L14 32H-40z", fill) + at(-4, 0, _roof_gear(design))
+        return guns + shape("M-40-32H14L26-26V26L14 32H-40z", fill) + at(-4, 0, roof_gear)
     if design.configuration == "self_propelled":
         if main.type in PIECES and PIECES[main.type].family == "mrl":
-            cab = shape("M12-32H62L68-26V26L62 32H12z", fill) + at(44, 0, _roof_gear(design))
+            cab = shape("M12-32H62L68-26V26L62 32H12z", fill) + at(44, 0, roof_gear)
             return cab + _both_sides(at(-36, 17, barrel))
-        return (
-            at(0, 0, barrel) + shape("M-66-35H-8L4-24V24L-8 35H-66z", fill) + at(-26, 0, _roof_gear(design))
-        )
+        return at(0, 0, barrel) + shape("M-66-35H-8L4-24V24L-8 35H-66z", fill) + at(-26, 0, roof_gear)
     if design.configuration == "non_turreted":
-        return (
-            at(28, 0, barrel) + shape("M-58-36H14L38-18V18L14 36H-58z", fill) + at(-12, 0, _roof_gear(design))
-        )
+        return at(28, 0, barrel) + shape("M-58-36H14L38-18V18L14 36H-58z", fill) + at(-12, 0, roof_gear)
     rear = -54 if design.tons > 20 else -38
     turret = shape(f"M{rear}-24l8-10H14L34-14V14L14 34H{rear + 8}l-8-10z", fill)
     flash = f'<path d="M17-8h6l7 8-7 8h-6l7-8z" fill="{SIGNAL}" stroke="none"/>'
-    return _disc(-4, 0, 37, MUTED) + at(28, 0, barrel) + turret + flash + at(-4, 0, _roof_gear(design))
+    return _disc(-4, 0, 37, MUTED) + at(28, 0, barrel) + turret + flash + at(-4, 0, roof_gear)
 
 
 def _roof_gear(design: Design) -> str:

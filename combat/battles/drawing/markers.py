@@ -11,8 +11,8 @@ from combat.rules.terrain import METRES_PER_CM
 from hulldown.core.svg import element, points
 from hulldown.core.text import counted
 
-_FLAG = element("path", class_="map-pin", d="M0 0v-20l13 4.5-13 4.5")
-_STAR = element("path", class_="map-pin", d="M0-8 2-3 7-5 3 0 8 4 2 3 0 8-2 3-8 4-3 0-7-5-2-3Z")
+FLAG = element("path", class_="map-pin", d="M0 0v-20l13 4.5-13 4.5")
+STAR = element("path", class_="map-pin", d="M0-8 2-3 7-5 3 0 8 4 2 3 0 8-2 3-8 4-3 0-7-5-2-3Z")
 _SIGHTS = element(
     "path", class_="map-pin", d="M-20 0h8M12 0h8M0-20v8M0 12v8M-16 0a16 16 0 1 0 32 0a16 16 0 1 0-32 0"
 )
@@ -26,7 +26,7 @@ def draw_markers(view: View) -> Markup:
 
 
 def draw_objective(name: str, position: Point, radius_m: int) -> Markup:
-    return at(position, _ring(radius_m), _FLAG, caption(name, -24), class_="map-objective")
+    return at(position, _ring(radius_m), FLAG, caption(name, -24), class_="map-objective")
 
 
 def _ring(meters: int) -> Markup:
@@ -57,7 +57,7 @@ def _artillery(view: View) -> Iterator[Markup]:
         yield at(
             burst.position,
             reach,
-            _STAR,
+            STAR,
             class_="map-burst" if burst.turn == view.turn else "map-burst is-old",
         )
     for battery in view.batteries:

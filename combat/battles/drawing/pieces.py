@@ -1,13 +1,14 @@
-"""Counters. Side A's have a square stern and Side B's a notched one, so that color is not the only sign."""
+"""Counters. Side A's are solid and Side B's hollow, so that color is not the only sign."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from combat.battles.drawing.markers import draw_markers
+from combat.battles.drawing.silhouettes import Silhouette, draw_symbols, silhouette_of
+from combat.engine.log.course import Route
 from combat.engine.model.basics import Point, Side
-from combat.engine.model.sheets import UnitKind
 from combat.engine.player.cards import UnitView
 from combat.engine.player.view import View
 from combat.maps.drawing import at
@@ -17,16 +18,11 @@ from hulldown.core.text import counted
 
 HULLS = {"a": "M-7.5 11V-6L0-13 7.5-6v17z", "b": "M-7.5 12 0 8l7.5 4V-6L0-13-7.5-6z"}
 _WRECKED = ("knocked_out", "destroyed", "surrendered")
-_HALO = element("circle", class_="map-halo", r=18)
-_SQUAD = element("path", class_="map-hull", d="M-9-7h6l3-4 3 4h6V7H-9z") + element(
-    "path", class_="map-device", d="M-9-7 9 7M9-7-9 7"
-)
-_BARREL = element("path", class_="map-barrel", d="M0 0v-19")
-_TURRET = element("circle", class_="map-turret", r=4.5)
-_CROSS = element("path", class_="map-cross", d="M-10-10l20 20M10-10l-20 20")
-_DEFILADES = {
-    "hull": "M-14-4a14.5 14.5 0 0 1 28 0",
-    "full": "M-14-4a14.5 14.5 0 0 1 28 0M-18-4a18.5 18.5 0 0 1 36 0",
+HALO = element("circle", class_="map-halo", r=18)
+CROSS = element("path", class_="map-cross", d="M-8-8 8 8M8-8-8 8")
+DEFILADES = {
+    "hull": "M-15-9a17.5 17.5 0 0 1 30 0",
+    "full": "M-15-9a17.5 17.5 0 0 1 30 0M-19-11a22 22 0 0 1 38 0",
 }
 
 
@@ -36,12 +32,11 @@ class Counter(NamedTuple):
     id: str
     label: str
     side: Side
-    kind: UnitKind
+    silhouette: Silhouette
     position: Point
     facing: float
-    # None if it has no gun to show.
+    # None if it has been shot off.
     turret: int | None
-    turreted: bool
     defilade: Defilade
     trail: tuple[Point, ...]
     age: int | None
@@ -52,7 +47,19 @@ class Counter(NamedTuple):
 def draw_pieces(view: View) -> Markup:
     """All that stands on the map: the markers, and the counters over them."""
     counters = (draw_counter(counter_of(unit)) for unit in on_the_map(view).values())
-    return draw_markers(view) + element("g", counters, id="counters")
+    return draw_symbols(view) + draw_markers(view) + element("g", counters, id="counters")
+
+
+def draw_routes(routes: Iterable[Route]) -> Markup:
+    return Markup().join(
+        element(
+            "g",
+            element("polyline", points=points(route.points)),
+            at(route.points[0], element("circle", class_="map-pin", r=2.5)),
+            class_=f"map-route side-{route.side}",
+        )
+        for route in routes
+    )
 
 
 def on_the_map(view: View) -> dict[str, UnitView]:
@@ -80,11 +87,10 @@ def counter_of(unit: UnitView) -> Counter:
         unit.id,
         unit.label,
         unit.side,
-        unit.kind,
+        silhouette_of(unit),
         own.position,
         own.facing,
-        None if unit.kind == "soft_skinned" or own.harm.turret_destroyed else own.turret,
-        unit.sheet is None or unit.sheet.profile.turreted,
+        None if own.harm.turret_destroyed else own.turret,
         own.defilade,
         own.travel.path if own.active else (),
         unit.age,
@@ -96,11 +102,11 @@ def counter_of(unit: UnitView) -> Counter:
 def draw_counter(counter: Counter) -> Markup:
     east, south = counter.position
     trail = points((x - east, y - south) for x, y in counter.trail)
-    body = element("g", _body(counter), transform=f"rotate({number(counter.facing)})")
+    body = element("g", _body(counter), class_="map-body", transform=f"rotate({number(counter.facing)})")
     return at(
         counter.position,
         element("polyline", class_="map-trail", points=trail) if trail else None,
-        element("g", _HALO, body, _CROSS if "is-wreck" in counter.looks else None, class_="map-counter"),
+        element("g", HALO, body, CROSS if "is-wreck" in counter.looks else None, class_="map-counter"),
         _label(counter),
         id=f"piece-{counter.id}",
         class_=" ".join(["map-piece", f"side-{counter.side}", *counter.looks]),
@@ -114,16 +120,9 @@ def _is_to_arrive(unit: UnitView) -> bool:
 
 
 def _body(counter: Counter) -> Iterator[Markup]:
-    if counter.kind == "infantry":
-        yield _SQUAD
-    else:
-        yield element("path", class_="map-hull", d=HULLS[counter.side])
-        if counter.turret is not None:
-            yield element(
-                "g", _BARREL, _TURRET if counter.turreted else None, transform=f"rotate({counter.turret})"
-            )
+    yield counter.silhouette.drawn(counter.turret)
     if counter.defilade != "none":
-        yield element("path", class_="map-defilade", d=_DEFILADES[counter.defilade])
+        yield element("path", class_="map-defilade", d=DEFILADES[counter.defilade])
 
 
 def _label(counter: Counter) -> Markup:
@@ -137,13 +136,10 @@ def _label(counter: Counter) -> Markup:
 
 
 def _short_label(counter: Counter) -> Markup:
-    """Stands in for the rest when the map is small, and must fit between neighbors in a line."""
-    if counter.age is not None:
-        return element("text", f"{counter.age}t ago", class_="map-short", y=21)
+    """Stands in for the rest when there is no room for it."""
     first, _, last = counter.label.rpartition(" ")
-    if len(last) < 3:
-        return element("text", first[:1] + last, class_="map-short", y=21)
-    return element("text", last[:3], class_="map-short", y=21, textLength=16, lengthAdjust="spacingAndGlyphs")
+    name = first[:1] + last if len(last) < 3 else last[:4]
+    return element("text", f"{name}?" if counter.age is not None else name, class_="map-short", y=25)
 
 
 def _note(unit: UnitView) -> str:

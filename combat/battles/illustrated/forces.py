@@ -1,14 +1,11 @@
 """One side's column: its losses, and each kind of unit with its drawing and what became of it."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
 from combat.battles.setup.pictures import picture_of
-from combat.engine.model.sheets import Sheet
-from combat.engine.player.menus import STATUSES
-from combat.engine.player.report import SideReport, UnitResult
+from combat.engine.player.report import SideReport, UnitResult, fates_of, kinds_of
 from hulldown.core.formats import format_credits
 from hulldown.core.pictures.canvas import MUTED, RULE, block, placed
 from hulldown.core.pictures.lettering import legible, line_of, wrapped
@@ -17,14 +14,6 @@ from hulldown.core.text import counted
 HEADING_HEIGHT = 104
 LOWEST_ROW = 54
 _ROW_BESIDE, _ROW_ABOVE = 78, 190
-
-
-def kinds_of(side: SideReport) -> list[list[UnitResult]]:
-    """Units with the same sheet together, the costliest kinds first."""
-    kinds: dict[Sheet, list[UnitResult]] = {}
-    for unit in side.units:
-        kinds.setdefault(unit.sheet, []).append(unit)
-    return sorted(kinds.values(), key=lambda units: -units[0].sheet.cost * len(units))
 
 
 def row_height(most_kinds: int, room: float) -> float:
@@ -44,14 +33,6 @@ def draw_side(side: SideReport, *, won: bool, width: float, height: float, row: 
         top = HEADING_HEIGHT + row * len(shown)
         yield block(0, top, width, 1, RULE)
         yield from _words(f"And {counted(len(rest), 'other unit')}", rest, 0, top + 18, width)
-
-
-def fates_of(units: Sequence[UnitResult]) -> str:
-    counts = Counter[str](unit.status for unit in units)
-    words = STATUSES | {"waiting": "Never arrived"}
-    return ", ".join(
-        f"{counts[status]:,} {label.lower()}" for status, label in words.items() if counts[status]
-    )
 
 
 def _heading(side: SideReport, won: bool, width: float) -> Iterator[Markup]:

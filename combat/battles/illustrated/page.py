@@ -7,9 +7,10 @@ from markupsafe import Markup
 
 from combat.battles.illustrated import forces
 from combat.battles.illustrated.final_map import final_map
+from combat.engine.log.course import Route
 from combat.engine.model.state import State
 from combat.engine.player.knowledge import known_to
-from combat.engine.player.report import Report, report
+from combat.engine.player.report import Report, kinds_of, report
 from combat.engine.player.view import view
 from combat.rules.terrain import METRES_PER_CM, terrain_of
 from hulldown.core.formats import format_distance
@@ -36,14 +37,16 @@ class Section(NamedTuple):
     parts: list[Markup]
 
 
-def illustrated_report(state: State, byline: str, moments: Sequence[tuple[int, str]] = ()) -> str:
+def illustrated_report(
+    state: State, byline: str, moments: Sequence[tuple[int, str]] = (), routes: Sequence[Route] = ()
+) -> str:
     """It tells everything, so the battle must be over. Each moment is a turn and what happened in it."""
     found = report(known_to(state, "referee"))
     heading, told = _heading(found), _moments(moments)
     room = _FOOT - _MARGIN - heading.height - told.height
-    most_kinds = max(len(forces.kinds_of(side)) for side in found.sides)
+    most_kinds = max(len(kinds_of(side)) for side in found.sides)
     wanted = forces.HEADING_HEIGHT + (forces.LOWEST_ROW + 12) * most_kinds + _UNDER_THE_MAP
-    ground = _map(state, min(max(room - wanted, _MAP_HEIGHTS[0]), _MAP_HEIGHTS[1]))
+    ground = _map(state, routes, min(max(room - wanted, _MAP_HEIGHTS[0]), _MAP_HEIGHTS[1]))
     sections = [heading, ground, told, _forces(found, most_kinds, room - ground.height)]
     return canvas(_WIDTH, _HEIGHT, block(0, 0, _WIDTH, _HEIGHT, PANEL), _stacked(sections), _footer(byline))
 
@@ -68,7 +71,7 @@ def _heading(found: Report) -> Section:
     return Section(86 + 23 * len(result), parts)
 
 
-def _map(state: State, tallest: float) -> Section:
+def _map(state: State, routes: Sequence[Route], tallest: float) -> Section:
     if not state.setup.map:
         return Section(8, [])
     table = terrain_of(state.setup.map).map
@@ -76,9 +79,9 @@ def _map(state: State, tallest: float) -> Section:
     width, height = table.width / cm_per_px, table.height / cm_per_px
     left = (_ROOM - width) / 2
     size = " by ".join(format_distance(cm * METRES_PER_CM) for cm in (table.width, table.height))
-    caption = f"The field at the end, {size}. A cross marks a loss; Side B’s vehicles have a notched stern."
+    caption = f"The field at the end, {size}. Lines are routes, and a cross is a loss. Side B is hollow."
     parts = [
-        placed(final_map(state.setup.map, view(state, "referee"), cm_per_px), left, 0, width, height),
+        placed(final_map(state.setup.map, view(state, "referee"), cm_per_px, routes), left, 0, width, height),
         element("rect", x=left, width=width, height=height, fill="none", stroke=MUTED),
         line_of(caption, _ROOM / 2, height + 16, 12, _ROOM, fill=MUTED, anchor="middle"),
     ]

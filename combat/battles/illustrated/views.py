@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 
 from combat.battles.illustrated.page import PAGE_PIXELS, PIXELS_PER_CM, illustrated_report
 from combat.battles.reports.moments import moments_of
+from combat.battles.reports.opening import course_so_far
 from combat.battles.seats import Sitting, seated
 from combat.battles.storage import store
 from combat.battles.storage.access import started_battle
@@ -36,7 +37,12 @@ def _reply(request: HttpRequest, battle: Battle) -> HttpResponseBase:
     byline = f"Refereed by {battle.referee}, {day}" if battle.referee else day
     return png_reply(
         request,
-        lambda: illustrated_report(state, byline, [(each.turn, each.text) for each in moments_of(battle)]),
+        lambda: illustrated_report(
+            state,
+            byline,
+            [(each.turn, each.text) for each in moments_of(battle)],
+            course_so_far(battle).routes,
+        ),
         PAGE_PIXELS,
         f"{battle.name} report.png",
         pixels_per_cm=PIXELS_PER_CM,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.template.loader import render_to_string
 
 from combat.battles.drawing.pieces import age_in_words
+from combat.battles.drawing.silhouettes import silhouette_of
 from combat.engine.model.basics import Side
 from combat.engine.player import menus
 from combat.engine.player.cards import FormationView, UnitView
@@ -27,6 +28,7 @@ class Card(NamedTuple):
     label: str
     side: Side
     kind: str
+    drawing: str
     status: str
     # Its status in words, unless it is in action.
     fate: str
@@ -67,6 +69,7 @@ def card_of(row: UnitView | FormationView) -> Card | FormationView:
         row.label,
         row.side,
         kind_of(row),
+        silhouette_of(row).on_a_card,
         status,
         "" if fighting else menus.STATUSES[status],
         ", ".join(warnings + (row.damage if fighting or status == "knocked_out" else [])),

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 from combat.battles.coach import slot
-from combat.battles.drawing import pieces
+from combat.battles.drawing import pieces, silhouettes
 from combat.battles.drawing.markers import draw_markers
 from combat.battles.play import cards, log
 from combat.battles.play.dock import Dock
@@ -49,6 +49,8 @@ def news_of(sitting: Sitting, news: News | None) -> Iterator[str]:
     view = sitting.view
     yield _replacing(draw_bar(sitting))
     yield _replacing(slot.draw_words(sitting))
+    if symbols := _new_symbols(view, news):
+        yield f"<svg>{_into('symbols', symbols, 'beforeend' if news else 'innerHTML', 'g')}</svg>"
     for side in SIDES:
         if news:
             rows = cards.rows_of(news.before, side), cards.rows_of(view, side)
@@ -77,6 +79,16 @@ def plan_swap(drawing: str) -> str:
 
 def refusal_swap(reason: str) -> str:
     return _replacing(render_to_string("combat/play/dock.html#refusal", {"refusal": reason}))
+
+
+def _new_symbols(view: View, news: News | None) -> str:
+    if news is None:
+        # A map's come with its pieces.
+        return "" if view.on_map else "".join(each.symbols for each in silhouettes.kinds_in(view))
+    if view.units.keys() <= news.before.units.keys():
+        return ""
+    had = silhouettes.kinds_in(news.before)
+    return "".join(each.symbols for each in silhouettes.kinds_in(view) if each not in had)
 
 
 def _map_changes(view: View, news: News | None) -> Iterator[str]:

@@ -10,7 +10,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from combat.battles.coach import slot
+from combat.battles.drawing.key import draw_key
 from combat.battles.drawing.pieces import draw_pieces
+from combat.battles.drawing.silhouettes import draw_symbols
 from combat.battles.play import advice, counsel, log, moves, previews, updates
 from combat.battles.play.dock import draw_dock
 from combat.battles.play.forms import goal_in, measure_of, read_order
@@ -65,8 +67,10 @@ def _page(request: HttpRequest, sitting: Sitting) -> HttpResponse:
         "log": log.draw_log(passages, more=more),
     }
     if view.on_map:
-        context |= board_context(view.map_json, f"{address}measure/")
+        context |= board_context(view.map_json, f"{address}measure/") | {"counters_key": draw_key()}
         context |= {"pieces": draw_pieces(view), "outlook": dock.outlook, "plans": dock.plans}
+    else:
+        context["symbols"] = draw_symbols(view)
     return render(request, "combat/play/screen.html", context)
 
 

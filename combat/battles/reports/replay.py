@@ -12,7 +12,10 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from combat.battles.drawing.key import draw_key
 from combat.battles.drawing.pieces import draw_pieces
+from combat.battles.drawing.shots import draw_shots
+from combat.battles.reports.film import shots_of
 from combat.battles.seats import Sitting, seated, title_of
 from combat.battles.storage import history, positions
 from combat.engine.model.basics import ROLES, Role
@@ -96,7 +99,8 @@ def _frame(request: HttpRequest, sitting: Sitting) -> dict[str, object]:
     moment = counted[min(max(asked.get("step") or 1, 1), len(counted)) - 1]
     step = max(bisect_right(own, moment), 1)
     number, following = own[step - 1], own[step] if step < len(own) else battle.version_referee + 1
-    then = view(positions.history_of(battle).state_after(number), role)
+    past = positions.history_of(battle)
+    then = view(past.state_after(number), role)
     return {
         "role": role,
         "step": step,
@@ -104,6 +108,7 @@ def _frame(request: HttpRequest, sitting: Sitting) -> dict[str, object]:
         "title": f"Turn {then.turn}: {then.title}" if then.turn else then.title,
         "deploying": then.phase.activity == "deployment",
         "pieces": draw_pieces(then),
+        "shots": draw_shots(shots_of(past, [past.entry(number)], role)),
         "lines": _lines(sitting, role, number, following),
     }
 
@@ -120,5 +125,5 @@ def replay(request: HttpRequest, sitting: Sitting) -> HttpResponse:
         return live_reply(render_to_string(f"{_TEMPLATE}#frame", context), address=address)
     board = board_context(sitting.map_json, reverse("maps:measure_battle", args=[sitting.seat.token]))
     viewpoints = [(role, title_of(role, sitting.view)) for role in _viewpoints(sitting)]
-    page = {"seat": sitting.seat, "view": sitting.view, "viewpoints": viewpoints}
+    page = {"seat": sitting.seat, "view": sitting.view, "viewpoints": viewpoints, "counters_key": draw_key()}
     return render(request, _TEMPLATE, board | page | context)

@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from combat.battles.reports import moments
+from combat.battles.reports.opening import opening_of
 from combat.battles.seats import Sitting, seated
 from combat.battles.storage import history, store
 from combat.battles.storage.access import started_battle
@@ -18,7 +19,7 @@ from combat.engine.model.prompts import Line
 from combat.engine.player import menus
 from combat.engine.player.knowledge import known_to
 from combat.engine.player.report import report
-from combat.models.battles import Battle
+from combat.models.battles import Battle, Seat
 from hulldown.core.access import members_only
 from hulldown.core.downloads import attachment
 
@@ -57,9 +58,11 @@ def _numbered_log(battle: Battle, role: Role) -> list[tuple[int, Line]]:
     ]
 
 
-def _report_context(battle: Battle) -> dict[str, object]:
+def _report_context(battle: Battle, seat: Seat | None = None) -> dict[str, object]:
     found = report(known_to(store.position_of(battle).state, "referee"))
-    return {"battle": battle, "report": found, "statuses": menus.STATUSES.items()}
+    return {"battle": battle, "report": found, "statuses": menus.STATUSES.items()} | opening_of(
+        battle, found, seat
+    )
 
 
 @members_only
@@ -80,7 +83,7 @@ def referees_report(request: HttpRequest, pk: int) -> HttpResponse:
 def after_battle(request: HttpRequest, sitting: Sitting) -> HttpResponse:
     if not sitting.view.outcome:
         return redirect("maps:reports", sitting.seat.token)
-    context = _report_context(sitting.battle) | {
+    context = _report_context(sitting.battle, sitting.seat) | {
         "seat": sitting.seat,
         "moments": moments.with_links(sitting.battle, sitting.seat),
     }

@@ -1,10 +1,13 @@
 """The figures for the after-battle report."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from combat.engine.model.basics import SIDES, Side
 from combat.engine.model.sheets import Harm, Sheet, Spent, Status, Store, spent_of
 from combat.engine.model.state import Outcome, State
+from combat.engine.player.menus import STATUSES
 from combat.engine.queries.objectives import holder_of
 from combat.engine.queries.ratings import rating_of, strength_and_losses
 from combat.rules.morale import Echelon, Morale
@@ -75,6 +78,22 @@ def report(state: State, sides: tuple[Side, ...] = SIDES) -> Report:
     setup = state.setup
     reports = [_side(state, side, sides == SIDES) for side in sides]
     return Report(setup.name, state.turn, state.outcome, reports, readings_in_force(setup.options))
+
+
+def kinds_of(side: SideReport) -> list[list[UnitResult]]:
+    """Units with the same sheet together, the costliest kinds first."""
+    kinds: dict[Sheet, list[UnitResult]] = {}
+    for unit in side.units:
+        kinds.setdefault(unit.sheet, []).append(unit)
+    return sorted(kinds.values(), key=lambda units: -units[0].sheet.cost * len(units))
+
+
+def fates_of(units: Sequence[UnitResult]) -> str:
+    counts = Counter[str](unit.status for unit in units)
+    words = STATUSES | {"waiting": "Never arrived"}
+    return ", ".join(
+        f"{counts[status]:,} {label.lower()}" for status, label in words.items() if counts[status]
+    )
 
 
 def _bill(used: list[tuple[Store, int]]) -> list[Expended]:

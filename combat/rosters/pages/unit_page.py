@@ -3,7 +3,9 @@
 from typing import Any, NamedTuple
 
 from django.template.loader import render_to_string
+from markupsafe import Markup
 
+from afvdesign.rules.drawing import draw
 from combat.engine.model.sheets import spent_of
 from combat.models.rosters import LedgerEntry, Roster
 from combat.rosters import contracts, ledger, marching, passing_time, supply, workshop
@@ -47,6 +49,12 @@ def _platoons(unit: Unit) -> list[tuple[str, list[tuple[Row, str]]]]:
         (name, [with_condition(row_of(unit, vehicle)) for vehicle in vehicles])
         for name, vehicles in by_platoon(unit.vehicles).items()
     ]
+
+
+def _drawings(unit: Unit) -> list[tuple[int, Markup]]:
+    """Each design once, for its vehicles' rows to refer to."""
+    examples = {vehicle.design: vehicle for vehicle in unit.vehicles}
+    return [(place, Markup(draw(unit.design_of(each), labels=False))) for place, each in examples.items()]
 
 
 def _standing(unit: Unit, vehicle: Vehicle, damaged: bool) -> tuple[str, str]:
@@ -107,6 +115,7 @@ def unit_context(roster: Roster) -> dict[str, Any]:
         "fit": len(unit.fit),
         "home": roster.get_absolute_url(),
         "platoons": _platoons(unit),
+        "drawings": _drawings(unit),
         "shortages": shortages,
         "resupply_bill": sum(line.cost for line in shortages),
         "crew_wanted": supply.crew_wanted(unit),

@@ -52,6 +52,7 @@ export class Board {
       else this.#show();
       this.frameCounters();
     }).observe(this.svg);
+    import("./labels.js").then(({ keepLabelsApart }) => keepLabelsApart(this));
     const listen = (name, handler) => this.svg.addEventListener(name, handler.bind(this), { passive: false });
     listen("pointerdown", this.#down);
     listen("pointermove", this.#move);

@@ -62,3 +62,6 @@ on("drawn", ({ asked, isNew, refused }) => {
 });
 
 dockSize.observe(dock());
+
+// The page can be played without it, so it waits for the rest.
+if (battle.matches(".has-map")) addEventListener("load", () => import("./film.js"));

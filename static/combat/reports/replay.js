@@ -1,5 +1,6 @@
 import { edited } from "../../hulldown/live.js";
 import { Board } from "../maps/board.js";
+import { fire, glide, posesIn } from "../maps/motion.js";
 
 const FRAME_MS = 1200;
 
@@ -13,8 +14,11 @@ function show() {
   step.max = frame.dataset.steps;
   step.value = frame.dataset.step;
   countedBy.value = frame.dataset.role;
-  const pieces = document.importNode(frame.querySelector("template").content.firstElementChild, true);
-  board.layer("pieces").replaceChildren(...pieces.children);
+  const [pieces, shots] = document.importNode(frame.querySelector("template").content, true).children;
+  const layer = board.layer("pieces");
+  const before = posesIn(layer);
+  layer.replaceChildren(...pieces.children);
+  fire(layer, shots.innerHTML, { delay: glide(before, posesIn(layer)), stay: true });
   board.frameCounters();
   board.svg.classList.toggle("hides-zones", !("deploying" in frame.dataset));
   if (step.value === step.max) pause();

@@ -114,6 +114,7 @@ def test_pages_fragments_previews_refusals_and_exports_are_the_same(member, seed
         frames = (f"replay/?seen_by={who}&step={rng.randint(1, 30)}" for who in (role, role, "referee"))
         same(role, rng.choice((*pages, *frames)))
         same(role, f"replay/?seen_by={role}&counted_by={enemy}&step=9")
+        same(side, f"film/?since={max(version - 2, 1)}&until=9999&scenes")
 
     assert "engages" in same(side, "reports/download/")
     assert "Lurker" not in same(side, "")

@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 
 from combat.battles.storage import store
 from combat.engine.commands import EndPhase, Note, SetConditions, Undo
-from combat.engine.model.disguise import disguised
 from combat.models.battles import Seat
 from tests.combat.battles.map_helpers import drag, on_screen, photograph, tap
 from tests.combat.battles.play.driving import (
@@ -24,9 +23,10 @@ from tests.combat.battles.play.driving import (
 from tests.combat.engine.helpers import on_map
 from tests.support.open_ground import in_the_open
 
-# All that the page shows, but for the log's older entries, which only a page that was open has.
+# All that the page shows, but for where labels lie, and for what only a page that was open still holds.
 SHOWN = """() => ["#phase-bar", "#forces", "#dock", "#pieces", "#log > li"].map(part =>
-    document.querySelector(part).innerHTML.replace(/\\s+/g, " ").replaceAll(' class=""', ""))"""
+    document.querySelector(part).innerHTML.replace(/\\s+/g, " ").replace(/<defs>.*<.defs>/, "")
+        .replace(/ (class=""|data-whole=""|style="(transform|opacity|")[^>]*)/g, ""))"""
 
 
 def test_a_referee_and_two_sides_play_a_scenario_to_its_end(
@@ -197,9 +197,9 @@ def test_the_referee_by_keyboard_and_a_player_by_touch(new_page, member, sign_in
     expect(referee.locator("#piece-b1")).to_have_attribute("data-at", "54,50")
     touch(referee, "#pick-a1")
     press(referee, "Fire smoke or aerosol")
-    expect(referee.locator(".map-cloud")).to_contain_text("smoke, 4 turns")
+    expect(referee.locator("#markers .map-cloud")).to_contain_text("smoke, 4 turns")
     play(battle, Undo())
-    expect(referee.locator(".map-cloud")).to_have_count(0)
+    expect(referee.locator("#markers .map-cloud")).to_have_count(0)
     press(referee, "Ruler")
     drag(referee, (40, 40), (40, 50))
     expect(referee.locator(".map-readout")).to_contain_text("500 m")
@@ -261,13 +261,3 @@ def test_on_a_phone_the_map_fills_the_screen_and_a_platoon_moves_or_fires_in_thr
     expect(phone.locator(".attacks tr", has_text="at Blue 2")).to_have_count(3)
     finger("Resolve")
     assert state_of(battle).units["a1"].attacked_with and phone.evaluate("[taps, scrollY]") == [6, 0]
-
-
-def test_drawn_numbers_do_not_run_together_in_a_line(new_page, member):
-    setup = disguised(in_the_open("river"), seed="numbers")
-    page = sit(new_page(), store.start_battle(member, setup), "a")
-    labels = page.locator(".map-short:visible")
-    expect(labels.first).to_have_text(re.compile(r"\d{3}"))
-    widths = labels.evaluate_all("labels => labels.map(label => label.getBBox().width)")
-    # A line's counters are 3 cm apart.
-    assert max(widths) < on_screen(page, (3, 0))[0] - on_screen(page, (0, 0))[0]
