@@ -17,7 +17,7 @@ _ONLY_IN_PLAY = {
 
 
 def final_map(map_json: str, view: View, cm_per_px: float, routes: Sequence[Route] = ()) -> Markup:
-    scale = min(max(0.07 / cm_per_px, 0.62), 1.3)
+    scale = min(max(0.07 / cm_per_px, 0.68), 1.6)
     drawing = draw_routes(routes) + draw_pieces(view)
     pieces = Pieces(drawing, _styles(cm_per_px, scale), _COUNTER_PX * scale, _ONLY_IN_PLAY)
     return still_map(map_json, cm_per_px, pieces)

@@ -232,10 +232,9 @@ export class Board {
       [this.middle[0] - width / 2, this.middle[1] - height / 2, width, height].join(" "),
     );
     this.svg.style.setProperty("--px", this.cmPerPx);
-    // Counters are about a centimetre and a half long, within what a finger can hit and an eye can read.
-    this.svg.style.setProperty("--counter", clamp(0.07 / this.cmPerPx, 0.62, 1.3) * this.cmPerPx);
+    // Counters are about two centimetres long, within what a finger can hit and an eye can read.
+    this.svg.style.setProperty("--counter", clamp(0.07 / this.cmPerPx, 0.68, 1.6) * this.cmPerPx);
     this.svg.classList.toggle("is-far", this.cmPerPx > FAR_CM_PER_PX);
-    this.svg.classList.toggle("is-crowded", this.cmPerPx > CROWDED_CM_PER_PX + 0.001);
     this.layer("cursor").setAttribute("transform", `translate(${this.cursor})`);
     const cm = [1, 2, 5, 10, 20, 40, 100, 200].find((length) => length / this.cmPerPx >= 56) ?? 400;
     const bar = this.root.querySelector(".map-scale");
