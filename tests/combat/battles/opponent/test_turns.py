@@ -56,7 +56,7 @@ def test_it_deploys_last_and_is_given_its_own_view_alone(alone, monkeypatch):
     assert orders_of(battle, "a") == []
     play(battle, EndPhase(), by="b")
     assert state_of(battle).phase.side == "b" and battle.computer_due is None
-    assert any(isinstance(order, Move) for order in orders_of(battle, "a"))
+    assert orders_of(battle, "a").count(EndPhase()) == 2
     assert {(view.role, level) for view, level in seen} == {("a", "veteran")}
     assert {unit.side for unit in seen[0][0].units.values()} == {"a"}
 
@@ -101,7 +101,7 @@ def test_a_large_battle_stays_off_the_short_queue(alone, queued, monkeypatch):
     assert DBTaskResult.objects.get().queue_name == "long"
 
 
-def test_a_twin_that_gets_in_first_is_not_repeated(alone, queued, monkeypatch):
+def test_a_twin_that_gets_in_first_is_not_repeated(alone, queued, monkeypatch, caplog):
     battle, looks = alone(mark=None), []
     plan = [Deploy(("b1",), (30, 8)), EndPhase()]
 
@@ -115,7 +115,7 @@ def test_a_twin_that_gets_in_first_is_not_repeated(alone, queued, monkeypatch):
     play(battle, EndPhase(), by="a")
     run_tasks()
     turns.play_a_slice(battle.pk)
-    assert orders_of(battle, "b") == plan
+    assert orders_of(battle, "b") == plan and "order failed" not in caplog.text
 
 
 def test_a_turn_whose_task_is_lost_is_taken_up_again(alone, queued, no_brain):
