@@ -108,15 +108,14 @@ _FOR_SCENARIOS: dict[str, dict[str, Any]] = {
     "owl": _own(
         *("Owl grav raider", 10, "anti_gravity", 3, "advanced"),
         main_weapon={"type": "plasma_a"},
-        computer=2,
+        computer=3,
         sensors=["passive_ir", "light_intensifier"],
         communications=["medium_radio"],
     ),
     "bulldog": _own(
-        *("Bulldog guard tank", 10, "tracks", 3, "advanced"),
+        *("Bulldog guard tank", 10, "tracks", 4, "advanced"),
         main_weapon={"type": "hvap_smoothbore", "rounds": 40},
-        computer=2,
-        sensors=["active_ir", "light_intensifier"],
+        sensors=["active_ir"],
         discharger={"type": "smoke", "rounds": 6},
         communications=["medium_radio"],
     ),

@@ -121,7 +121,7 @@ CRATER = Briefings(
     "here can kill at any range that it can see, so the side that sees first wins.",
     b="Hold the landing field until the duke's yacht is fueled.\n\n"
     "The enemy can come by the middle gap or round either Tooth. Cover them with the Gorgons, whose guns "
-    "bear only ahead. The Guard's fusion rifles need a flank or a rear, so keep it hidden by the field.",
+    "bear only ahead. The Basilisk's plasma guns need a flank or a rear, so keep it hidden at first.",
     referee="Range hardly matters to a fusion Z gun on this table: sighting and first fire decide it. "
-    "The Household Guard wears battle armor.",
+    "A Gorgon must turn its whole hull to aim, and the Basilisk has almost no armor.",
 )

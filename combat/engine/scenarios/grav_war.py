@@ -10,10 +10,11 @@ from combat.engine.model.troop_sheets import infantry_unit
 @cache
 def depot() -> Setup:
     forces, tank = Forces(), stock_sheet("bulldog")
-    forces.platoon("a", "Night Flight", stock_sheet("owl"), 4, "Owl", cover=True, rating=8)
-    forces.platoon("b", "Yard Guard", tank, 3, "Guard", rating=7)
-    relief = forces.formation("b", "Relief Troop", rating=8, arrives_turn=2)
-    for number, east in enumerate((38, 41, 44, 47, 50), start=1):
+    forces.platoon("a", "Night Flight", stock_sheet("owl"), 2, "Owl", cover=True, rating=8)
+    forces.platoon("a", "Second Wave", stock_sheet("owl"), 4, "Bat", rating=8, arrives_turn=3)
+    forces.platoon("b", "Yard Guard", tank, 4, "Guard", rating=7)
+    relief = forces.formation("b", "Relief Troop", rating=8, arrives_turn=3)
+    for number, east in enumerate((41, 44, 47), start=1):
         forces.unit(relief, tank, f"Relief {number}", position=(east, 2))
     return forces.setup(
         "",
@@ -78,10 +79,9 @@ def lantern_pass() -> Setup:
 def crater() -> Setup:
     forces, tank = Forces(), stock_sheet("phoenix")
     forces.platoon("a", "1st Strike", tank, 3, "Flame", rating=9)
-    forces.platoon("a", "2nd Strike", tank, 2, "Spark", rating=8)
+    forces.platoon("a", "2nd Strike", tank, 3, "Spark", rating=8)
     forces.platoon("b", "Gun Flight", stock_sheet("gorgon"), 3, "Gorgon", cover=True, rating=8)
-    team = infantry_unit("Fusion team", 15, 4, "fgmp_15", battle_armor=True)
-    forces.platoon("b", "Household Guard", team, 2, "Guard", cover=True, rating=9)
+    forces.platoon("b", "Air Guard", stock_sheet("basilisk"), 1, "Basilisk", cover=True, rating=8)
     return forces.setup(
         "",
         "Strike Wing",

@@ -64,7 +64,7 @@ def river() -> Setup:
 def wells() -> Setup:
     forces = Forces()
     forces.platoon("a", "1st Lance", stock_sheet("sirocco"), 3, "Gust", rating=8)
-    forces.platoon("a", "2nd Lance", stock_sheet("sirocco"), 2, "Gale", rating=8)
+    forces.platoon("a", "2nd Lance", stock_sheet("sirocco"), 3, "Gale", rating=8)
     forces.platoon("b", "1st Troop", stock_sheet("oryx"), 3, "Horn", rating=7)
     forces.platoon("b", "2nd Troop", stock_sheet("oryx"), 2, "Hoof", rating=7)
     objectives = (
@@ -72,4 +72,4 @@ def wells() -> Setup:
         Objective("the palm well", (45, 45)),
         Objective("the east well", (65, 46)),
     )
-    return forces.setup("", "Nomads", "Legion", opening_range_m=3000, turn_limit=10, objectives=objectives)
+    return forces.setup("", "Nomads", "Legion", opening_range_m=3000, turn_limit=12, objectives=objectives)

@@ -143,7 +143,7 @@ READY = {
             "crater",
             "Ember Crater",
             15,
-            "Strike tanks storm a landing field held by tank destroyers and troops in battle armor.",
+            "Strike tanks storm a landing field in a ring of mountains, held by tank destroyers.",
             "crater",
             grav_war.crater,
             briefings.CRATER,

@@ -161,7 +161,7 @@ def _depot() -> BattleMap:
         _area(Kind.HILL, "Poacher's Ridge", (45, 68), 14, 4, 20),
         _area(Kind.WOODS, "Hanger Wood", (24, 55), 9, 5),
         _area(Kind.WOODS, "Tinker's Wood", (66, 56), 9, 5),
-        _area(Kind.WOODS, "Gate Copse", (52, 12), 5, 3),
+        _area(Kind.WOODS, "Gate Wood", (44, 11), 15, 3.5),
         _area(Kind.WOODS, "Birch Clump", (41, 42), 5, 2.5),
         _area(Kind.WATER, "Settling Pond", (10, 40), 5, 3.5),
         *_banks(180, (22.5, 24.5), (65.5, 26.5)),
