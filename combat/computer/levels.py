@@ -6,7 +6,7 @@ Level = Literal["recruit", "regular", "veteran"]
 
 
 class Judgement(NamedTuple):
-    # What it would give to keep a vehicle, against 1 for knocking one out.
+    # What it would give to keep a vehicle, over and above what its plan has for that vehicle to do.
     caution: float
     # How much it heeds, in choosing where to go, the enemies that it knows of and those that it does not.
     fieldcraft: float
@@ -20,11 +20,7 @@ class Judgement(NamedTuple):
 
 
 LEVELS: dict[Level, Judgement] = {
-    "recruit": Judgement(0.1, fieldcraft=0.1, foresight=0, haste=0.1, weighs_odds=False, knows_tricks=False),
-    "regular": Judgement(
-        0.3, fieldcraft=0.6, foresight=0.2, haste=0.06, weighs_odds=True, knows_tricks=False
-    ),
-    "veteran": Judgement(
-        0.15, fieldcraft=1.3, foresight=0.8, haste=0.02, weighs_odds=True, knows_tricks=True
-    ),
+    "recruit": Judgement(0.1, 0.1, 0, 0.1, weighs_odds=False, knows_tricks=False),
+    "regular": Judgement(0.3, 0.6, 0.2, 0.06, weighs_odds=True, knows_tricks=False),
+    "veteran": Judgement(0.08, 1.3, 0.8, 0.02, weighs_odds=True, knows_tricks=True),
 }

@@ -10,7 +10,7 @@ from combat.engine.player.cards import UnitView
 from combat.rules.terrain.obstacles import Floats
 
 # Against 1 for knocking out a vehicle. A good post gives sighting after sighting.
-_A_SIGHTING = 1.5
+_A_SIGHTING, _ITS_OWN_WORTH = 1.5, 0.4
 _HOPS, _FOR_EACH_HOP, _RESTLESSNESS = 3, 0.03, 0.02
 # With fewer moves than this left, a new mission would come too late to matter.
 _LAST_MOVES = 3
@@ -30,9 +30,9 @@ def is_lookout(situation: Situation, unit: UnitView) -> bool:
 def worth_of_posts(prospects: Prospects, unit: UnitView, network: Network) -> tuple[Floats, Floats]:
     """By spot: if it stays there, and if it moves there, perhaps on its way to a better one."""
     now, later = prospects.outlook(prospects.kind_of(unit))
-    usual, caution = (now + later) / 2, prospects.situation.judgement.caution
-    post = _A_SIGHTING * usual[:, SIGHTS] - caution * usual[:, LOSS]
-    value, risk = post, caution * now[:, LOSS_MOVING] / 2
+    usual = (now + later) / 2
+    post = _A_SIGHTING * usual[:, SIGHTS] - _ITS_OWN_WORTH * usual[:, LOSS]
+    value, risk = post, _ITS_OWN_WORTH * now[:, LOSS_MOVING] / 2
     for _ in range(_HOPS):
         value = np.maximum(post, network.best_hop(value - risk) - _FOR_EACH_HOP)
     return post, value - risk - _RESTLESSNESS

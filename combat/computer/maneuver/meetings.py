@@ -37,7 +37,7 @@ _TO_UNSEEN, _TO_FRONT, _TO_FLANK = (0.45, 0.3, 0.25, 0), (0.7, 0.22, 0.08, 0), (
 _OWN_ASPECTS = np.repeat([[_TO_UNSEEN, _TO_FLANK], [_TO_FRONT, _TO_FLANK]], len(WATCH_LIMITS), axis=1)
 # How often an enemy will be facing it, by WATCH_LIMITS: one that is unseen, and one that is known.
 _WATCHED = np.tile([[0.9, 0.55, 0.3], [1, 0.45, 0.2]], 2)
-_LOOKING_THAT_WAY = 0.8
+_LOOKING_THAT_WAY, _LOOKS_IN_A_TURN = 0.8, 1.6
 # A usual move has 200 m of it in view.
 _MOVED_DM = 2
 _WORTH_ATTACKING = 0.8
@@ -181,9 +181,9 @@ def table(
             wins_first, loses_first = (each @ aspects for each in _exchange(*attack, *reply))
             loses_second, wins_second = (each @ aspects for each in _exchange(*reply, *attack))
             wins_first, loses_first = watched * wins_first + (1 - watched) * unanswered, watched * loses_first
-            seen = (
-                sight_chances(theirs.sensors, own.on_foot, moved, light, dm)[:, :, None, None, None] * watched
-            )
+            seen = sight_chances(theirs.sensors, own.on_foot, moved, light, dm)[:, :, None, None, None]
+            # One that stays put is looked for as the turn begins, and again by any enemy that moves.
+            seen = watched * (1 - (1 - seen) ** (1 if moved else _LOOKS_IN_A_TURN))
             opens = sees * (wins_first > _WORTH_ATTACKING * loses_first)
             if moving and not known:
                 attacks, is_attacked = opens, seen * (1 - opens * wins_first)

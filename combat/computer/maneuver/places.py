@@ -9,7 +9,7 @@ from combat.rules.sighting import BUNCHED_WITHIN_M
 from combat.rules.terrain.obstacles import Floats
 
 _SAME_SPOT_CM = 0.4
-_FOR_A_TAKEN_SPOT, _FOR_A_NEIGHBOR, _FOR_STRAYING = 1.0, 0.012, 0.05
+_FOR_A_TAKEN_SPOT, _FOR_A_NEIGHBOR, _FOR_STRAYING = 2.0, 0.04, 0.05
 
 
 class Places:

@@ -37,6 +37,8 @@ _A_KILL, _LOOKOUT, _RESTLESSNESS = 1.8, 0.15, 0.003
 _PACE, _TURNS_EARLY, _FOR_BEING_BEHIND = 0.65, 2, 0.7
 # A gun wants an objective within this much of its range.
 _OF_ITS_RANGE = 0.7
+# The turns out of its way that a platoon will go for an objective that nobody else has.
+_FOR_SHARING_A_GOAL = 12
 _FADING_TURNS, _TURNS_IN_HAND = 6, 3
 # A hunt has no deadline, so every turn away from the quarry counts as this much behind.
 _HUNTING, _CLOSE_CM = 0.4, 10
@@ -122,7 +124,9 @@ class Planner:
         for platoon in sorted(times, key=lambda each: times[each].min(initial=np.inf)):
             in_time = times[platoon] <= (moves_left or 0) + 0.5
             if in_time.any():
-                best = int(np.where(in_time, times[platoon] + 12 * sent / usual, np.inf).argmin())
+                best = int(
+                    np.where(in_time, times[platoon] + _FOR_SHARING_A_GOAL * sent / usual, np.inf).argmin()
+                )
                 goals[platoon] = objectives[best]
                 sent[best] += len(self.platoons[platoon])
             else:

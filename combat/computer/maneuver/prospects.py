@@ -22,8 +22,10 @@ from combat.rules.terrain.ground import HULL_DOWN_HALF_ARC
 from combat.rules.terrain.obstacles import Flags, Floats, Indexes
 
 _TURNS_AHEAD = 3
-_SH, _SG, _SM, _SS = 0.7, 0.7, 0.4, 0.9
-_MOVE = 1.0
+# An enemy fires at one unit at a time, and can be knocked out only once. So each column's chances are divided
+# by this power of the side's numbers.
+_SHARING = np.full(meetings.SIGHTS + 1, 0.5)
+_SHARING[[meetings.LOSS_MOVING, meetings.LOSS_SPOTTED]] = 0.42, 0.9
 _MOST_ENEMIES_WEIGHED = 30
 # An unseen enemy faces roughly forwards, so these are wider than the real aspects.
 _UNSEEN_ASPECT_LIMITS = (45, 100, 180)
@@ -190,9 +192,7 @@ class Prospects:
             halted, moving = (self.table(own, typical, moving=each, known=False) for each in (False, True))
             known = known * self.situation.judgement.fieldcraft
             sums = (known + waiting @ halted + coming @ moving for waiting, coming in self._reckoned)
-            # An enemy fires at one unit at a time, so each of many runs a smaller risk.
-            sharing = max(len(self.situation.own), 1) ** np.array([_SH, _SG, _SM, _SG, _SS, _SG, 0.6])
-            sharing[meetings.LOSS_MOVING] /= _MOVE
+            sharing = max(len(self.situation.own), 1) ** _SHARING
             found = self._outlooks[own] = Outlook(*(-np.expm1(-each / sharing) for each in sums))
         return found
 

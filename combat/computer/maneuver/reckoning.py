@@ -22,9 +22,10 @@ _DEFENDER, _ATTACKER = (0.5, 0.35), (0.25, 0.5)
 _USUAL_CM_A_TURN, _FLYING_CM_A_TURN = 9, 30
 _NEAR_AN_OBJECTIVE_CM, _AT_AN_OBJECTIVE_CM, _CLOSE_LOOK_CM = 12, 7, 10
 _MOST_WATCHERS = 24
-_COMING = 0.8
-_GLANCED = 0.5
-_ARRIVED = 0.55
+# The share that moves in a turn, and how that falls with each turn after it could have arrived.
+_COMING, _STILL_COMING = 0.8, 0.55
+# A unit looks about between turns, so it has some idea of what is outside its arc.
+_GLANCED = 0.25
 
 
 class Crowd(NamedTuple):
@@ -110,7 +111,7 @@ class Reckoning:
         waiting = self.never_seen * _shares((at_home * home + now) * overlooked)
         # Once it has had time to get there, less and less of it is still on the way.
         overdue = max(moves - self._moves_to_arrive, 0)
-        coming = self.never_seen * next_turn * _COMING * max(_ARRIVED**overdue, 0.1)
+        coming = self.never_seen * next_turn * _COMING * max(_STILL_COMING**overdue, 0.1)
         for unit in self.situation.enemies:
             spread = self._around(unit, turns_ahead)
             waiting = waiting + (1 - self.presence[unit.id]) * _shares(spread * overlooked)

@@ -13,7 +13,7 @@ from combat.engine.commands import Discharge, Move, Traverse
 from combat.engine.player.cards import UnitView
 from combat.rules import terrain
 
-_NEAR_ENOUGH_DEGREES = 14
+_NEAR_ENOUGH_DEGREES, _TURRETS_SHARE_DEGREES = 14, 55
 _WORTH_POPPING_UP, _WORTH_SMOKE = 0.1, 0.15
 
 
@@ -35,7 +35,10 @@ def stand(prospects: Prospects, unit: UnitView, spot: int, pop_up: PopUp | None)
         choices.append(
             Advice(order, f"{unit.label} pops up from behind its cover, for a shot at {quarry.label}.")
         )
-    turns = unit.kind != "infantry" and terrain.angle_between(threat, own.facing) > _NEAR_ENOUGH_DEGREES
+    # A turret is enough to look about with. The hull is turned to an enemy that can see it.
+    watching = unit.sheet and unit.sheet.has_turret and not prospects.exposed[:, spot].any()
+    slack = _TURRETS_SHARE_DEGREES if watching else _NEAR_ENOUGH_DEGREES
+    turns = unit.kind != "infantry" and terrain.angle_between(threat, own.facing) > slack
     if unit.may_move and (turns or own.altitude != "grounded"):
         order = Move(ids, facing=threat, altitude="grounded", turret=turrets.towards(unit, threat, threat))
         choices.append(
