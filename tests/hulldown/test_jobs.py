@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -127,11 +128,11 @@ def is_alive(process_id):
 
 
 @pytest.fixture
-def this_club(own_club, tmp_path, transactional_db, queued):
+def this_club(own_club, started_folder, tmp_path, transactional_db, queued):
+    shutil.copytree(started_folder / "static", tmp_path / "data" / "static")
     name = connection.settings_dict["NAME"]
     if connection.vendor == "postgresql":
         return own_club | {"DATABASE_URL": f"{os.environ['DATABASE_URL'].rpartition('/')[0]}/{name}"}
-    (tmp_path / "data").mkdir()
     (tmp_path / "data" / "hulldown.sqlite3").symlink_to(name)
     return own_club
 

@@ -109,17 +109,18 @@ def fetch(port, path, host="127.0.0.1", **headers):
         return reply, reply.read()
 
 
-def test_https_is_insisted_on_for_this_host_alone(own_club):
-    with Server(own_club | {"HULLDOWN_URL": "https://club.example.org"}) as server:
+def test_https_is_insisted_on_for_this_host_alone(started_club):
+    with Server(started_club | {"HULLDOWN_URL": "https://club.example.org"}) as server:
         reply, _ = fetch(server.port, "/", Host="club.example.org", X_Forwarded_Proto="https")
     assert reply.headers["Strict-Transport-Security"] == "max-age=31536000"
 
 
-def test_files_are_compressed_kept_for_good_and_safe_from_a_pull(own_club, tmp_path):
+def test_files_are_compressed_kept_for_good_and_safe_from_a_pull(started_club, tmp_path):
+    shutil.rmtree(tmp_path / "data" / "static")
     checkout = tmp_path / "checkout"
     for folder in ("hulldown", "afvdesign", "combat", "reviews", "templates", "static"):
         shutil.copytree(ROOT / folder, checkout / folder)
-    with Server(own_club, root=checkout) as server:
+    with Server(started_club, root=checkout) as server:
         reply, page = fetch(server.port, "/design/", Accept_Encoding="gzip")
         script = re.search(r"/static/hulldown/live\.[0-9a-f]{12}\.js", gzip.decompress(page).decode())[0]
         (checkout / "static/hulldown/live.js").write_text("// Half of a newer scri")
@@ -140,23 +141,23 @@ def test_every_static_file_that_a_template_names_exists():
 
 
 @pytest.mark.parametrize("host", ["127.0.1.1", "::"])
-def test_the_printed_address_works(own_club, host):
+def test_the_printed_address_works(started_club, host):
     if host == "::" and not socket.has_dualstack_ipv6():
         pytest.skip("this computer has no IPv6")
-    with Server(own_club, host=host) as server:
+    with Server(started_club, host=host) as server:
         printed = urlsplit(re.search(r"Hulldown is at (\S+)", server.greeting)[1])
         assert fetch(printed.port, "/design/", printed.hostname)[0].status == 200
         # Phones are given IPv4 addresses.
         assert host != "::" or fetch(server.port, "/design/", "127.0.0.1")[0].status == 200
 
 
-def test_a_computer_with_no_time_zone_data_and_few_files_still_serves(own_club, tmp_path):
+def test_a_computer_with_no_time_zone_data_and_few_files_still_serves(started_club, tmp_path):
     (tmp_path / "few_files.py").write_text(
         "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (256, 4096))\n"
         "import hulldown.cli; hulldown.cli.main()"
     )
     bare = {"PYTHONPATH": str(tmp_path), "PYTHONTZPATH": "", "HULLDOWN_TIME_ZONE": "Europe/London"}
-    with Server(own_club | bare, module="few_files") as server:
+    with Server(started_club | bare, module="few_files") as server:
         assert "M-1 Abrams" in Browser(server.port).get("/library/?q=abrams").text
         # Fifty browsers, each with six connections open.
         connections = [Browser(server.port) for _ in range(300)]
@@ -166,8 +167,11 @@ def test_a_computer_with_no_time_zone_data_and_few_files_still_serves(own_club, 
             connection.connection.close()
 
 
-def test_an_oversized_upload_is_told_so(own_club):
-    with Server(own_club) as server, closing(http.client.HTTPConnection("127.0.0.1", server.port)) as upload:
+def test_an_oversized_upload_is_told_so(started_club):
+    with (
+        Server(started_club) as server,
+        closing(http.client.HTTPConnection("127.0.0.1", server.port)) as upload,
+    ):
         # Like a browser, it sends everything before it looks for a reply.
         upload.request(
             "POST", "/design/", (bytes(2**20) for _ in range(260)), {"Content-Length": 260 * 2**20}

@@ -96,8 +96,8 @@ def test_no_poll_is_left_waiting(room, served, battle, monkeypatch, cause):
     assert len(served) == 1
 
 
-def test_a_server_holds_more_polls_than_it_has_threads(own_club, hulldown):
-    with Server(own_club) as server, ExitStack() as opened:
+def test_a_server_holds_more_polls_than_it_has_threads(started_club, hulldown):
+    with Server(started_club) as server, ExitStack() as opened:
         poll = re.search(r"/\S+&wait", hulldown("shell", "-c", START_A_BATTLE).stdout)[0]
         pages = [
             opened.enter_context(closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=60)))
@@ -107,6 +107,9 @@ def test_a_server_holds_more_polls_than_it_has_threads(own_club, hulldown):
             page.request("GET", poll)
         Browser(server.port).get("/library/")
         assert select.select([page.sock for page in pages], [], [], 0)[0] == []
-        with closing(sqlite3.connect(Path(own_club["HULLDOWN_DATA"], "hulldown.sqlite3"))) as other, other:
+        with (
+            closing(sqlite3.connect(Path(started_club["HULLDOWN_DATA"], "hulldown.sqlite3"))) as other,
+            other,
+        ):
             other.execute(f"UPDATE {Battle._meta.db_table} SET version_spectator = 77")
         assert {page.getresponse().read() for page in pages} == {b"77"}
