@@ -17,6 +17,8 @@ from hulldown.settings import DATA_FOLDER, DATABASES, TASKS  # noqa: E402
 TASKS["default"]["BACKEND"] = "django_tasks.backends.immediate.ImmediateBackend"
 # Jobs run at once here, so only the tests that want the computer's games give them any time.
 FAIRNESS_SECONDS = 0.0
+# Otherwise every new test client lists and examines all the static files.
+WHITENOISE_AUTOREFRESH = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 if "sqlite" in DATABASES["default"]["ENGINE"]:
