@@ -106,6 +106,7 @@ def wander(seat, random):
     return kind
 
 
+@pytest.mark.one_database_is_enough
 @pytest.mark.parametrize("name", BATTLES)
 def test_what_is_offered_is_accepted_and_no_template_gets_the_state(name, member, referee, leaks):
     scenario, options, roles = BATTLES[name]

@@ -134,6 +134,7 @@ def test_what_cannot_be_done_is_not_offered_but_has_its_reason(table):
     assert "Red 1 has moved already" in table.dock("pick=a1&panel=move").text
 
 
+@pytest.mark.one_database_is_enough
 @pytest.mark.parametrize("on_map", [False, True])
 def test_every_panel_draws_for_any_pick_in_every_phase(referee, member, on_map):
     table = Table(referee, store.start_battle(member, READY["combined"].setup(on_map=on_map)))
