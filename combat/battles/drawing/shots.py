@@ -24,18 +24,24 @@ _SPLASH = element("circle", class_="map-pin", r=15)
 
 
 def draw_shots(shots: Sequence[Shot]) -> Markup:
-    """Each is a group of its own, in the order of firing. A target's words are those of its worst hit."""
-    worst = {shot.target: shot for shot in sorted(shots, key=lambda shot: [*_WORDS].index(shot.result))}
-    return Markup().join(
-        element(
-            "g",
-            element("polyline", points=points([shot.origin, shot.target])) if shot.origin else None,
-            at(
-                shot.target,
-                _SPLASH if shot.result in ("miss", "fired_on") else _BURST,
-                caption(_WORDS[shot.result], -20) if shot is worst[shot.target] else None,
-            ),
-            class_=f"map-shot is-{shot.result}",
-        )
-        for shot in shots
+    """In the order of firing. The words for each target's worst hit come last, to lie over the lines."""
+    numbered = list(enumerate(shots))
+    by_result = sorted(numbered, key=lambda each: [*_WORDS].index(each[1].result))
+    worst = {shot.target: (place, shot) for place, shot in by_result}
+    marks = (_part(place, shot, _line(shot), _mark(shot)) for place, shot in numbered)
+    words = (_part(place, shot, None, caption(_WORDS[shot.result], -20)) for place, shot in worst.values())
+    return Markup().join((*marks, *words))
+
+
+def _part(place: int, shot: Shot, line: Markup | None, on_target: Markup) -> Markup:
+    return element(
+        "g", line, at(shot.target, on_target), class_=f"map-shot is-{shot.result}", data_place=place
     )
+
+
+def _line(shot: Shot) -> Markup | None:
+    return element("polyline", points=points([shot.origin, shot.target])) if shot.origin else None
+
+
+def _mark(shot: Shot) -> Markup:
+    return _SPLASH if shot.result in ("miss", "fired_on") else _BURST

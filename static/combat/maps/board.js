@@ -8,7 +8,6 @@
 const SVG = "http://www.w3.org/2000/svg";
 const TAP_SLOP_PX = 6;
 const CLOSEST_PX_PER_CM = 80;
-const CROWDED_CM_PER_PX = 0.1;
 const FAR_CM_PER_PX = 0.2;
 const FRAMED_CM_PER_PX = 0.15;
 const CLOSE_CM_PER_PX = 0.04;

@@ -50,14 +50,22 @@ function boxOf(texts) {
   return [least((b) => b.x) - 2, least((b) => b.y), 2 - least((b) => -b.x - b.width), -least((b) => -b.y - b.height)];
 }
 
+// A label keeps off its counter's gun.
+function aimsSouth(piece) {
+  const angles = [...piece.querySelectorAll(".map-body, .map-turret")].map(
+    (part) => part.transform.baseVal[0]?.angle ?? 0,
+  );
+  return Math.cos(((angles[0] + (angles[1] ?? 0)) * Math.PI) / 180) < -0.5;
+}
+
 /** Boxes of this size round a point, nearest first, each with its ring. */
-function* round([x, y], [width, height], clear, rings) {
+function* round([x, y], [width, height], clear, rings, aboveFirst) {
   for (let ring = 0; ring < rings; ring++) {
     for (const bearing of BEARINGS) {
       const [east, south, away] = [Math.sin(bearing), Math.cos(bearing), clear + 0.1 + ring * RING_PX];
       const edge = 1 / Math.max(Math.abs(east), Math.abs(south));
       const left = x + east * edge * (away + width / 2) - width / 2;
-      const top = y + south * edge * (away + height / 2) - height / 2;
+      const top = y + (aboveFirst ? -south : south) * edge * (away + height / 2) - height / 2;
       yield [[left, top, left + width, top + height], ring];
     }
   }
@@ -72,6 +80,12 @@ function spread({ svg, root, cmPerPx }, leaders) {
     return [(e - view.x) / cmPerPx, (f - view.y) / cmPerPx];
   };
   const isInView = ([x, y]) => x >= 0 && y >= 0 && x <= frame.width && y <= frame.height;
+  const displayed = new Map([[svg, true]]);
+  function isDisplayed(part) {
+    if (!displayed.has(part))
+      displayed.set(part, isDisplayed(part.parentNode) && getComputedStyle(part).display !== "none");
+    return displayed.get(part);
+  }
   const radius = (COUNTER_PX * svg.style.getPropertyValue("--counter")) / cmPerPx;
 
   for (const control of root.querySelectorAll(CONTROLS)) {
@@ -82,18 +96,19 @@ function spread({ svg, root, cmPerPx }, leaders) {
   for (const label of new Set(KINDS.flatMap((kind) => [...svg.querySelectorAll(kind)]))) {
     const spot = spotOf(label.parentNode);
     const isUnit = label.matches(".map-label");
+    const isWanted = isInView(spot) && isDisplayed(label);
     let shapes = [];
-    if (isInView(spot) && isUnit) {
+    if (isWanted && isUnit) {
       const texts = [...label.children];
       const isWhole = cmPerPx < WHOLE_NAMES_CM_PER_PX || label.parentNode.matches(".is-named");
       shapes = [isWhole && boxOf(texts.slice(0, -1)), boxOf(texts.slice(-1))];
       for (const each of shapes[1] ? [room, counters] : []) each.take(grown([...spot, ...spot], radius));
-    } else if (isInView(spot)) shapes = [null, boxOf([label])];
+    } else if (isWanted) shapes = [null, boxOf([label])];
     labels.push({ label, spot, isUnit, shapes });
   }
 
   const fits = (box) => isInView(box) && isInView(box.slice(2)) && room.isFree(box);
-  function find({ spot, isUnit }, shape, rings) {
+  function find({ label, spot, isUnit }, shape, rings) {
     const size = [shape[2] - shape[0], shape[3] - shape[1]];
     if (!isUnit) {
       const [left, top] = [frame.width, frame.height].map((end, axis) =>
@@ -102,7 +117,8 @@ function spread({ svg, root, cmPerPx }, leaders) {
       const asDrawn = [left, top, left + size[0], top + size[1]];
       if (fits(asDrawn)) return [asDrawn, 0];
     }
-    for (const place of round(spot, size, isUnit ? radius : 0, rings)) if (fits(place[0])) return place;
+    const aboveFirst = isUnit && aimsSouth(label.parentNode);
+    for (const place of round(spot, size, isUnit ? radius : 0, rings, aboveFirst)) if (fits(place[0])) return place;
   }
   function settle(item, isWhole, rings) {
     const shape = item.shapes[isWhole ? 0 : 1];

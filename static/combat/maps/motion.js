@@ -63,9 +63,10 @@ export function fire(layer, markup, { delay = 0, stay = false } = {}) {
   layer.insertAdjacentHTML("beforeend", `<g>${markup}</g>`);
   const volley = layer.lastElementChild;
   const shots = [...volley.children];
-  const between = Math.min(SHOT_MS, VOLLEY_MS / shots.length);
-  for (const [index, shot] of isCalm() ? [] : shots.entries()) {
-    const timing = { duration: SHOT_MS / 2, delay: delay + index * between, fill: "backwards" };
+  const count = new Set(shots.map(({ dataset }) => dataset.place)).size;
+  const between = Math.min(SHOT_MS, VOLLEY_MS / count);
+  for (const shot of isCalm() ? [] : shots) {
+    const timing = { duration: SHOT_MS / 2, delay: delay + shot.dataset.place * between, fill: "backwards" };
     const line = shot.querySelector("polyline");
     if (line) {
       const [x, y] = readPoints(line.getAttribute("points"))[0];
@@ -74,7 +75,7 @@ export function fire(layer, markup, { delay = 0, stay = false } = {}) {
     }
     shot.lastElementChild.animate({ opacity: [0, 1] }, { ...timing, delay: timing.delay + SHOT_MS / 2 });
   }
-  const lasts = delay + shots.length * between + READING_MS;
+  const lasts = delay + count * between + READING_MS;
   if (!stay) setTimeout(() => volley.remove(), lasts);
   return lasts;
 }

@@ -94,7 +94,7 @@ def test_a_move_glides_a_shot_is_drawn_and_coming_back_plays_both(new_page, duel
     sit(blue, duel, "b")
     expect(blue.locator(".map-film")).to_contain_text("While you were away")
     expect(blue.locator("#piece-a1")).to_be_hidden()
-    expect(blue.locator(".map-shot.is-destroyed")).to_have_text("Destroyed")
+    expect(blue.locator(".map-shot.is-destroyed text")).to_have_text("Destroyed")
     assert blue.evaluate("glides") == [["-2px 4px", "0px 0px"]]
     blue.get_by_role("button", name="Skip").click()
     expect(blue.locator("#piece-a1")).to_be_visible()
