@@ -61,7 +61,8 @@ LESSONS = {
             "Bring your howitzers down on a garrison, while a rifle squad clears the sentries from the road.",
             shelling.setup,
             shelling.tip,
-            "These guns take three turns, so call them early, on something that will stay put.",
+            "These guns take three turns, so call them early. In a real battle you first place your units, "
+            "and the enemy moves.",
         ),
     )
 }

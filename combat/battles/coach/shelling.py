@@ -45,7 +45,7 @@ def setup() -> Setup:
     )
     howitzer = towed_gun(standard_gun("medium_howitzer", 6), 6, {"high_explosive": _SHELLS})
     artillery = ArtillerySetup(
-        (OffTableBattery(_BATTERY, "Howitzers", "a", howitzer, _GUNS),), (Observer(lookout, _BATTERY, 9),)
+        (OffTableBattery(_BATTERY, "Battery", "a", howitzer, _GUNS),), (Observer(lookout, _BATTERY, 9),)
     )
     table = ground.table(
         "Quarry Road",

@@ -55,7 +55,8 @@ def _move(view: View, car: UnitView | None) -> Tip:
     movers = [unit for unit in troop if unit.may_move]
     mark = tips.next_mark(movers, _COURSE) if movers else None
     is_round_the_hill = tips.next_mark(troop, _COURSE) in (_COURSE[-1], None)
-    if (car or is_round_the_hill) and (turn := turrets.turn_towards(view, _HIDEOUT)):
+    looks_away = (car or is_round_the_hill) and turrets.all_look_away(view, _HIDEOUT)
+    if looks_away and (turn := turrets.turn_towards(view, _HIDEOUT)):
         return turn
     if movers and len(movers) < len(troop):
         return Tip("One tank has moved. You may move the other the same way; when done, tap *End movement*.")

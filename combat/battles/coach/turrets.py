@@ -23,6 +23,10 @@ def _looking_away(view: View, spot: Point) -> list[UnitView]:
     return [unit for unit in tips.own(view) if not in_search_arc(_off_the_bow(unit, spot), unit.state.turret)]
 
 
+def all_look_away(view: View, spot: Point) -> bool:
+    return len(_looking_away(view, spot)) == len(tips.own(view))
+
+
 def turn_towards(view: View, spot: Point) -> Tip | None:
     """For tanks with no move to make: a tap on any other would begin its move."""
     away = [unit for unit in _looking_away(view, spot) if not unit.may_move]
@@ -39,10 +43,8 @@ def turn_towards(view: View, spot: Point) -> Tip | None:
 
 def drive_towards(view: View, spot: Point) -> Tip | None:
     """For a troop in which nobody looks the right way, and which has still to move."""
-    troop = tips.own(view)
-    if len(_looking_away(view, spot)) < len(troop) or not (
-        movers := [each for each in troop if each.may_move]
-    ):
+    movers = [unit for unit in tips.own(view) if unit.may_move]
+    if not (movers and all_look_away(view, spot)):
         return None
     here = place(movers[0].state)
     mark = terrain.ahead(here, terrain.bearing(here, spot), _STEP_CM)

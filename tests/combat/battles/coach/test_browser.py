@@ -15,7 +15,7 @@ pytestmark = pytest.mark.usefixtures("seeded")
 ONWARD = {
     "sighting": ("Next lesson", "Armor, flanks and first fire"),
     "flanking": ("Next lesson", "Artillery and infantry"),
-    "shelling": ("Play a real battle", "Play the computer"),
+    "shelling": ("Play a real battle", "Play Windmill Crossroads"),
 }
 
 
