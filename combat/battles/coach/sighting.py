@@ -78,7 +78,7 @@ def _move(view: View, car: UnitView | None) -> Tip:
             "this close. Crews try again every turn, so tap *End movement*."
         )
     if mark == _COURSE[0]:
-        why = "A radio car is stuck in Crow Wood, but the hill blocks your line of sight."
+        why = "An enemy car is stuck in a wood beyond the hill, which blocks your line of sight."
         why += " Take the road: it is quickest."
     elif mark == _COURSE[1]:
         why = (

@@ -148,7 +148,7 @@ export class Board {
 
   // On a small screen the whole table is too far to tell counters apart, so this fills it with the part in use.
   frameCounters() {
-    const marks = [...this.svg.querySelectorAll("[data-unit], .map-objective")];
+    const marks = [...this.svg.querySelectorAll("[data-unit], .map-objective, .coach-mark")];
     if (this.#steered || this.#pointers.size || this.#borrowed || !marks.length) return;
     const points = marks.map((mark) =>
       mark
