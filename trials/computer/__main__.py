@@ -10,7 +10,7 @@ from random import Random
 from msgspec.structs import replace
 
 from combat.balance.limits import LONGEST_TURNS
-from combat.balance.playout import Stalled
+from combat.balance.playout import Stalled, computer, playout
 from combat.computer.levels import LEVELS
 from combat.computer.player import advise
 from combat.engine.battle import Battle
@@ -18,6 +18,7 @@ from combat.engine.dice import SeededDice
 from combat.engine.model.basics import SIDES
 from combat.engine.model.disguise import disguised
 from combat.engine.model.setup import Setup
+from combat.engine.model.state import State
 from combat.engine.scenarios import READY
 from combat.engine.selfplay.guns_and_troops import equip
 from combat.engine.selfplay.setups import random_setup
@@ -56,9 +57,16 @@ def play(seed: str) -> Battle:
     return battle
 
 
+def play_without_log(seed: str) -> State:
+    rng = Random(seed)
+    return playout(any_kind(seed), seed, {side: computer(rng.choice(list(LEVELS))) for side in SIDES})
+
+
 def _ending(seed: str) -> str:
+    """The log is most of the work, and only with it does play stop to ask. So one battle in three has it."""
     try:
-        outcome = play(seed).state.outcome
+        logged = Random(f"{seed}/log").random() < 1 / 3
+        outcome = (play(seed).state if logged else play_without_log(seed)).outcome
     except Exception:
         print(f"Battle {seed}: {traceback.format_exc(limit=-3)}", flush=True)
         return "failed"
