@@ -210,7 +210,7 @@ def _contours(feature: Feature, shape: shapely.Polygon) -> Iterator[str]:
         inset = 1.7 * shape.area / shape.length * ring / (rings + 1)
         for part in shapely.get_parts(shape.buffer(-inset, quad_segs=2)):
             if not part.is_empty:
-                yield points(part.exterior.coords)
+                yield points((round(x, 1), round(y, 1)) for x, y in part.exterior.coords[:-1])
 
 
 def _grid(battle_map: BattleMap) -> Markup:

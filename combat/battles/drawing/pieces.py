@@ -17,6 +17,8 @@ from hulldown.core.svg import element, number, points
 from hulldown.core.text import counted
 
 HULLS = {"a": "M-7.5 11V-6L0-13 7.5-6v17z", "b": "M-7.5 12 0 8l7.5 4V-6L0-13-7.5-6z"}
+# With more units than this in view, counters go by their short names, which keeps the page small.
+_MANY = 150
 _WRECKED = ("knocked_out", "destroyed", "surrendered")
 HALO = element("circle", class_="map-halo", r=18)
 CROSS = element("path", class_="map-cross", d="M-8-8 8 8M8-8-8 8")
@@ -42,12 +44,17 @@ class Counter(NamedTuple):
     age: int | None
     note: str
     looks: tuple[str, ...]
+    one_of_many: bool
 
 
 def draw_pieces(view: View) -> Markup:
     """All that stands on the map: the markers, and the counters over them."""
-    counters = (draw_counter(counter_of(unit)) for unit in on_the_map(view).values())
-    return draw_symbols(view) + draw_markers(view) + element("g", counters, id="counters")
+    counters = (draw_counter(counter_of(view, unit)) for unit in on_the_map(view).values())
+    return (
+        draw_symbols(view)
+        + draw_markers(view)
+        + element("g", counters, id="counters", class_=len(view.units) > _MANY and "are-many")
+    )
 
 
 def draw_routes(routes: Iterable[Route]) -> Markup:
@@ -75,7 +82,7 @@ def age_in_words(age: int) -> str:
     return f"seen {counted(age, 'turn')} ago" if age else "seen this turn"
 
 
-def counter_of(unit: UnitView) -> Counter:
+def counter_of(view: View, unit: UnitView) -> Counter:
     own = unit.state
     assert own.position
     looks = {
@@ -96,6 +103,7 @@ def counter_of(unit: UnitView) -> Counter:
         unit.age,
         _note(unit),
         tuple(name for name, applies in looks.items() if applies),
+        len(view.units) > _MANY,
     )
 
 
@@ -128,7 +136,7 @@ def _body(counter: Counter) -> Iterator[Markup]:
 def _label(counter: Counter) -> Markup:
     return element(
         "g",
-        element("text", counter.label, y=25),
+        element("text", counter.label, y=25) if counter.note or not counter.one_of_many else None,
         element("text", counter.note, class_="map-note", y=35) if counter.note else None,
         _short_label(counter),
         class_="map-pin map-label",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
 from django.template.loader import render_to_string
@@ -98,7 +99,9 @@ def _map_changes(view: View, news: News | None) -> Iterator[str]:
     if (markers := draw_markers(view)) != draw_markers(news.before):
         yield _replacing(markers)
     units = pieces.on_the_map(news.before), pieces.on_the_map(view)
-    yield from _changes(*units, pieces.counter_of, pieces.draw_counter, "piece", "counters", "g")
+    yield from _changes(
+        *units, partial(pieces.counter_of, view), pieces.draw_counter, "piece", "counters", "g"
+    )
 
 
 def _changes(

@@ -9,7 +9,7 @@ const RING_PX = 8;
 const RINGS = 26;
 // Where there are more labels than this, those with no room close by are left until the view is closer.
 const MANY = 150;
-const FEW_RINGS = 3;
+const FEW_RINGS = 2;
 const CELL_PX = 48;
 const WHOLE_NAMES_CM_PER_PX = 0.101;
 

@@ -34,8 +34,9 @@ def duel(member):
     return battle
 
 
-def move_and_be_shot(battle):
+def move_and_be_shot(battle, after_moving=lambda: None):
     play(battle, DOG_LEG)
+    after_moving()
     while state_of(battle).phase != "b_fire":
         play(battle, EndPhase())
     play(battle, Fire("b1", "a1"))
@@ -79,23 +80,21 @@ def test_the_report_opens_with_the_routes_the_losses_and_the_drawings(duel):
 
 
 def test_a_move_glides_a_shot_is_drawn_and_coming_back_plays_both(new_page, duel):
-    red, calm = new_page(), new_page(reduced_motion="reduce")
-    blue = new_page(width=390)
-    for page, role in ((red, "a"), (calm, "a"), (blue, "b")):
+    red, blue = new_page(), new_page(width=390, reduced_motion="reduce")
+    for page, role in ((red, "a"), (blue, "b")):
         page.add_init_script(WATCH)
         expect(sit(page, duel, role).locator(".map-svg")).to_have_attribute("data-film", "ready")
     blue.goto("about:blank")
-    move_and_be_shot(duel)
-    for page in (red, calm):
-        catch_up(page, duel, "a")
-    assert red.evaluate("glides") and calm.evaluate("glides") == []
-    assert red.evaluate("glides")[0][0] == "-2px 4px"
+    move_and_be_shot(duel, after_moving=lambda: catch_up(red, duel, "a"))
+    assert red.evaluate("glides") == [["-2px 4px", "-2px 2px", "0px 0px"]]
+    catch_up(red, duel, "a")
+    expect(red.locator(".map-shot.is-destroyed polyline")).to_have_attribute("points", "50,40 52,56")
 
     sit(blue, duel, "b")
     expect(blue.locator(".map-film")).to_contain_text("While you were away")
     expect(blue.locator("#piece-a1")).to_be_hidden()
     expect(blue.locator(".map-shot.is-destroyed text")).to_have_text("Destroyed")
-    assert blue.evaluate("glides") == [["-2px 4px", "0px 0px"]]
+    assert blue.evaluate("glides") == [], "It asks for reduced motion."
     blue.get_by_role("button", name="Skip").click()
     expect(blue.locator("#piece-a1")).to_be_visible()
     expect(blue.locator(".map-film, .map-shot")).to_have_count(0)
