@@ -113,7 +113,7 @@ document.querySelector("[data-opens-menu]")?.addEventListener("click", ({ curren
 // The game's words explain themselves. What that takes is fetched only once somebody is using the page.
 if (document.querySelector("[data-explained]")) {
   const terms = () => import("../combat/learn/terms.js");
-  for (const sign of ["pointerover", "keydown", "scroll"]) {
+  for (const sign of ["pointerover", "keydown"]) {
     addEventListener(sign, () => terms().catch(() => {}), { once: true, capture: true });
   }
   document.addEventListener("click", async ({ target }) => {
