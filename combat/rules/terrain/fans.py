@@ -70,7 +70,8 @@ def signed(degrees: Floats) -> Floats:
 
 
 def steps_paid(degrees: Floats) -> Floats:
-    return np.maximum(np.ceil(np.minimum(np.abs(degrees), 180) / FREE_TURN_DEGREES - 1e-7) - 1, 0)
+    steps: Floats = np.ceil(np.minimum(np.abs(degrees), 180) / FREE_TURN_DEGREES - 1e-7)
+    return np.maximum(steps - 1, 0)
 
 
 def _cheapest_of_each(keys: Indexes, costs: Floats, best: Floats, margin: float) -> Indexes:
@@ -78,7 +79,8 @@ def _cheapest_of_each(keys: Indexes, costs: Floats, best: Floats, margin: float)
     rows = np.flatnonzero(costs < best[keys] - margin)
     np.minimum.at(best, keys[rows], costs[rows])
     rows = rows[costs[rows] == best[keys[rows]]]
-    return rows[np.unique(keys[rows], return_index=True)[1]]
+    firsts: Indexes = rows[np.unique(keys[rows], return_index=True)[1]]
+    return firsts
 
 
 class Fans:
@@ -133,7 +135,8 @@ class Fans:
 
     def _keys(self, xy: Floats, size: float) -> Indexes:
         x, y = (((xy[..., axis] - self.origin[axis]) / size).astype(np.intp) for axis in (0, 1))
-        return x * self._shape(size)[1] + y
+        keys: Indexes = x * self._shape(size)[1] + y
+        return keys
 
     def _spread(self) -> None:
         # A corner is worth having for each block of the table, kind of ground and point of the compass.
@@ -194,7 +197,7 @@ class Fans:
         starts, ends = self.corners.xy[found.corner], np.round(found.xy, 2)
         barrier = self.terrain.barrier(impassable_at(self.mover.paces))
         clear = ~shapely.intersects(barrier, shapely.linestrings(np.stack([starts, ends], axis=1)))
-        return found._replace(xy=ends, heading=headings(ends - starts)).only(clear)
+        return found._replace(xy=ends, heading=headings(ends - starts)).only(np.flatnonzero(clear))
 
     def _runs_from(self, begun: int) -> Places:
         """Every sample that it can afford, on every run from the newest corners."""

@@ -46,6 +46,5 @@ def _pulled_straight(barrier: shapely.Geometry, points: list[Point]) -> list[Poi
 
 @lru_cache(maxsize=16)
 def _costs_to_edge(squares: Squares, edge: int) -> Floats:
-    along = np.zeros(squares.shape, dtype=bool)
-    along[{0: np.s_[:, 0], 90: np.s_[-1, :], 180: np.s_[:, -1], 270: np.s_[0, :]}[edge]] = True
-    return squares.costs_to(along)
+    x, y = np.indices(squares.shape)
+    return squares.costs_to({0: y == 0, 90: x == x.max(), 180: y == y.max(), 270: x == 0}[edge])

@@ -53,7 +53,7 @@ class Squares:
         around = np.searchsorted(self._paces, np.pad(self.pace, 1, constant_values=np.inf)).astype(np.uint8)
         self._steps = np.array([around[1 + east :, 1 + south :][:width, :height] for east, south in STEPS])
         # A step counts as the square that it enters, or as a ridge or a river that it touches on the way.
-        for going in sorted(impassable_at(paces) | {"mountain", "water"}, key=GOINGS.index):
+        for going in (each for each in GOINGS if each in ("mountain", "water", *impassable_at(paces))):
             area, pace = terrain.barrier(frozenset([going])), paces[GOINGS.index(going)]
             near = shapely.intersects_xy(area.buffer(_LONGEST_STEP_CM), x, y)
             close = np.argwhere(near & standing & ~shapely.intersects_xy(area, x, y))
@@ -66,7 +66,7 @@ class Squares:
 
     def pace_of(self, step: Indexes | int, x: Indexes | int, y: Indexes | int) -> Floats:
         """Of one of STEPS from a square. Infinite if it cannot be taken."""
-        return self._paces[self._steps[step, x, y]]
+        return np.asarray(self._paces[self._steps[step, x, y]])
 
     @cached_property
     def _backwards(self) -> Any:
