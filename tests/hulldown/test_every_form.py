@@ -31,7 +31,7 @@ from tests.support.forms import (
     usable_fields,
     values_on,
 )
-from tests.support.pages import settle
+from tests.support.pages import at, settle
 
 pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="copies the database between forms")
 
@@ -42,6 +42,8 @@ POSTING_BUTTONS = (
     "main :is(form:is([method=post], [hx-post]):not([data-live]) button:not([type=button]), "
     "button:is([hx-post], [formmethod=post])):enabled"
 )
+# A page without these has no such button, and is not worth opening to look for one.
+MAY_POST = re.compile(r"""method=["']?post|hx-post|hx-trigger="(load|every)""", re.IGNORECASE)
 WATCH_EXPORTS = """
     window.exported = [];
     window.print = () => exported.push("printed");
@@ -63,7 +65,9 @@ def area(request, page, client, sign_in):
     page.on("dialog", lambda dialog: dialog.accept())
     module = AREAS[request.param]
     module.addresses = module.pages(client, admin)
-    module.live_addresses = [a for a in module.addresses if "data-live=" in client.get(a, follow=True).text]
+    sources = {a: client.get(a, follow=True).text.partition("<main")[2] for a in module.addresses}
+    module.live_addresses = [a for a, source in sources.items() if "data-live=" in source]
+    module.posting_addresses = [a for a, source in sources.items() if MAY_POST.search(source)]
     return module
 
 
@@ -122,8 +126,11 @@ def test_a_live_page_equals_itself_loaded_afresh_and_after_back(area, page):
         open_page(page, address)
         make_changes(page, address, getattr(area, "FOLLOWS", {}).get(route_of(address), {}), faults)
         live, was_at = shown(page), page.url
-        page.locator(".site-footer a").click()
-        page.wait_for_url("**/rulings/")
+        # Any other page will do, and the footer's own are long ones.
+        way_out = page.locator(".site-footer a").first
+        way_out.evaluate("(link, address) => link.href = address", at("aids:index"))
+        way_out.click()
+        page.wait_for_url(at("aids:index"))
         page.go_back()
         unfold(page)
         if found := difference(live, shown(page)):
@@ -169,7 +176,7 @@ def test_nothing_uses_results_that_are_behind_the_form(area, page):
 
 
 def each_kind_of_button(page, addresses):
-    """One of each: the later rows of a list have buttons like the first's."""
+    """One of each, with its page open: the later rows of a list have buttons like the first's."""
     tried = set()
     describe = """buttons => buttons.map(b => b.checkVisibility() && [
         b.getAttribute("hx-post") ?? b.getAttribute("formaction") ?? b.form.getAttribute("hx-post")
@@ -182,6 +189,9 @@ def each_kind_of_button(page, addresses):
             kind = found and (route_of(found[0] if found[0].startswith("/") else address), *found[1:])
             if kind and kind not in tried:
                 tried.add(kind)
+                # Putting the database back leaves the page.
+                if page.url == "about:blank":
+                    open_page(page, address)
                 yield address, place
 
 
@@ -233,9 +243,8 @@ def test_a_request_that_is_sent_twice_does_its_work_once(area, page):
             replies.append((reply.status, reply.headers.get("location"), rows))
         return route.fulfill(response=reply)
 
-    for address, place in list(each_kind_of_button(page, area.addresses)):
+    for address, place in each_kind_of_button(page, area.posting_addresses):
         with database_put_back(page):
-            open_page(page, address)
             button = page.locator(POSTING_BUTTONS).nth(place)
             label = f"{address}, {button.text_content().strip()!r}"
             fill_in_blanks(button, seeded(address))
@@ -257,8 +266,7 @@ def test_an_older_tab_does_not_overwrite_a_newer_save(area, page):
     faults, words = [], ":is(input[type=text], textarea)[name]"
     older = page.context.new_page()
     older.on("dialog", lambda dialog: dialog.accept())
-    for address, place in list(each_kind_of_button(page, area.addresses)):
-        open_page(page, address)
+    for address, place in each_kind_of_button(page, area.posting_addresses):
         button = page.locator(POSTING_BUTTONS).nth(place)
         stored = [f for f in usable_fields(form_of(button), words) if re.match(r"\D", f.input_value())]
         if not stored:
