@@ -1,9 +1,13 @@
+import gc
 import os
 import shutil
 from pathlib import Path
+from random import Random
+from types import SimpleNamespace
 
 import pytest
 from django.conf import settings as django_settings
+from django.core.servers.basehttp import WSGIRequestHandler
 from django.test import Client
 from hypothesis import HealthCheck, settings
 from playwright.sync_api import expect, sync_playwright
@@ -16,6 +20,10 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 expect.set_options(timeout=15_000)
+# Otherwise the live server holds a short reply back for 40 ms.
+WSGIRequestHandler.disable_nagle_algorithm = True
+# At Python's default of 700, a tenth of the time goes on looking for garbage.
+gc.set_threshold(50_000)
 
 PASSWORD = "tracks and turrets"
 AXE = Path(__file__).parent / "vendor" / "axe-core" / "axe.min.js"
@@ -37,6 +45,14 @@ def pytest_terminal_summary(terminalreporter):
     for cause in (NO_CHROMIUM, NO_WEBKIT):
         if count := sum(cause in report for report in skipped):
             terminalreporter.write_line(f"Skipped {count} browser tests: {cause}.", yellow=True)
+
+
+@pytest.fixture(autouse=True)
+def _same_dice_on_every_run(request, monkeypatch):
+    """A test's battles and units get the same seeds each time it runs, and no two get the same."""
+    random = Random(request.node.nodeid)
+    seeded = SimpleNamespace(token_hex=lambda size: random.randbytes(size).hex())
+    monkeypatch.setattr("combat.models.battles.secrets", seeded)
 
 
 @pytest.fixture
