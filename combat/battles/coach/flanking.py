@@ -19,7 +19,7 @@ from combat.rules.terrain.maps import Kind
 
 _GUN, _POST, _FACING = "b1", (8.0, 4.0), 180
 _OWN_RATING, _ENEMY_RATING = 10, 6
-_COURSE = ((16.0, 15.0), (18.0, 9.5), (17.0, 4.5))
+_COURSE = ((14.3, 15.0), (18.0, 9.5), (17.0, 4.5))
 _WEAK = ("side", "rear")
 
 

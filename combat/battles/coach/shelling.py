@@ -17,7 +17,7 @@ from combat.rules.terrain.maps import Kind
 
 _CARRIER, _SQUAD, _GARRISON, _SENTRIES, _BATTERY = "a1", "a2", "b1", "b2", "battery-1"
 _PIT, _POST = (8.0, 8.0), (27.0, 11.0)
-_GUNS, _SHELLS = 6, 20
+_GUNS, _SHELLS = 8, 20
 _DROP = (27.0, 16.0)
 
 
@@ -57,7 +57,7 @@ def setup() -> Setup:
     )
     options = RulesOptions(small_arms="dice")
     return forces.setup(
-        "", "Red", "Blue", map=table, artillery=artillery, options=options, everyone_sees=True, turn_limit=7
+        "", "Red", "Blue", map=table, artillery=artillery, options=options, everyone_sees=True, turn_limit=9
     )
 
 
