@@ -11,7 +11,7 @@ from tests.combat.battles.play.driving import play, state_of
 LESSON_POINTS = {
     "sighting": ("line of sight", "until a crew sights it", "hits on 5 or more"),
     # A Mastiff's gun, against eight layers: the side has half of the front's armor.
-    "flanking": ("First fire", "40 against front armor 64", "turret points", "40 against side armor 32"),
+    "flanking": ("First fire", "40 against front armor 64", "set Turret to", "40 against side armor 32"),
     "shelling": ("ranging round", "Get out", "Rifles cannot harm armor", "Fire for effect"),
 }
 
