@@ -6,18 +6,34 @@ from combat.computer.advice import FACES
 from combat.computer.maneuver import meetings
 from combat.computer.maneuver.lookouts import is_lookout
 from combat.computer.maneuver.meetings import LOSS, LOSS_MOVING
-from combat.computer.maneuver.plans import Planner
+from combat.computer.maneuver.plans import Goal, Planner
+from combat.computer.maneuver.routes import network_for
+from combat.computer.situation import place
 from combat.engine.player.cards import UnitView
-from hulldown.core.formats import format_percent
+from combat.rules import terrain
+from hulldown.core.formats import format_distance, format_percent
 
 _WORTH_SAYING = 0.1
+_FAR_SIDE_DEGREES = 120
 
 
-def _where(planner: Planner, spot: int) -> str:
-    ground, (x, y) = planner.board.grounds[spot], planner.board.spots[spot]
+def _ground(planner: Planner, spot: int) -> str:
+    ground = planner.board.grounds[spot]
     if ground.cover:
-        return ground.cover.label
-    return f"the {'road' if ground.going == 'road' else 'open ground'} at {x:.0f}, {y:.0f}"
+        return ground.cover.name or f"the {ground.cover.kind.label}"
+    return "the road" if ground.going == "road" else "open ground"
+
+
+def _offset(origin: terrain.Point, there: terrain.Point) -> str:
+    """A distance and a direction, which a player can find on a map that shows no coordinates."""
+    metres = max(round(terrain.distance(origin, there)), 1) * terrain.METRES_PER_CM
+    return f"{format_distance(metres)} {terrain.compass(terrain.bearing(origin, there))}"
+
+
+def _middle_of(planner: Planner, goal: Goal | None) -> terrain.Point | None:
+    if goal is None or not goal.is_objective:
+        return None
+    return next(each.position for each in planner.situation.view.objectives if each.name == goal.name)
 
 
 def _purpose(planner: Planner, unit: UnitView) -> str:
@@ -30,15 +46,23 @@ def _purpose(planner: Planner, unit: UnitView) -> str:
 
 
 def for_starting(planner: Planner, unit: UnitView, spot: int) -> str:
-    goal = planner.goal_of(unit)
-    purpose = f"the best start that it has for {goal.name}" if goal else _purpose(planner, unit)
-    return f"{unit.label} sets up at {_where(planner, spot)}, {purpose}."
+    goal, ground = planner.goal_of(unit), _ground(planner, spot)
+    starting = f"{unit.label} sets up {'on' if ground == 'the road' else 'in'} {ground}"
+    if goal is None:
+        return f"{starting}, {_purpose(planner, unit)}."
+    if (middle := _middle_of(planner, goal)) is None:
+        return f"{starting}, to go looking for {goal.name}."
+    if spot in goal.spots:
+        return f"{starting}, to hold {goal.name}."
+    return f"{starting}, {_offset(middle, planner.board.spots[spot])} of {goal.name}."
 
 
 def for_moving(planner: Planner, unit: UnitView, start: int, end: int) -> str:
     prospects, goal = planner.prospects, planner.goal_of(unit)
     kind, options = prospects.kind_of(unit), planner.situation.view.options
-    going = f"{unit.label} makes for {_where(planner, end)}"
+    going = (
+        f"{unit.label} makes for {_ground(planner, end)}, {_offset(place(unit), planner.board.spots[end])}"
+    )
     field = prospects.outlook(kind).now
     if field[start, LOSS] - field[end, LOSS_MOVING] > _WORTH_SAYING:
         return f"{going}, as it is in more danger where it stands."
@@ -59,4 +83,16 @@ def for_moving(planner: Planner, unit: UnitView, start: int, end: int) -> str:
     hidden = ", out of every known enemy's sight" * bool(
         prospects.enemies and not prospects.exposed[:, end].any()
     )
-    return f"{going}{hidden}, on its way to {goal.name}."
+    turns = network_for(planner.board, unit).turns_to(goal.spots)
+    if turns[end] < turns[start] and not _is_past(planner, unit, goal, end):
+        return f"{going}{hidden}, on its way to {goal.name}."
+    later = f", and leaves {goal.name} until later" * goal.is_objective
+    return f"{going}{hidden}, to watch for the enemy{later}."
+
+
+def _is_past(planner: Planner, unit: UnitView, goal: Goal, end: int) -> bool:
+    """Whether the move goes by its objective and out on the far side."""
+    if (middle := _middle_of(planner, goal)) is None:
+        return False
+    before, after = (terrain.bearing(middle, each) for each in (place(unit), planner.board.spots[end]))
+    return terrain.angle_between(before, after) > _FAR_SIDE_DEGREES

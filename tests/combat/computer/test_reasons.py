@@ -1,0 +1,35 @@
+"""The sentences that go with deploying and moving, checked against where the orders lead."""
+
+from math import dist
+
+from combat.balance.playout import computer, playout
+from combat.computer.player import advise
+from combat.engine.commands import Deploy, Move
+from combat.engine.model.setup import Objective
+from combat.engine.scenarios.ready import READY
+from combat.rules.terrain import Feature
+from tests.combat.engine.helpers import on_map
+
+
+def test_a_place_is_told_by_its_distance_and_direction():
+    # The bank is 8 cm north of the farm, which is 400 m.
+    bank = Feature(kind="hull_down", points=((50, 14),), facing=180)
+    fields = {"situation": "set_piece", "turn_limit": 10, "objectives": (Objective("the farm", (50, 22)),)}
+    battle = on_map(bank, reds=[(50, 90)], blues=[(20, 10)], hidden=True, **fields)
+    [why] = [each.why for each in advise(battle.view("b"), "veteran") if isinstance(each.order, Deploy)]
+    assert why == "Blue 1 sets up in the hull-down position, 400 m north of the farm."
+
+
+def test_a_unit_that_leaves_its_objective_is_not_said_to_be_on_its_way_there():
+    setup = READY["crossroads"].setup(on_map=True)
+    goal, said = setup.objectives[0].position, []
+
+    def blue(view):
+        advice = advise(view, "veteran")
+        for order, why in advice:
+            if isinstance(order, Move) and order.path and "on its way" in why:
+                said.append((view.units[order.units[0]].state.position, order.path[-1]))
+        return [each.order for each in advice]
+
+    playout(setup, "0", {"a": computer("recruit"), "b": blue})
+    assert all(dist(end, goal) < dist(start, goal) for start, end in said)
