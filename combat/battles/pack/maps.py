@@ -51,6 +51,7 @@ def overview(view: View, paper: Paper) -> Overview:
     drawing = element(
         "svg",
         draw_terrain(view.map_json),
+        element("path", class_="map-leaders"),
         draw_pieces(view),
         element("g", _edge_figures(table, mm_to_a_cm), class_="map-edge"),
         class_="map-svg pack-map",

@@ -71,7 +71,8 @@ function* round([x, y], [width, height], clear, rings, aboveFirst) {
   }
 }
 
-function spread({ svg, root, cmPerPx }, leaders) {
+/** Keeps clear of what `fixed` selects. Returns the labels that found no room. */
+export function spread({ svg, root, cmPerPx }, leaders, fixed = CONTROLS) {
   const frame = svg.getBoundingClientRect();
   const view = svg.viewBox.baseVal;
   const [room, counters] = [new Room(), new Room()];
@@ -88,12 +89,13 @@ function spread({ svg, root, cmPerPx }, leaders) {
   }
   const radius = (COUNTER_PX * svg.style.getPropertyValue("--counter")) / cmPerPx;
 
-  for (const control of root.querySelectorAll(CONTROLS)) {
+  for (const control of root.querySelectorAll(fixed)) {
     const { left, top, right, bottom } = control.getBoundingClientRect();
     room.take([left - frame.left, top - frame.top, right - frame.left, bottom - frame.top]);
   }
   const labels = [];
   for (const label of new Set(KINDS.flatMap((kind) => [...svg.querySelectorAll(kind)]))) {
+    if (label.matches(fixed)) continue;
     const spot = spotOf(label.parentNode);
     const isUnit = label.matches(".map-label");
     const isWanted = isInView(spot) && isDisplayed(label);
@@ -149,6 +151,7 @@ function spread({ svg, root, cmPerPx }, leaders) {
     if (isInDoubt) lines += `M${inCm(spot)}L${inCm(end)}`;
   }
   leaders.setAttribute("d", lines);
+  return labels.filter(({ place }) => !place).map(({ label }) => label);
 }
 
 export function keepLabelsApart(board) {

@@ -68,12 +68,33 @@ def test_tiles_are_at_true_scale_and_cover_the_map(page, member, sign_in):
     sign_in(page, member)
     address = at("battles:scenario_pack", "crossroads")
     pages = printed(page, f"{address}?reader=a&parts=tiles&paper=letter&sides=1")
-    # 64 by 50 cm, in tiles of 18 by 21.
-    assert (pages[0].width, pages[0].height, len(pages)) == (612, 792, 4 * 3)
+    # 64 by 64 cm, in tiles of 18 by 21.
+    assert (pages[0].width, pages[0].height, len(pages)) == (612, 792, 4 * 4)
     for tile in (pages[0], pages[5]):
         assert scale_bar_mm(tile) == pytest.approx(100, rel=0.01)
         assert printing.grid_mm(tile) == pytest.approx([100] * 5, rel=0.01)
     assert "match the marks on the north, east, south, west edges" in text_of(pages[5])
+
+
+def crowd(count):
+    """All on one spot of Side A's zone."""
+    setup = READY["crossroads"].setup(on_map=True)
+    first, *_ = setup.units
+    copies = (replace(first, id=f"x{number}", label=f"X{number}") for number in range(count))
+    return replace(setup, units=(*setup.units, *copies))
+
+
+@pytest.mark.parametrize(("count", "has_room"), [(30, True), (150, False)])
+def test_the_map_names_every_unit_of_a_crowd_or_says_that_it_cannot(page, member, sign_in, count, has_room):
+    sign_in(page, member)
+    address = at("battles:pack", drafts.create(member, crowd(count)).pk)
+    (sheet,) = printed(page, f"{address}?reader=a&parts=map")
+    assert faults_of(sheet) == []
+    names = set(page.locator(".map-short").all_text_contents())
+    assert (names >= {f"X{number}" for number in range(count)}) == has_room
+    assert ("Some names have no room" not in text_of(sheet)) == has_room
+    # No more than eight fit beside one counter, and the rest need a line to it.
+    assert not has_room or page.locator(".map-leaders").get_attribute("d").count("M") >= count - 8
 
 
 def test_the_fullest_forces_and_longest_words_run_on_without_loss(page, member, sign_in):
