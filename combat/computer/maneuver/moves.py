@@ -63,8 +63,8 @@ def _move(planner: Planner, places: Places, unit: UnitView) -> list[Advice]:
             )
             route, threat = network.route(before, end), prospects.threat_bearing(end)
             if order := driving.drive(situation, unit, network, route, threat, in_danger):
-                places.join(unit.platoon, order.path[-1] if order.path else here)
-                return [Advice(order, reasons.for_moving(planner, unit, start, end))]
+                places.join(unit.platoon, stop := order.path[-1] if order.path else here)
+                return [Advice(order, reasons.for_moving(planner, unit, start, end, stop))]
     places.join(unit.platoon, here)
     return standing.stand(prospects, unit, start, pop_up)
 

@@ -14,7 +14,7 @@ from combat.rules import terrain
 from hulldown.core.formats import format_distance, format_percent
 
 _WORTH_SAYING = 0.1
-_FAR_SIDE_DEGREES = 120
+_FAR_SIDE_DEGREES, _THERE_CM = 120, 0.5
 
 
 def _ground(planner: Planner, spot: int) -> str:
@@ -57,16 +57,25 @@ def for_starting(planner: Planner, unit: UnitView, spot: int) -> str:
     return f"{starting}, {_offset(middle, planner.board.spots[spot])} of {goal.name}."
 
 
-def for_moving(planner: Planner, unit: UnitView, start: int, end: int) -> str:
+def _going(planner: Planner, unit: UnitView, end: int, stop: terrain.Point, arrives: bool) -> str:
+    if stop == place(unit):
+        return f"{unit.label} turns {terrain.compass(terrain.bearing(stop, planner.board.spots[end]))}"
+    going = f"{unit.label} moves {_offset(place(unit), stop)}"
+    if not planner.board.grounds[end].cover:
+        return going
+    return f"{going}, {'into' if arrives else 'towards'} {_ground(planner, end)}"
+
+
+def for_moving(planner: Planner, unit: UnitView, start: int, end: int, stop: terrain.Point) -> str:
+    """It makes for the spot `end`, and this move takes it as far as `stop`."""
     prospects, goal = planner.prospects, planner.goal_of(unit)
     kind, options = prospects.kind_of(unit), planner.situation.view.options
-    going = (
-        f"{unit.label} makes for {_ground(planner, end)}, {_offset(place(unit), planner.board.spots[end])}"
-    )
+    arrives = terrain.distance(stop, planner.board.spots[end]) <= _THERE_CM
+    going = _going(planner, unit, end, stop, arrives)
     field = prospects.outlook(kind).now
     if field[start, LOSS] - field[end, LOSS_MOVING] > _WORTH_SAYING:
         return f"{going}, as it is in more danger where it stands."
-    if len(in_view := np.flatnonzero(prospects.exposed[:, end] & (prospects.weights >= 1))):
+    if arrives and len(in_view := np.flatnonzero(prospects.exposed[:, end] & (prospects.weights >= 1))):
         row = int(in_view[np.hypot(*(prospects.enemy_xy[in_view] - planner.board.xy[end]).T).argmin()])
         enemy, case = prospects.enemies[row], int(prospects.cases[row, end])
         chance = meetings.first_fire_chance(kind, prospects.enemy_kinds[row], options, case)
@@ -79,9 +88,9 @@ def for_moving(planner: Planner, unit: UnitView, start: int, end: int) -> str:
     if goal is None:
         return f"{going}, {_purpose(planner, unit)}."
     if goal.is_objective and end in goal.spots:
-        return f"{going}, to hold {goal.name}."
+        return f"{going}, {'to hold' if arrives else 'on its way to'} {goal.name}."
     hidden = ", out of every known enemy's sight" * bool(
-        prospects.enemies and not prospects.exposed[:, end].any()
+        arrives and prospects.enemies and not prospects.exposed[:, end].any()
     )
     turns = network_for(planner.board, unit).turns_to(goal.spots)
     if turns[end] < turns[start] and not _is_past(planner, unit, goal, end):

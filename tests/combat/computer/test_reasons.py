@@ -1,5 +1,6 @@
 """The sentences that go with deploying and moving, checked against where the orders lead."""
 
+import re
 from math import dist
 
 from combat.balance.playout import computer, playout
@@ -20,16 +21,19 @@ def test_a_place_is_told_by_its_distance_and_direction():
     assert why == "Blue 1 sets up in the hull-down position, 400 m north of the farm."
 
 
-def test_a_unit_that_leaves_its_objective_is_not_said_to_be_on_its_way_there():
+def test_a_move_is_told_as_far_as_it_really_goes_and_is_on_its_way_only_if_it_gets_nearer():
     setup = READY["crossroads"].setup(on_map=True)
-    goal, said = setup.objectives[0].position, []
+    goal, moves = setup.objectives[0].position, []
 
-    def blue(view):
+    def player(view):
         advice = advise(view, "veteran")
         for order, why in advice:
-            if isinstance(order, Move) and order.path and "on its way" in why:
-                said.append((view.units[order.units[0]].state.position, order.path[-1]))
+            if isinstance(order, Move) and order.path:
+                moves.append((view.units[order.units[0]].state.position, order.path[-1], why))
         return [each.order for each in advice]
 
-    playout(setup, "0", {"a": computer("recruit"), "b": blue})
-    assert all(dist(end, goal) < dist(start, goal) for start, end in said)
+    playout(setup, "0", {"a": computer("recruit"), "b": player})
+    assert moves
+    for start, end, why in moves:
+        assert abs(int(re.search(r"moves (\d+) m", why)[1]) - max(50 * dist(start, end), 50)) <= 25
+        assert "on its way" not in why or dist(end, goal) < dist(start, goal)
