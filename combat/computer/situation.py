@@ -50,6 +50,12 @@ class Situation:
         return [unit for unit in self.enemies if unit.age is None]
 
     @property
+    def can_wait(self) -> bool:
+        """It defends, and the clock will bring the enemy to it."""
+        view = self.view
+        return view.defender == self.side and bool(view.turn_limit and view.objectives)
+
+    @property
     def moves_left(self) -> int | None:
         """Its movement phases still to end, or None with no turn limit. Ask in one, or in deployment."""
         limit = self.view.turn_limit

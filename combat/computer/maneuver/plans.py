@@ -39,6 +39,8 @@ _PACE, _TURNS_EARLY, _FOR_BEING_BEHIND = 0.65, 2, 0.7
 _OF_ITS_RANGE = 0.7
 # The turns out of its way that a platoon will go for an objective that nobody else has.
 _FOR_SHARING_A_GOAL = 12
+# A defender that keeps still and hidden has the first shot.
+_DEFENDERS_CAUTION, _DEFENDERS_RESTLESSNESS = 1.0, 0.35
 _FADING_TURNS, _TURNS_IN_HAND = 6, 3
 # A hunt has no deadline, so every turn away from the quarry counts as this much behind.
 _HUNTING, _CLOSE_CM = 0.4, 10
@@ -174,7 +176,7 @@ class Planner:
         hops = max((moves_left or _LONGEST_PLAN) // stride, 1)
         planned = min(hops, _LONGEST_PLAN) if goal else 1
         there, lag = np.zeros(len(self.board.spots)), np.zeros(len(self.board.spots))
-        caution, prize = judgement.caution, 0.0
+        caution, prize = judgement.caution + _DEFENDERS_CAUTION * self.situation.can_wait, 0.0
         if goal:
             there[list(goal.spots)] = 1
             lag = np.minimum(network.turns_to(goal.spots), 40)
@@ -196,7 +198,7 @@ class Planner:
             # A unit that is lost forfeits what it would have gained. At the end it has no other worth.
             stake = caution * min(turns_after / _FADING_TURNS, 1) + np.maximum(onward, 0)
             worth = onward + keen * gains - stake * losses
-            worth[1] -= _RESTLESSNESS
+            worth[1] -= _DEFENDERS_RESTLESSNESS if self.situation.can_wait else _RESTLESSNESS
             if hop:
                 value = np.maximum(worth[0], network.best_hop(worth[1]))
         return Worth(*worth)

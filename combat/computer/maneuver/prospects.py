@@ -29,6 +29,9 @@ _SHARING[[meetings.LOSS_MOVING, meetings.LOSS_SPOTTED]] = 0.42, 0.9
 _MOST_ENEMIES_WEIGHED = 30
 # An unseen enemy faces roughly forwards, so these are wider than the real aspects.
 _UNSEEN_ASPECT_LIMITS = (45, 100, 180)
+# A defender gives nothing for the chance of finding an enemy that is not coming to it.
+_NO_SALLY = np.ones(meetings.SIGHTS + 1)
+_NO_SALLY[[meetings.GAIN, meetings.GAIN_MOVING, meetings.GAIN_SPOTTED, meetings.SIGHTS]] = 0
 _FLANK_COSINE = np.cos(np.radians(35))
 _SEARCH_LEG_CM = 50
 _LEAST_HEED = 0.1
@@ -191,6 +194,8 @@ class Prospects:
             typical = meetings.kind_of(self.situation.typical_enemy)
             halted, moving = (self.table(own, typical, moving=each, known=False) for each in (False, True))
             known = known * self.situation.judgement.fieldcraft
+            if self.situation.can_wait:
+                halted = halted * _NO_SALLY
             sums = (known + waiting @ halted + coming @ moving for waiting, coming in self._reckoned)
             sharing = max(len(self.situation.own), 1) ** _SHARING
             found = self._outlooks[own] = Outlook(*(-np.expm1(-each / sharing) for each in sums))

@@ -105,3 +105,12 @@ def test_it_concedes_only_when_nothing_is_left_to_play_for(red, turn_limit, obje
     objectives = (Objective("the farm", objective),) if objective else ()
     battle = until(on_map(red=red, hidden=True, turn_limit=turn_limit, objectives=objectives), "a_move")
     assert bool(of_kind(orders(battle), Concede)) == concedes
+
+
+def test_a_defender_does_not_go_looking_for_an_attacker_that_stays_away():
+    ridge, goal = box("hill", 0, 55, 100, 60), (Objective("the farm", (50, 25)),)
+    fields = {"situation": "set_piece", "turn_limit": 8, "objectives": goal}
+    setup = set_up([(tank(), (50, 90))] * 3, [(tank(), (44 + 4 * n, 15)) for n in range(3)], ridge, **fields)
+    for state in steps(setup, "wait", {"a": IDLE_BLUE["b"], "b": computer()}):
+        assert all(state.units[unit].position[1] < 40 for unit in setup.forces["b"])
+    assert state.outcome.winner == "b"
