@@ -28,7 +28,7 @@ def course_of(history: History, step: int) -> Course:
     lost_in: dict[str, int] = {}
     for entry in reversed(list(line_of_play(history, step))):
         before, state = state, after_entry(state, entry)
-        places = {}
+        places: dict[str, Point] = {}
         for event in entry.events:
             if isinstance(event, Moved) and event.position and event.distance_m:
                 start = places.get(event.unit) or before.units[event.unit].position or event.position

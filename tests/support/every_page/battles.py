@@ -8,7 +8,7 @@ from tests.combat.rosters.helpers import play
 from tests.support.pages import at
 
 NOT_PAGES = """
-    maps:log maps:panel maps:measure_battle maps:poll
+    maps:log maps:panel maps:measure_battle maps:film maps:poll
     battles:export maps:download_reports maps:referee
     maps:export_setup maps:export_scenario maps:export_ready_scenario
     battles:illustrated maps:illustrated
