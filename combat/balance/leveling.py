@@ -85,7 +85,8 @@ def _sizes(setup: Setup, side: Side, muster: opponents.Muster) -> list[Change]:
     facing = len(muster.enemy)
     most = min(MOST_UNITS - facing, max(opponents.MOST_VEHICLES, 2 * facing))
     setups = (opponents.with_force(setup, side, muster.platoons(size)) for size in range(1, most + 1))
-    return [Change(f"Give {setup.side_name(side)} {force_in_words(each, side)}", each) for each in setups]
+    name = setup.side_name(side)
+    return [Change(f"Give {name} a force of {force_in_words(each, side)}", each) for each in setups]
 
 
 def _own_ratings(trial: Trial, side: Side) -> list[Change]:
