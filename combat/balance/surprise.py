@@ -13,7 +13,7 @@ from combat.rules.options import DEFAULT_OPTIONS
 from combat.rules.terrain import METRES_PER_CM, BattleMap, Feature, Kind, Point, generate_map
 from combat.rules.terrain.generator import blob
 
-TURN_LIMIT = 10
+TURN_LIMIT = 12
 _SIDE_NAMES: dict[Side, str] = {"a": "Red", "b": "Blue"}
 # All of these can be crossed on wheels.
 _LANDSCAPES = ("farmland", "forest", "desert")
@@ -23,6 +23,9 @@ _TABLE_FOR_DRIVING, _TABLE_FOR_FLYING = (64, 72), (120, 170)
 _ZONE_CM, _RIDGE_CM, _COUNTRY_CM = 7, 11, 15
 _ZONE_WIDTH_CM = 26
 _LIKELY_MODELS = 3
+# Side A moves first, and won most games for an objective in the very middle. So it is this much of the
+# table's length nearer to Side B.
+_HANDICAP = 0.045
 
 
 def surprise(tech_level: int, size: int, seed: str) -> Setup:
@@ -37,13 +40,13 @@ def surprise(tech_level: int, size: int, seed: str) -> Setup:
         f"Chance meeting at TL{tech_level}",
         *_SIDE_NAMES.values(),
         briefing="The enemy has the same vehicles as you, and the ground is the same from either end. "
-        f"Beat them, or be the only side at the crossroads when turn {TURN_LIMIT} ends.",
+        f"Beat them, or be the only side at the milestone when turn {TURN_LIMIT} ends.",
         map=table.to_json(),
         hidden=True,
         open_sheets=True,
         opening_range_m=(table.height - 2 * _ZONE_CM) * METRES_PER_CM,
         turn_limit=TURN_LIMIT,
-        objectives=(Objective("the crossroads", (table.width / 2, table.height / 2)),),
+        objectives=(Objective("the milestone", (table.width / 2, round(table.height * (0.5 - _HANDICAP)))),),
     )
 
 

@@ -36,10 +36,11 @@ RIVER = Briefings(
 )
 PASS = Briefings(
     a="Take Lantern Pass before dawn, so that the landing boats can come through unseen. A grav patrol "
-    "is on its way from the north.\n\n"
+    "is on its way from the north. Your second flight arrives on turn 3.\n\n"
     "Each Kestrel has two mine strips to spoil a missile attack. Your active infrared helps you to see, but "
     "shows you to anyone with infrared of their own, and a fusion gun's flash carries a long way at night.",
-    b="Raiders are making for Lantern Pass in the dark. Get there first and hold it.\n\n"
+    b="Raiders are making for Lantern Pass in the dark. Get there first and hold it. The Shrikes "
+    "join you on turn 2.\n\n"
     "Your radars help only against a target that is off the ground, so catch them flying. The Shrikes carry "
     "their sensors in pods: they can watch from full defilade, and pop up to fire.",
     referee="It is night, so every target is one sighting category lower and sensors count. The Wardens' "
@@ -54,7 +55,7 @@ COMBINED = Briefings(
     "battery that fires.",
     b="Hold the east bridge. Your Lookout on Beacon Ridge directs both the mortars and the three howitzers "
     "of the Fortress Battery, and the bridge itself is registered.\n\n"
-    "The missile teams are hard to see until they fire, and have four rounds each. Every volley from your "
+    "The missile teams are hard to see until they fire, and have two rounds each. Every volley from your "
     "guns makes them easier to locate, so wait for a target that is worth it.",
     referee="The Task Force has registered Beacon Ridge, where the Garrison's only observer stands. The "
     "Garrison has registered the east bridge. Neither knows of the other's zone. If the Lookout is lost, "
@@ -85,7 +86,7 @@ WELLS = Briefings(
 DEPOT = Briefings(
     a="You have crept up on the depot in the dark, and you fire first. Be the only side in the fuel yard "
     "when time runs out.\n\n"
-    "Finish the guard quickly, because a relief troop is on its way. A plasma gun's flash shows a long "
+    "A relief troop is on its way, and your second wave comes on turn 3. A plasma gun's flash shows a long "
     "way at night, so do not stay where you have fired.",
     b="The first that you know of the raid is a plasma bolt. Keep the fuel yard, or take it back.\n\n"
     "The guard has only to stay alive until the relief troop arrives on turn 3. The raiders fly, but "
@@ -107,16 +108,17 @@ LAKES = Briefings(
     a="A courier ship has come down between the lakes with its dispatches aboard. Be the only side at the "
     "wreck when time runs out.\n\n"
     "The Corsairs have fusion guns that outrange yours, but no turrets to put them in. Keep a forest "
-    "between you until you are close, and come from two sides.",
+    "between you until your second flight arrives on turn 3, and then come from two sides.",
     b="There is a fortune in that wreck, and the Navy is on its way. Be the only side there when time "
     "runs out.\n\n"
     "A Saker's fusion gun will kill any tank that it faces, but bears only ahead. Give the Sakers a long "
     "view of the wreck, and guard their flanks with the Cormorants.",
     referee="The Corsairs have the reach, and the Navy the turrets. A Cormorant's plasma gun is weak but "
-    "fires five times a phase. The Navy's second flight arrives on turn 2.",
+    "fires five times a phase. The Navy's second flight arrives on turn 3.",
 )
 CRATER = Briefings(
-    a="The duke's yacht lifts from the crater as soon as it is fueled. Take the landing field first.\n\n"
+    a="The duke's yacht lifts from the crater as soon as it is fueled. Take the landing field first. "
+    "Half of your tanks arrive on turn 2.\n\n"
     "There are three ways through the rim, and the defenders' fusion guns bear only ahead. Every gun "
     "here can kill at any range that it can see, so the side that sees first wins.",
     b="Hold the landing field until the duke's yacht is fueled.\n\n"

@@ -33,7 +33,7 @@ def _attackers(forces: Forces) -> tuple[Observer, ...]:
 def _defenders(forces: Forces) -> tuple[Observer, ...]:
     forces.platoon("b", "Tank Section", stock_sheet("aurochs"), 2, "Blue")
     teams = forces.formation("b", "Missile Platoon", rating=8)
-    team = infantry_unit("Missile team", TECH_LEVEL, 4, "tac_missile", rounds=4)
+    team = infantry_unit("Missile team", TECH_LEVEL, 4, "tac_missile", rounds=2)
     for number, place in enumerate(((44, 19), (63, 24.5), (77, 23)), start=1):
         forces.unit(teams, team, f"Team {number}", position=place)
     watch = forces.formation("b", "Observation Post", rating=8)

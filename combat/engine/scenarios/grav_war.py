@@ -31,13 +31,13 @@ def depot() -> Setup:
 @cache
 def sound() -> Setup:
     forces, tank = Forces(), stock_sheet("osprey")
-    forces.platoon("a", "Escort Flight", tank, 4, "Osprey", rating=8)
+    forces.platoon("a", "Escort Flight", tank, 5, "Osprey", rating=8)
     carriers, marines = forces.formation("a", "Lift Flight"), forces.formation("a", "Marines", rating=9)
     squad = infantry_unit("Marine squad", 11, 8, "tac_missile", rounds=4)
     for number in (1, 2):
         carrier = forces.unit(carriers, stock_sheet("middle-apc"), f"Pelican {number}")
         forces.unit(marines, squad, f"Squad {number}", carrier=carrier)
-    forces.platoon("b", "Island Troop", tank, 3, "Tern", cover=True, rating=7)
+    forces.platoon("b", "Island Troop", tank, 2, "Tern", cover=True, rating=7)
     team = infantry_unit("Missile team", 11, 4, "tac_missile", rounds=4)
     forces.platoon("b", "Coast Watch", team, 2, "Watch", cover=True, rating=7)
     return forces.setup(
@@ -55,9 +55,9 @@ def sound() -> Setup:
 def lakes() -> Setup:
     forces = Forces()
     forces.platoon("a", "1st Flight", stock_sheet("lanner"), 3, "Lanner", rating=8)
-    forces.platoon("a", "2nd Flight", stock_sheet("lanner"), 3, "Hobby", rating=7, arrives_turn=2)
+    forces.platoon("a", "2nd Flight", stock_sheet("lanner"), 3, "Hobby", rating=7, arrives_turn=3)
     forces.platoon("b", "Gun Flight", stock_sheet("saker"), 3, "Saker", rating=8)
-    forces.platoon("b", "Search Flight", stock_sheet("cormorant"), 3, "Diver", rating=7)
+    forces.platoon("b", "Search Flight", stock_sheet("cormorant"), 4, "Diver", rating=7)
     objectives = (Objective("the wreck", (70, 90)),)
     return forces.setup("", "Navy", "Corsairs", opening_range_m=4000, turn_limit=9, objectives=objectives)
 
@@ -66,9 +66,9 @@ def lakes() -> Setup:
 def lantern_pass() -> Setup:
     forces = Forces()
     forces.platoon("a", "1st Flight", stock_sheet("kestrel"), 3, "Kestrel", rating=8)
-    forces.platoon("a", "2nd Flight", stock_sheet("kestrel"), 3, "Merlin", rating=7)
+    forces.platoon("a", "2nd Flight", stock_sheet("kestrel"), 3, "Merlin", rating=7, arrives_turn=3)
     forces.platoon("b", "Warden Troop", stock_sheet("warden"), 3, "Warden", rating=8)
-    forces.platoon("b", "Shrike Troop", stock_sheet("shrike"), 3, "Shrike", rating=7)
+    forces.platoon("b", "Shrike Troop", stock_sheet("shrike"), 3, "Shrike", rating=7, arrives_turn=2)
     objectives = (Objective("the pass", (104, 80), 500),)
     return forces.setup(
         "", "Raiders", "Wardens", night=True, opening_range_m=3000, turn_limit=10, objectives=objectives
@@ -78,9 +78,9 @@ def lantern_pass() -> Setup:
 @cache
 def crater() -> Setup:
     forces, tank = Forces(), stock_sheet("phoenix")
-    forces.platoon("a", "1st Strike", tank, 3, "Flame", rating=9)
-    forces.platoon("a", "2nd Strike", tank, 3, "Spark", rating=8)
-    forces.platoon("b", "Gun Flight", stock_sheet("gorgon"), 3, "Gorgon", cover=True, rating=8)
+    forces.platoon("a", "1st Strike", tank, 4, "Flame", rating=9)
+    forces.platoon("a", "2nd Strike", tank, 4, "Spark", rating=8, arrives_turn=2)
+    forces.platoon("b", "Gun Flight", stock_sheet("gorgon"), 4, "Gorgon", cover=True, rating=8)
     forces.platoon("b", "Air Guard", stock_sheet("basilisk"), 1, "Basilisk", cover=True, rating=8)
     return forces.setup(
         "",

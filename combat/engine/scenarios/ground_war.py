@@ -23,10 +23,10 @@ def crossroads() -> Setup:
 def ambush() -> Setup:
     forces, tank = Forces(), stock_sheet("low-tank")
     forces.platoon("a", "Vanguard", tank, 3, "Van", rating=8)
-    forces.platoon("a", "Main Body", tank, 3, "Main", rating=7, arrives_turn=2)
+    forces.platoon("a", "Main Body", tank, 4, "Main", rating=7, arrives_turn=2)
     forces.platoon("b", "Car Troop", stock_sheet("polecat"), 4, "Polecat", cover=True, rating=8)
     team = infantry_unit("Missile team", 7, 4, "tac_missile", rounds=3)
-    forces.platoon("b", "Foresters", team, 2, "Team", cover=True, rating=8)
+    forces.platoon("b", "Foresters", team, 3, "Team", cover=True, rating=8)
     return forces.setup(
         "",
         "Column",
@@ -55,7 +55,7 @@ def river() -> Setup:
         "River Guard",
         situation="set_piece",
         opening_range_m=2500,
-        turn_limit=12,
+        turn_limit=14,
         objectives=objectives,
     )
 
@@ -65,8 +65,8 @@ def wells() -> Setup:
     forces = Forces()
     forces.platoon("a", "1st Lance", stock_sheet("sirocco"), 3, "Gust", rating=8)
     forces.platoon("a", "2nd Lance", stock_sheet("sirocco"), 3, "Gale", rating=8)
-    forces.platoon("b", "1st Troop", stock_sheet("oryx"), 3, "Horn", rating=7)
-    forces.platoon("b", "2nd Troop", stock_sheet("oryx"), 2, "Hoof", rating=7)
+    forces.platoon("b", "1st Troop", stock_sheet("oryx"), 4, "Horn", rating=7)
+    forces.platoon("b", "2nd Troop", stock_sheet("oryx"), 3, "Hoof", rating=7)
     objectives = (
         Objective("the west well", (25, 44)),
         Objective("the palm well", (45, 45)),

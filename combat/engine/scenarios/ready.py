@@ -103,7 +103,7 @@ READY = {
             "depot",
             "Cinder Depot",
             10,
-            "Grav raiders catch a fuel depot's guard asleep, by night. Help is on the road.",
+            "Grav raiders catch a fuel depot's guard asleep, by night. Both sides have help coming.",
             "depot",
             grav_war.depot,
             briefings.DEPOT,
