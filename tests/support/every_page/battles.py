@@ -11,7 +11,7 @@ NOT_PAGES = """
     maps:log maps:panel maps:measure_battle maps:film maps:poll
     battles:export maps:download_reports maps:referee
     maps:export_setup maps:export_scenario maps:export_ready_scenario
-    battles:illustrated maps:illustrated
+    battles:illustrated maps:illustrated battles:lessons
 """
 
 
@@ -29,7 +29,7 @@ def pages(client, admin):
     side = seats_of(over)["a"].token
     return [
         *(at("battles:play"), at("maps:play_again", seats_of(alone)["a"].token)),
-        *(at("battles:surprise"), at("battles:lessons")),
+        *(at("battles:surprise"), at("battles:lesson", "flanking")),
         *(at("maps:stand_in", online.pk, "b"), at("maps:own_seat", side)),
         *(at(f"battles:{name}", table.pk) for name in ("battle", "report", "hand_over", "pack")),
         *(at("maps:links", each.pk) for each in (online, played)),
