@@ -15,7 +15,7 @@ from combat.maps.drawing import board_context, thumbnail
 from combat.maps.editor import editor_page
 from combat.maps.files import keep_map
 from combat.maps.forms import MAX_MAP_BYTES, NewMapForm
-from combat.models.maps import SavedMap
+from combat.models.maps import SavedMap, SavedScenario
 from combat.rules.terrain import READY_MAPS, BattleMap, read_map, ready_map, terrain_of
 from combat.rules.terrain.maps import MAX_NAME_LENGTH
 from hulldown.core.access import browsing, member_of, members_only
@@ -34,6 +34,7 @@ def index(request: HttpRequest) -> HttpResponse:
         "page": page,
         "ready": [_card(key, ready_map(key).to_json()) for key in READY_MAPS],
         "cards": [_card(each.pk, each.text, str(each.owner) if each.shared else "private") for each in page],
+        "scenarios": SavedScenario.objects.only("name") if request.user.is_authenticated else (),
     }
     return render(request, "combat/maps/index.html", context)
 

@@ -81,11 +81,11 @@ def test_a_failure_while_saving_leaves_nothing_behind(battle, monkeypatch):
 def test_secret_deployments_do_not_collide_or_move_the_enemys_version(member):
     battle = store.start_battle(member, READY["crossroads"].setup(on_map=True))
     seen_by_b = Battle.objects.get()
-    play(battle, Deploy(("a1",), (31, 46)), by="a")
+    play(battle, Deploy(("a1",), (31, 60)), by="a")
     assert (battle.version_b, battle.version_spectator) == (seen_by_b.version_b, seen_by_b.version_spectator)
     play(seen_by_b, Deploy(("b1",), (31, 6)), by="b")
     after = store.position_of(Battle.objects.get()).state.units
-    assert (after["a1"].position, after["b1"].position) == ((31, 46), (31, 6))
+    assert (after["a1"].position, after["b1"].position) == ((31, 60), (31, 6))
 
 
 def test_old_snapshots_are_thinned_and_any_step_can_still_be_reached(battle, monkeypatch):
