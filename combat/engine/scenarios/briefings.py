@@ -28,7 +28,7 @@ RIVER = Briefings(
     "commander alive and in touch: both platoons fight better under Company HQ.",
     b="A company of heavy tanks is about to try the Heron. Deny it the bridges.\n\n"
     "Do not trade shots with their front armor. Let the missile cars watch the approaches, and save the "
-    "guns for tanks that turn their sides to you at the crossings. Your reserve of four Boars arrives on "
+    "guns for tanks that turn their sides to you at the crossings. Your reserve of two Boars arrives on "
     "turn 3.",
     referee="The river can be crossed only at the bridges, and one bridge each is a draw. The River Guard's "
     "reserve arrives on turn 3; Sabre is not told its size. If Sabre loses its headquarters tank, its "
@@ -100,7 +100,7 @@ SOUND = Briefings(
     "and each has a squad aboard: set the marines down before you risk the carriers.",
     b="A landing is coming across the Sound. Hold the airstrip until time runs out.\n\n"
     "You have the same tanks as the enemy, and fewer. Start in cover, where you can see them come over "
-    "the shore. The Coast Watch is hard to find until it fires, and has four missiles to a team.",
+    "the shore. The Coast Watch is hard to find until it fires, and has four missiles.",
     referee="Both sides fly Ospreys. The Marines have the numbers, and the Islanders the cover. Each "
     "Pelican starts with a squad aboard, which shares its fate.",
 )

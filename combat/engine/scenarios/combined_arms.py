@@ -12,7 +12,7 @@ TECH_LEVEL = 8
 
 
 def _attackers(forces: Forces) -> tuple[Observer, ...]:
-    forces.platoon("a", "Tank Platoon", stock_sheet("aurochs"), 3, "Red", rating=8)
+    forces.platoon("a", "Tank Platoon", stock_sheet("aurochs"), 4, "Red", rating=8)
     carriers, rifles = forces.formation("a", "Carrier Section"), forces.formation("a", "Rifle Platoon")
     squad = infantry_unit("Rifle squad", TECH_LEVEL, 9, "ram_grenade_launcher", rounds=8)
     for number in (1, 2):

@@ -11,10 +11,10 @@ from combat.engine.model.troop_sheets import infantry_unit
 def depot() -> Setup:
     forces, tank = Forces(), stock_sheet("bulldog")
     forces.platoon("a", "Night Flight", stock_sheet("owl"), 2, "Owl", cover=True, rating=8)
-    forces.platoon("a", "Second Wave", stock_sheet("owl"), 4, "Bat", rating=8, arrives_turn=3)
+    forces.platoon("a", "Second Wave", stock_sheet("owl"), 3, "Bat", rating=8, arrives_turn=3)
     forces.platoon("b", "Yard Guard", tank, 4, "Guard", rating=7)
     relief = forces.formation("b", "Relief Troop", rating=8, arrives_turn=3)
-    for number, east in enumerate((41, 44, 47), start=1):
+    for number, east in enumerate((38, 41, 44, 47, 50), start=1):
         forces.unit(relief, tank, f"Relief {number}", position=(east, 2))
     return forces.setup(
         "",
@@ -39,7 +39,7 @@ def sound() -> Setup:
         forces.unit(marines, squad, f"Squad {number}", carrier=carrier)
     forces.platoon("b", "Island Troop", tank, 2, "Tern", cover=True, rating=7)
     team = infantry_unit("Missile team", 11, 4, "tac_missile", rounds=4)
-    forces.platoon("b", "Coast Watch", team, 2, "Watch", cover=True, rating=7)
+    forces.platoon("b", "Coast Watch", team, 1, "Watch", cover=True, rating=7)
     return forces.setup(
         "",
         "Marines",
@@ -78,9 +78,9 @@ def lantern_pass() -> Setup:
 @cache
 def crater() -> Setup:
     forces, tank = Forces(), stock_sheet("phoenix")
-    forces.platoon("a", "1st Strike", tank, 4, "Flame", rating=9)
-    forces.platoon("a", "2nd Strike", tank, 4, "Spark", rating=8, arrives_turn=2)
-    forces.platoon("b", "Gun Flight", stock_sheet("gorgon"), 4, "Gorgon", cover=True, rating=8)
+    forces.platoon("a", "1st Strike", tank, 3, "Flame", rating=9)
+    forces.platoon("a", "2nd Strike", tank, 3, "Spark", rating=8, arrives_turn=2)
+    forces.platoon("b", "Gun Flight", stock_sheet("gorgon"), 5, "Gorgon", cover=True, rating=8)
     forces.platoon("b", "Air Guard", stock_sheet("basilisk"), 1, "Basilisk", cover=True, rating=8)
     return forces.setup(
         "",

@@ -47,7 +47,7 @@ def river() -> Setup:
     forces.platoon("a", "2nd Platoon", abrams, 3, "White", parent=company, rating=6)
     forces.platoon("b", "Bridge Guard", tank, 4, "Boar", cover=True, rating=8)
     forces.platoon("b", "Missile Troop", stock_sheet("hornet-car"), 3, "Hornet", cover=True, rating=7)
-    forces.platoon("b", "Reserve", tank, 4, "Tusk", rating=7, arrives_turn=3)
+    forces.platoon("b", "Reserve", tank, 2, "Tusk", rating=7, arrives_turn=3)
     objectives = (Objective("the east bridge", (53, 36)), Objective("the west bridge", (23, 39)))
     return forces.setup(
         "",
@@ -55,7 +55,7 @@ def river() -> Setup:
         "River Guard",
         situation="set_piece",
         opening_range_m=2500,
-        turn_limit=14,
+        turn_limit=16,
         objectives=objectives,
     )
 
@@ -72,4 +72,4 @@ def wells() -> Setup:
         Objective("the palm well", (45, 45)),
         Objective("the east well", (65, 46)),
     )
-    return forces.setup("", "Nomads", "Legion", opening_range_m=3000, turn_limit=12, objectives=objectives)
+    return forces.setup("", "Nomads", "Legion", opening_range_m=3000, turn_limit=11, objectives=objectives)
