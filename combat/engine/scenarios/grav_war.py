@@ -11,10 +11,10 @@ from combat.engine.model.troop_sheets import infantry_unit
 def depot() -> Setup:
     forces, tank = Forces(), stock_sheet("bulldog")
     forces.platoon("a", "Night Flight", stock_sheet("owl"), 2, "Owl", cover=True, rating=8)
-    forces.platoon("a", "Second Wave", stock_sheet("owl"), 3, "Bat", rating=8, arrives_turn=3)
+    forces.platoon("a", "Second Wave", stock_sheet("owl"), 2, "Bat", rating=8, arrives_turn=3)
     forces.platoon("b", "Yard Guard", tank, 4, "Guard", rating=7)
     relief = forces.formation("b", "Relief Troop", rating=8, arrives_turn=3)
-    for number, east in enumerate((38, 41, 44, 47, 50), start=1):
+    for number, east in enumerate((38, 41, 44, 47), start=1):
         forces.unit(relief, tank, f"Relief {number}", position=(east, 2))
     return forces.setup(
         "",
@@ -78,8 +78,8 @@ def lantern_pass() -> Setup:
 @cache
 def crater() -> Setup:
     forces, tank = Forces(), stock_sheet("phoenix")
-    forces.platoon("a", "1st Strike", tank, 3, "Flame", rating=9)
-    forces.platoon("a", "2nd Strike", tank, 3, "Spark", rating=8, arrives_turn=2)
+    forces.platoon("a", "1st Strike", tank, 4, "Flame", rating=9)
+    forces.platoon("a", "2nd Strike", tank, 4, "Spark", rating=8, arrives_turn=2)
     forces.platoon("b", "Gun Flight", stock_sheet("gorgon"), 5, "Gorgon", cover=True, rating=8)
     forces.platoon("b", "Air Guard", stock_sheet("basilisk"), 1, "Basilisk", cover=True, rating=8)
     return forces.setup(
