@@ -11,7 +11,7 @@ from combat.engine.model.troop_sheets import infantry_unit
 def depot() -> Setup:
     forces, tank = Forces(), stock_sheet("bulldog")
     forces.platoon("a", "Night Flight", stock_sheet("owl"), 2, "Owl", cover=True, rating=8)
-    forces.platoon("a", "Second Wave", stock_sheet("owl"), 2, "Bat", rating=8, arrives_turn=3)
+    forces.platoon("a", "Second Wave", stock_sheet("owl"), 3, "Bat", rating=8, arrives_turn=3)
     forces.platoon("b", "Yard Guard", tank, 4, "Guard", rating=7)
     relief = forces.formation("b", "Relief Troop", rating=8, arrives_turn=3)
     for number, east in enumerate((38, 41, 44, 47), start=1):
