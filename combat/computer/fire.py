@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 
-from combat.computer.advice import FACES, Advice
+from combat.computer.advice import FACES, Advice, roughly
 from combat.computer.shots import Shot, as_a_share, shots_at
 from combat.computer.situation import Situation, place
 from combat.engine.commands import DeclareFire, Fire, Target
 from combat.engine.player.cards import UnitView
 from combat.rules import terrain
 from combat.rules.fire import gunnery
-from hulldown.core.formats import format_distance, format_percent
+from hulldown.core.formats import format_percent
 
 _TARGETS_WEIGHED = 5
 # The least chance that is worth a shot, and worth giving away an ambush.
@@ -104,7 +104,7 @@ def _why(attacks: list[list[Shot]]) -> str:
     best, *others = (shot for attack in attacks for shot in attack)
     sentence = (
         f"{best.firer.label} sees {best.target.label}'s {FACES[best.aspect]} "
-        f"at {format_distance(best.range_m)}: "
+        f"at {roughly(best.range_m)}: "
         f"{format_percent(best.wins)} to knock it out with its {best.weapon.name}"
     )
     if best.target.sheet is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from combat.computer.advice import Advice
+from combat.computer.advice import Advice, roughly
 from combat.computer.artillery.beaten import Beaten
 from combat.computer.artillery.worth import Option, Weigher
 from combat.computer.situation import place
@@ -10,7 +10,6 @@ from combat.engine.commands import AdjustFire, FireForEffect
 from combat.engine.player.batteries import MissionView
 from combat.rules import terrain
 from combat.rules.artillery import fall, guns
-from hulldown.core.formats import format_distance
 
 # What a volley is worth for each further turn that the battery is kept waiting for it.
 _PATIENCE = 0.7
@@ -60,10 +59,6 @@ def _adjustment(weigher: Weigher, card: MissionView) -> Iterator[Option]:
         return
     beaten = Beaten(battery, mission.shell, aims[-1], mission.heading)
     worth = max((each[0] for each in _volleys(weigher, beaten, walk)), default=0)
-    off = (
-        f"is {format_distance(metres)} off"
-        if metres
-        else "is on target, but it is too soon to fire for effect"
-    )
+    off = f"is {roughly(metres)} off" if metres else "is on target, but it is too soon to fire for effect"
     why = f"{battery.name} fires another ranging round: its latest {off}."
     yield Option(worth * _PATIENCE**walk, Advice(AdjustFire(battery.id), why))

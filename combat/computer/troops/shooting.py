@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from combat.computer.advice import Advice
+from combat.computer.advice import Advice, roughly
 from combat.computer.situation import Situation, place
 from combat.engine.commands import FireSmallArms, FireStrips, SweepLaser
 from combat.engine.player.cards import UnitView
 from combat.engine.player.terms import MINE_STRIPS
 from combat.rules import terrain
 from combat.rules.artillery import defense, infantry
-from hulldown.core.formats import format_distance
 
 _TARGETS_TRIED = 4
 _QUIET_TURNS = 2
@@ -37,7 +36,7 @@ def _attacks(
     if unit.kind == "infantry":
         for metres, enemy in _targets(situation, eyes, soft, _opens_fire_at_m(situation, unit)):
             aboard = f" from {eyes.label}" * (eyes is not unit)
-            why = f"{unit.label} fires small arms{aboard} at {enemy.label}, {format_distance(metres)} away."
+            why = f"{unit.label} fires small arms{aboard} at {enemy.label}, {roughly(metres)} away."
             yield enemy, Advice(FireSmallArms(unit.id, enemy.id), why)
     elif unit.sheet and unit.sheet.point_defense and not _expects_shells(situation):
         for _, enemy in _targets(situation, eyes, soft, defense.LASER_REACH_M):

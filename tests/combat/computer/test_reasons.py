@@ -4,6 +4,7 @@ import re
 from math import dist
 
 from combat.balance.playout import computer, playout
+from combat.computer.advice import roughly
 from combat.computer.player import advise
 from combat.engine.commands import Deploy, Move
 from combat.engine.model.setup import Objective
@@ -37,3 +38,7 @@ def test_a_move_is_told_as_far_as_it_really_goes_and_is_on_its_way_only_if_it_ge
     for start, end, why in moves:
         assert abs(int(re.search(r"moves (\d+) m", why)[1]) - max(50 * dist(start, end), 50)) <= 25
         assert "on its way" not in why or dist(end, goal) < dist(start, goal)
+
+
+def test_a_long_range_is_rounded_and_says_so():
+    assert [roughly(metres) for metres in (799, 1253, 1500)] == ["799 m", "about 1.3 km", "1.5 km"]
