@@ -125,7 +125,7 @@ def _seen_by(threats: Sequence[Threat], unjudged: int, it: str) -> Iterator[str]
     if unjudged:
         yield f"In view of {unjudged} more, further off."
     if any(each.guessed for each in threats):
-        yield "(A guess: their sheets are closed.)"
+        yield "(A guess: their designs are secret.)"
 
 
 def _sees(view: View, encounters: Sequence[Encounter], sighted: Sequence[UnitView]) -> Iterator[str]:

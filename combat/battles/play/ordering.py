@@ -12,7 +12,7 @@ from combat.battles.play.forms import FORMS, form_for
 from combat.battles.play.forms.fields import Measure, length
 from combat.battles.play.panel import Group, Panel
 from combat.battles.play.previews import figure_of, proviso_of
-from combat.battles.play.resting import range_button
+from combat.battles.play.resting import is_ready, range_button
 from combat.battles.play.selection import Selection, named, units_of
 from combat.engine.commands import DeclareFire, Fire, FireSmallArms, SetRange, SweepLaser
 from combat.engine.model.basics import Refused
@@ -126,7 +126,8 @@ def _whole_or_part(selection: Selection) -> Iterator[Button]:
     view = selection.view
     units = units_of(view, selection.own)
     if len(units) > 1 and view.on_map:
-        yield opening(f"{units[0].label} alone", pick=[units[0].id])
+        first = next(filter(is_ready, units), units[0])
+        yield opening(f"{first.label} alone", pick=[first.id])
     elif len(units) == 1 and units[0].platoon and len(view.formations[units[0].platoon].units) > 1:
         yield opening("Whole platoon", pick=[units[0].id, units[0].platoon])
 
@@ -137,9 +138,12 @@ def _fire(selection: Selection, measure: Measure) -> Panel:
     firers = [unit for unit in units if unit.may_fire] or units
     if len(firers) == 1 and len(enemies) == 1:
         return Panel(form=form_for(view, _attack(view, firers[0].id, enemies[0].id), measure))
-    if len(firers) == 1 and not enemies:
-        return _aiming(selection, firers[0], measure)
     attacks = tuple(_paired_off(view, firers, enemies))
+    if len(firers) == 1 and not enemies:
+        # A platoon's one shot at its one target leaves nothing to choose.
+        if len(units) > 1 and attacks and len(view.targets(firers[0].id)) == 1:
+            return Panel(form=form_for(view, attacks[0], measure))
+        return _aiming(selection, firers[0], measure)
     if not attacks:
         offer = view.offer("declare_fire", *selection.own)
         return _described(selection, (offer and offer.reason) or "There is no shot at those targets.")

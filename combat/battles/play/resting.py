@@ -106,6 +106,8 @@ def _advice(view: View, who: str, any_ready: bool) -> str:
             return "Tap a platoon or a counter, then where it is to go. The rest halt."
         case "move":
             return f"Pick a platoon or vehicles of {who} to move them. The rest halt."
+        case "track" if not _may_track(view):
+            return f"No unit of {who} has a turret to turn."
         case "track":
             return f"{who} may turn turrets: pick a unit. Sighting is then rolled again."
         case "fire" if any_ready:
@@ -113,6 +115,11 @@ def _advice(view: View, who: str, any_ready: bool) -> str:
         case "fire":
             return f"No unit of {who} has a target in sight and a shot to take."
     return "" if _firing_batteries(view) else f"{who} has no battery."
+
+
+def _may_track(view: View) -> bool:
+    own = (unit for unit in view.units.values() if unit.side in view.acting and unit.state.active)
+    return any(unit.sheet and (unit.sheet.has_turret or unit.sheet.pod_sensors) for unit in own)
 
 
 def _where_to_deploy(view: View) -> str:

@@ -50,7 +50,7 @@ def named(view: View, ids: Sequence[str]) -> str:
     members = {unit for key in ids if key in view.formations for unit in view.formations[key].units}
     ids = [key for key in ids if key not in members]
     if len(ids) > _NAMES_IN_A_TITLE:
-        return f"{view.name_of(ids[0])} and {len(ids) - 1} more"
+        return f"{view.name_of(ids[0])} and {len(ids) - 1} others"
     return " and ".join(map(view.name_of, ids))
 
 

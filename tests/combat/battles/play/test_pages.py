@@ -35,6 +35,23 @@ def test_riflemen_are_offered_their_small_arms_at_rest_and_against_a_picked_targ
     assert "Red 1: small arms" not in table.dock().text and "Red 2: small arms" in table.dock().text
 
 
+@pytest.mark.parametrize(("blues", "shown"), [(1, "Resolve"), (2, "Red 2 fires at…")])
+def test_a_platoon_with_one_firer_is_asked_for_a_target_only_if_it_has_two(member, referee, blues, shown):
+    table = Table(referee, store.start_battle(member, fight(reds=2, blues=blues).setup))
+    while table.state.phase != "a_fire":
+        table.give(EndPhase())
+    table.give(OverrideUnit(("a1",), status="destroyed"))
+    assert shown in table.dock("pick=a1+a2").text
+
+
+def test_only_a_side_with_turrets_is_told_to_turn_them(online, referee):
+    table = Table(referee, online)
+    for side, advice in (("b", "No unit of Blue has a turret to turn."), ("a", "Red may turn turrets")):
+        while table.state.phase != f"{side}_track":
+            table.give(EndPhase())
+        assert advice in Table(Client(), online, side).dock().text
+
+
 def test_a_throw_that_hangs_on_a_secret_is_shown_as_a_range(online, referee):
     table, blue = Table(referee, online), Table(Client(), online, "b")
     for command in (
