@@ -78,7 +78,7 @@ class Tab:
     def leave_and_come_back(self):
         """WebKit resets forms a moment after the page is shown again, so this waits for that moment."""
         self.settle()
-        self.tap(".site-footer a")
+        self.tap('.site-footer a[href="/rulings/"]')
         self.until(lambda: self.driver.current_url.endswith("/rulings/"))
         self.driver.back()
         self.until(lambda: not self.driver.current_url.endswith("/rulings/"))
