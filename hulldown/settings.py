@@ -124,6 +124,7 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSET_ROOT / "static"]
 # `serve` uses a copy instead: see hosting/static_files.py.
 WHITENOISE_USE_FINDERS = True
+WHITENOISE_ALLOW_ALL_ORIGINS = False
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

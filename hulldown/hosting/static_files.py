@@ -7,19 +7,32 @@ import hashlib
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
+from django.core.files.base import ContentFile, File
 from django.core.management import call_command
+from rcssmin import cssmin
+from rjsmin import jsmin
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 # Libraries bring files that no page of Hulldown's uses.
 _UNUSED = ["redoc*", "htmax*", "htmx-4*", "ext", "swagger-ui-bundle.js.map"]
 _COPIES_KEPT = 3
+_OWN_FOLDERS = ("hulldown", "afvdesign", "combat", "reviews")
+_SHRINKERS = {".js": jsmin, ".css": cssmin}
 
 
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     support_js_module_import_aggregation = True
+
+    def _save(self, name: str, content: "File[Any]") -> Any:
+        """Hulldown's own files lose their comments and indentation, which a slow link can do without."""
+        shrink = _SHRINKERS.get(Path(name).suffix)
+        if shrink and Path(name).parts[0] in _OWN_FOLDERS:
+            content = ContentFile(shrink(b"".join(content.chunks()).decode()).encode())
+        return super()._save(name, content)
 
 
 def publish() -> None:

@@ -126,8 +126,9 @@ def test_files_are_compressed_kept_for_good_and_safe_from_a_pull(started_club, t
         (checkout / "static/hulldown/live.js").write_text("// Half of a newer scri")
         reply, packed = fetch(server.port, script, Accept_Encoding="gzip")
         assert "immutable" in reply.headers["Cache-Control"]
+        assert b"\n  " not in gzip.decompress(packed)
         assert re.search(
-            r'from "\./banner\.[0-9a-f]{12}\.js".*export function settled',
+            r'from"\./banner\.[0-9a-f]{12}\.js".*export function settled',
             gzip.decompress(packed).decode(),
             re.S,
         )
