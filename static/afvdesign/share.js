@@ -16,6 +16,8 @@ document.addEventListener("click", (event) => {
 
 // A failure is told in the banner, which the menu would cover.
 body.addEventListener("htmx:afterRequest", ({ detail }) => detail.successful || dialog.close());
-// Undo and Back can change the design under the menu.
-document.addEventListener("live:state", ({ detail }) => detail.state === "fresh" || dialog.close());
+// Undo and Back can change the design under the menu. The page's other live forms do not matter to it.
+document
+  .getElementById("design-form")
+  ?.addEventListener("live:state", ({ detail }) => detail.state === "fresh" || dialog.close());
 dialog.addEventListener("click", ({ target }) => target.matches("dialog, [data-close]") && dialog.close());

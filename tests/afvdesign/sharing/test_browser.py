@@ -17,6 +17,9 @@ def test_sharing_from_a_phone_with_no_clipboard_api(new_page, assert_accessible)
     name.fill("Mark Two")
     page.get_by_role("link", name="Share").click()
     expect(menu.get_by_role("img", name="The card of Mark Two")).to_have_js_property("naturalWidth", 1600)
+    # The odds against a rival are a live form too, which catches up in its own time.
+    page.locator(".rival-slot form select").first.dispatch_event("input")
+    assert menu.is_visible()
     assert menu.evaluate("menu => menu.scrollWidth") <= 390
     assert_accessible(page)
     with page.expect_download() as token:
