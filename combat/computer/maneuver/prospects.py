@@ -92,14 +92,6 @@ def _lines_to_posts(board: Board, enemy: Side) -> tuple[Indexes, Indexes, Indexe
     return post, cases[post, spot].astype(np.int32), starts.astype(np.int32)
 
 
-def eye_of(unit: UnitView) -> terrain.Eye:
-    own = unit.state
-    return terrain.Eye(
-        *place(unit),
-        terrain.CRUISING_M if own.altitude == "high" else terrain.POP_UP_M * (own.pop_up != "none"),
-    )
-
-
 class Prospects:
     def __init__(self, situation: Situation) -> None:
         view, conditions = situation.view, situation.view.conditions
@@ -114,7 +106,7 @@ class Prospects:
         self.enemies = situation.enemies[::every]
         self.weights = np.array([every * self.reckoning.presence[enemy.id] for enemy in self.enemies])
         self.enemy_xy = np.array([place(enemy) for enemy in self.enemies], dtype=float).reshape(-1, 2)
-        self.exposed = self.board.seen_from([eye_of(enemy) for enemy in self.enemies])
+        self.exposed = self.board.seen_from([enemy.eye for enemy in self.enemies])
         self._kinds: dict[str, Kind] = {}
         self._outlooks: dict[Kind, Outlook] = {}
 

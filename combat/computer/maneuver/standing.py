@@ -7,7 +7,7 @@ import numpy as np
 from combat.computer import turrets
 from combat.computer.advice import Advice
 from combat.computer.maneuver.meetings import GAIN, LOSS, hull_down_case
-from combat.computer.maneuver.prospects import Prospects, eye_of
+from combat.computer.maneuver.prospects import Prospects
 from combat.computer.situation import place
 from combat.engine.commands import Discharge, Move, Traverse
 from combat.engine.player.cards import UnitView
@@ -64,7 +64,7 @@ def chance_to_pop_up(prospects: Prospects, unit: UnitView, spot: int) -> PopUp |
     hidden = np.flatnonzero(~prospects.exposed[:, spot] & (prospects.weights > 0.5)).tolist()
     raised, eyes = (
         terrain.Eye(*place(unit), terrain.POP_UP_M),
-        [eye_of(prospects.enemies[row]) for row in hidden],
+        [prospects.enemies[row].eye for row in hidden],
     )
     clear = terrain.sight_table(prospects.board.terrain, [raised], eyes).clear[0]
     own, gains, risk = prospects.kind_of(unit), {}, 0.0

@@ -15,7 +15,7 @@ from combat.engine.queries.move_plans import speeds_over_ground, usual_speed
 from combat.engine.queries.readiness import acting, cannot_move
 from combat.rules.morale import Echelon, Morale
 from combat.rules.profile import Aspect, Profile
-from combat.rules.terrain import Going
+from combat.rules.terrain import Eye, Going
 
 _BAR = tuple(phase for phase in TURN if phase.activity != "track")
 
@@ -45,6 +45,11 @@ class UnitView(Value, frozen=True):
     def profile(self) -> Profile | None:
         """With only the weapons, rounds, sensors and armor that it has left."""
         return worn_profile(self.sheet, self.state.harm, self.state.spent) if self.sheet else None
+
+    @property
+    def eye(self) -> Eye:
+        """On a map: where it sees from, and is seen."""
+        return geometry.eye(self.state)
 
     @property
     def speeds(self) -> dict[Going, float]:
