@@ -3,6 +3,7 @@
 from fractions import Fraction
 from random import Random
 
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.design.starters import ROLES, starter
@@ -13,7 +14,6 @@ from combat.rules.odds.exact import duel_odds
 from combat.rules.odds.league import play_league
 from combat.rules.odds.search.brief import MAX_RIVALS, Brief
 from combat.rules.odds.search.obstacles import search
-from combat.rules.options import DEFAULT_OPTIONS
 from tests.support.icepool_duel import icepool_odds, icepool_plain_odds
 from tests.support.random_duels import RANGES_M, any_duel, plain_duel, random_design
 

@@ -8,12 +8,12 @@ from ninja import Router
 from ninja.errors import ValidationError
 from pydantic import BaseModel, ConfigDict, Field
 
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS, RulesOptions
 from afvdesign.rules.design import Design
 from combat.odds.conditions import MAX_RANGE_M, Conditions, fighter_of
 from combat.rules.fire.duel import Duel, Roll, resolve, volleys
 from combat.rules.fire.gunnery import Side
 from combat.rules.odds.exact import duel_odds
-from combat.rules.options import DEFAULT_OPTIONS, RulesOptions
 from combat.rules.profile import Aspect
 
 router = Router(tags=["duels"])

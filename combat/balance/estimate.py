@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.balance.kinds import commonest_first, loaded_weapons
 from combat.engine.model.sheets import Sheet
 from combat.rules.fire.duel import Fighter, aim
 from combat.rules.odds.exact import shot_odds
-from combat.rules.options import RulesOptions
 from combat.rules.profile import Aspect, Profile, Stance, Weapon
 
 # Where fire is taken to be exchanged: the range, the aspect that both show, and its share of exchanges.

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.balance.kinds import commonest_first, loaded_weapons, sheets_of
 from combat.engine.model.basics import ENEMY, SIDES, Side
 from combat.engine.model.setup import Setup
@@ -16,7 +17,6 @@ from combat.rules.fire.duel import Fighter
 from combat.rules.odds import matchup
 from combat.rules.odds.exact import disabling_ways
 from combat.rules.odds.matchup import GROUND_ASPECTS, Stretch
-from combat.rules.options import RulesOptions
 from combat.rules.profile import HALTED, Aspect, Profile, Weapon
 
 # The table has the commonest kinds on each side. The warnings take in every kind.

@@ -7,6 +7,7 @@ from itertools import cycle, islice
 from random import Random
 from typing import NamedTuple
 
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS, RulesOptions
 from afvdesign.rules.design import Design
 from combat.balance import designs, estimate
 from combat.balance.harm import best_aspect
@@ -17,7 +18,6 @@ from combat.engine.model.forces import sheet_from_design
 from combat.engine.model.setup import Setup
 from combat.engine.model.sheets import Sheet
 from combat.rules.armory import profile_of
-from combat.rules.options import DEFAULT_OPTIONS, RulesOptions
 
 MOST_VEHICLES = 20
 _LARGEST_PLATOON = 5

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from random import Random
 
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS
 from combat.balance import designs, estimate
 from combat.balance.opponents import Platoon, muster
 from combat.engine.model.basics import SIDES, Side
 from combat.engine.model.forces import Forces, sheet_from_design
 from combat.engine.model.setup import Objective, Setup
 from combat.engine.model.sheets import Sheet
-from combat.rules.options import DEFAULT_OPTIONS
 from combat.rules.terrain import METRES_PER_CM, BattleMap, Feature, Kind, Point, generate_map
 from combat.rules.terrain.generator import blob
 

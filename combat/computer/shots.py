@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.computer.artillery.meson import SAFETY_M, around
 from combat.computer.situation import Situation, place
 from combat.engine.player.cards import UnitView
@@ -13,7 +14,6 @@ from combat.rules.fire import duel, gunnery
 from combat.rules.fire.duel import Fighter
 from combat.rules.fire.shots import Volley
 from combat.rules.odds.exact import exchange_odds
-from combat.rules.options import RulesOptions
 from combat.rules.profile import Aspect, Profile, Stance, Weapon
 from combat.rules.sighting import SEARCH_ARC_DEGREES
 

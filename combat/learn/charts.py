@@ -7,13 +7,13 @@ from itertools import groupby
 from afvdesign.rules import charts
 from afvdesign.rules.charts import artillery, ranges, weapons
 from afvdesign.rules.charts.ids import SuspensionId
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS
 from afvdesign.rules.charts.units import KG, format_weight
 from combat.battles.pack import reference
 from combat.battles.pack.charts import Chart, needed, signed
 from combat.rules.artillery import defense
 from combat.rules.dice import Throw
 from combat.rules.fire import gunnery
-from combat.rules.options import DEFAULT_OPTIONS
 from hulldown.core.formats import format_credits, format_distance, format_percent
 
 _FITTING = ("", "TL", "Weight", "Price")

@@ -3,6 +3,7 @@
 from afvdesign.rules import charts
 from afvdesign.rules.charts.artillery import PIECES
 from afvdesign.rules.charts.ids import SensorId
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.armor import armor_values
 from combat.battles.pack.charts import signed
@@ -11,7 +12,6 @@ from combat.rules import sighting
 from combat.rules.armory import main_weapons
 from combat.rules.artillery.defense import PULSES_A_TURN
 from combat.rules.fire import damage, gunnery
-from combat.rules.options import DEFAULT_OPTIONS
 from combat.rules.profile import Weapon
 from hulldown.core.formats import format_distance
 from hulldown.core.text import counted

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.starters import starter
 from afvdesign.rules.drawing import GROUND, draw
@@ -15,7 +16,6 @@ from afvdesign.rules.drawing.overhead import draw_overhead
 from combat.rules.armory import profile_of
 from combat.rules.dice import Throw
 from combat.rules.fire import damage, gunnery
-from combat.rules.options import DEFAULT_OPTIONS
 from combat.rules.profile import ASPECTS, HALTED, Stance
 from combat.rules.sighting import SEARCH_ARC_DEGREES
 from hulldown.core.svg import element, points

@@ -9,12 +9,12 @@ from django.http import HttpRequest, QueryDict
 
 from afvdesign.library.picker import offer_vehicles
 from afvdesign.models import Vehicle
+from afvdesign.rules.charts.options import OPTIONS, RulesOptions
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.link import from_token
 from combat.odds import private_designs
 from combat.odds.conditions import MAX_RANGE_M
 from combat.rules.odds.matchup import GROUND_ASPECTS
-from combat.rules.options import OPTIONS, RulesOptions
 from hulldown.core.context import club_of
 from hulldown.core.files import FileRefused
 from hulldown.core.forms import DistanceField

@@ -18,12 +18,12 @@ from django.views.decorators.http import require_safe
 
 from afvdesign.models import Revision, Vehicle
 from afvdesign.rules import charts
+from afvdesign.rules.charts.options import RulesOptions
 from afvdesign.rules.charts.units import MCR
 from combat.odds import plots, waiting
 from combat.odds.forms import ASPECT_CHOICES, LabForm, choice_field, range_field
 from combat.rules.armory import profile_of, why_too_big
 from combat.rules.odds.league import MAX_LEAGUE, play_league
-from combat.rules.options import RulesOptions
 from combat.rules.profile import Aspect
 from hulldown.core import jobs
 from hulldown.core.access import browsing

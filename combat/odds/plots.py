@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.rules.fire.gunnery import ASPECT_LIMITS
 from combat.rules.odds.exact import Odds
 from combat.rules.odds.matchup import GROUND_ASPECTS, Danger, Stretch
 from combat.rules.odds.search.brief import Point
-from combat.rules.options import RulesOptions
 from hulldown.core.formats import format_credits, format_distance, format_percent
 from hulldown.core.svg import element, number
 

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from afvdesign.library.picker import VehicleField
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.link import to_token
 from combat.models.odds import DesignSearch
@@ -29,7 +30,6 @@ from combat.rules.odds import exact as odds
 from combat.rules.odds import matchup
 from combat.rules.odds.search.brief import Brief
 from combat.rules.odds.search.front import chance_of
-from combat.rules.options import DEFAULT_OPTIONS
 from hulldown.core.access import public
 from hulldown.core.live import live_reply
 

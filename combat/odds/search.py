@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from afvdesign.library.picker import VehicleField
 from afvdesign.rules import charts
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS, readings_in_force
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.link import to_token
 from combat.models.odds import DesignSearch
@@ -20,7 +21,6 @@ from combat.odds.forms import ASPECT_CHOICES, LabForm, choice_field, range_field
 from combat.rules.armory import profile_of, why_too_big
 from combat.rules.odds.search.brief import MAX_RIVALS, Brief, Findings
 from combat.rules.odds.search.obstacles import search
-from combat.rules.options import DEFAULT_OPTIONS, readings_in_force
 from hulldown.core import jobs
 from hulldown.core.access import browsing
 from hulldown.core.changes import change

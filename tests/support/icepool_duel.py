@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from icepool import Die, d6
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.rules.fire.duel import Duel, Fighter
-from combat.rules.options import RulesOptions
 from combat.rules.profile import Band, Weapon
 
 TWO_D6 = 2 @ d6

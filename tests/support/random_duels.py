@@ -4,12 +4,12 @@ from random import Random
 from typing import Any
 
 from afvdesign.rules import charts
+from afvdesign.rules.charts.options import OPTIONS, RulesOptions
 from afvdesign.rules.charts.weapons import MAIN_WEAPONS, SECONDARY_WEAPONS
 from afvdesign.rules.design import Design, new_design
 from combat.rules.armory import profile_of
 from combat.rules.fire.duel import Duel, Fighter
 from combat.rules.odds.matchup import GROUND_ASPECTS
-from combat.rules.options import OPTIONS, RulesOptions
 from combat.rules.profile import Profile, Stance
 
 RANGES_M = (200, 500, 900, 1_000, 1_001, 1_500, 2_000, 2_400, 3_000, 4_500)

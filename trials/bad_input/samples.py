@@ -10,6 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 from openpyxl import Workbook
 
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.examples import EXAMPLES, example
 from afvdesign.rules.design.file import design_to_json
@@ -25,7 +26,6 @@ from combat.engine.selfplay import guns_and_troops
 from combat.engine.selfplay.run import offered_order
 from combat.engine.selfplay.setups import random_setup
 from combat.odds.conditions import Conditions
-from combat.rules.options import DEFAULT_OPTIONS
 from combat.rules.terrain import generate_map
 
 SECTOR_LAYOUTS = {

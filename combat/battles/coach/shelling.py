@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.battles.coach import ground, tips
 from combat.battles.coach.tips import Tip
 from combat.engine.commands import CallFire
@@ -12,7 +13,6 @@ from combat.engine.model.troop_sheets import infantry_unit, towed_gun
 from combat.engine.player.view import View
 from combat.engine.scenarios.ready import sheet_of
 from combat.rules.artillery.guns import standard_gun
-from combat.rules.options import RulesOptions
 from combat.rules.terrain.maps import Kind
 
 _CARRIER, _SQUAD, _GARRISON, _SENTRIES, _BATTERY = "a1", "a2", "b1", "b2", "battery-1"

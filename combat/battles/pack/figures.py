@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.battles.pack.charts import Chart, needed, on_the_table, signed
 from combat.engine.model.sheets import Sheet, sensor_name
 from combat.engine.model.state import UnitState
@@ -13,7 +14,6 @@ from combat.rules import movement
 from combat.rules.armory import stat_line
 from combat.rules.dice import Throw
 from combat.rules.fire import gunnery
-from combat.rules.options import RulesOptions
 from combat.rules.profile import ASPECTS as FACES
 from combat.rules.profile import HALTED, Band, Profile, Stance, Weapon
 

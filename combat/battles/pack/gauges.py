@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from markupsafe import Markup
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.battles.drawing.pieces import HULLS
 from combat.rules import movement
 from combat.rules.fire import gunnery
-from combat.rules.options import RulesOptions
 from combat.rules.terrain import METRES_PER_CM, ahead
 from hulldown.core.svg import element, points
 

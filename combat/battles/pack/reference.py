@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import groupby, product
 
 from afvdesign.rules.charts.artillery import SHELLS
+from afvdesign.rules.charts.options import OPTIONS, RulesOptions
 from combat.battles.pack.charts import Chart, needed, signed
 from combat.engine.model.basics import TURN
 from combat.rules import morale, movement, sighting
@@ -13,7 +14,6 @@ from combat.rules.armory import missile_bands, stat_line
 from combat.rules.artillery import fall, guns, infantry
 from combat.rules.dice import Modifier
 from combat.rules.fire import damage, gunnery
-from combat.rules.options import OPTIONS, RulesOptions
 from combat.rules.profile import HALTED, Stance
 
 _ACTIVITIES = {

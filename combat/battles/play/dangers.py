@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.computer import guesses
 from combat.engine.commands import Move
 from combat.engine.player.cards import UnitView
@@ -15,7 +16,6 @@ from combat.rules.dice import Throw
 from combat.rules.fire import duel
 from combat.rules.fire.duel import Fighter
 from combat.rules.odds.exact import shot_odds
-from combat.rules.options import RulesOptions
 from combat.rules.profile import Profile, Stance
 
 # "maybe" is where the guesses at a closed sheet disagree.

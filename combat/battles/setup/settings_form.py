@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django import forms
 from msgspec.structs import asdict, replace
 
+from afvdesign.rules.charts.options import OPTIONS, RulesOptions
 from combat.battles.setup import ground
 from combat.battles.setup.draft import OWN_COPY, Draft, digest
 from combat.battles.setup.fields import PlaceField, number_field, switch, text_field
@@ -14,7 +15,6 @@ from combat.engine.model.basics import MAX_RANGE_M, ROLL_KINDS, SIDES, Role
 from combat.engine.model.setup import SITUATIONS
 from combat.engine.queries.setup_checks import MAX_OBJECTIVES
 from combat.maps.choices import find_map, map_choices
-from combat.rules.options import OPTIONS, RulesOptions
 from combat.rules.terrain import terrain_of
 from hulldown.core.forms import DistanceField, VersionedForm
 from hulldown.core.models import Member

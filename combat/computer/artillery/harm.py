@@ -4,12 +4,12 @@ from functools import lru_cache
 from statistics import fmean
 
 from afvdesign.rules.charts.ids import ShellId
+from afvdesign.rules.charts.options import RulesOptions
 from combat.computer.situation import Situation
 from combat.engine.player.cards import UnitView
 from combat.rules.artillery import guns, infantry
 from combat.rules.dice import TWO_DICE
 from combat.rules.fire import damage
-from combat.rules.options import RulesOptions
 from combat.rules.profile import Profile
 
 # Against 1 for a knock-out: heavy damage that leaves it fighting, and light damage.

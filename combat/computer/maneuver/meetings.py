@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.computer.maneuver.board import COVER, HULL_DOWN, OPEN
 from combat.rules import sighting, terrain
 from combat.rules.dice import ways_at_least
 from combat.rules.fire import damage, gunnery
 from combat.rules.odds.exact import HIT_WAYS, disabling_ways
 from combat.rules.odds.matchup import GROUND_ASPECTS
-from combat.rules.options import RulesOptions
 from combat.rules.profile import HALTED, Aspect, Profile
 from combat.rules.terrain.obstacles import Flags, Floats, Indexes
 

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS, RulesOptions
 from combat.engine.model.artillery import ArtillerySetup, Battery
 from combat.engine.model.basics import (
     ROLES,
@@ -28,7 +29,6 @@ from combat.engine.model.sheets import UNHARMED, Harm, Sheet, Spent
 from combat.rules.artillery.guns import Gun
 from combat.rules.morale import Echelon
 from combat.rules.movement import Defilade
-from combat.rules.options import DEFAULT_OPTIONS, RulesOptions
 from combat.rules.terrain import Terrain, terrain_of
 
 Mode = Literal["table", "map"]

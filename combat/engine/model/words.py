@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.rules.dice import Throw
 from combat.rules.fire import damage
-from combat.rules.options import RulesOptions
 
 
 def listed(items: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from afvdesign.rules.charts.options import readings_in_force
 from combat.engine.model.basics import SIDES, Side
 from combat.engine.model.sheets import Harm, Sheet, Spent, Status, Store, spent_of
 from combat.engine.model.state import Outcome, State
@@ -11,7 +12,6 @@ from combat.engine.player.menus import STATUSES
 from combat.engine.queries.objectives import holder_of
 from combat.engine.queries.ratings import rating_of, strength_and_losses
 from combat.rules.morale import Echelon, Morale
-from combat.rules.options import readings_in_force
 
 
 class Expended(NamedTuple):

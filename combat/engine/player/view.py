@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.engine.actions.movement import planned
 from combat.engine.actions.play import HANDLERS
 from combat.engine.commands import Answer, AnswerUndo, Fire, Move, Note
@@ -35,7 +36,6 @@ from combat.engine.queries.engagement import Gunsight
 from combat.engine.queries.move_plans import Plan
 from combat.engine.queries.objectives import holder_of
 from combat.engine.queries.readiness import acting
-from combat.rules.options import RulesOptions
 from combat.rules.terrain import Terrain
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Final
 
 from msgspec import Meta
 
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS, RulesOptions
 from combat.engine.model.artillery import MAX_BATTERIES, MAX_GUNS, MAX_SKILL, MAX_ZONES, Support
 from combat.engine.model.basics import (
     MAX_FORMATIONS,
@@ -26,7 +27,6 @@ from combat.engine.model.sheets import UNHARMED, Harm, Sheet
 from combat.engine.queries.setup_checks import MAX_OBJECTIVES
 from combat.rules.morale import Echelon
 from combat.rules.movement import Defilade
-from combat.rules.options import DEFAULT_OPTIONS, RulesOptions
 
 FORMAT: Final = "hulldown-scenario/1"
 

@@ -12,6 +12,7 @@ from typing import Any, get_args
 import msgspec
 
 from afvdesign.rules.charts.ids import ShellId
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS
 from afvdesign.rules.design.file import MalformedDesign, design_from_json
 from combat.engine.model.basics import Refused, Side
 from combat.engine.model.forces import sheet_from_design
@@ -33,7 +34,6 @@ from combat.engine.scenarios.outline import (
 )
 from combat.rules.artillery.guns import store_key
 from combat.rules.artillery.infantry import ANTI_TANK
-from combat.rules.options import DEFAULT_OPTIONS
 
 _LINE = 110
 

@@ -6,13 +6,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from afvdesign.rules.charts.options import OPTIONS, RulesOptions
 from combat.engine.model.basics import ROLL_KINDS, SIDES, Side
 from combat.engine.model.forces import Forces, sheet_from_profile
 from combat.engine.model.setup import SITUATIONS, Mode, Objective, Setup, StandingOrders
 from combat.engine.model.sheets import Sheet
 from combat.engine.scenarios.ready import sheet_of
 from combat.rules.armory import stat_line
-from combat.rules.options import OPTIONS, RulesOptions
 from combat.rules.terrain import generate_map
 
 _MAPS = 6

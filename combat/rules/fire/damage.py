@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.rules.dice import ONE_DIE, TWO_DICE, Modifier, Throw
 from combat.rules.fire.gunnery import band_at, laser_proof
-from combat.rules.options import RulesOptions
 from combat.rules.profile import Altitude, Aspect, Profile, Stance, Weapon
 
 Effect = Literal["no_effect", "light", "heavy", "destroyed"]

@@ -7,12 +7,12 @@ from fractions import Fraction
 from random import Random
 from typing import Literal, NamedTuple
 
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS, RulesOptions
 from combat.rules.dice import TWO_DICE, Throw
 from combat.rules.fire import damage, gunnery
 from combat.rules.fire.damage import Damage, Effect, Strike
 from combat.rules.fire.gunnery import Side
 from combat.rules.fire.shots import Shooter, Victim, Volley, fight, land_hit
-from combat.rules.options import DEFAULT_OPTIONS, RulesOptions
 from combat.rules.profile import HALTED, Altitude, Aspect, Profile, Stance
 
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Literal
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.rules.dice import Modifier, Throw
-from combat.rules.options import RulesOptions
 from combat.rules.profile import Aspect, Band, Profile, Stance, Weapon
 from hulldown.core.text import counted
 

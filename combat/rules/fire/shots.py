@@ -7,10 +7,10 @@ A battle and the quick exchange run `fight`, each with its own dice and record. 
 from abc import ABC, abstractmethod
 from typing import Literal, NamedTuple
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.rules.dice import Throw
 from combat.rules.fire import damage, gunnery
 from combat.rules.fire.damage import Damage, Effect, Strike
-from combat.rules.options import RulesOptions
 from combat.rules.profile import Altitude, Weapon
 
 Fate = Literal["fights_on", "knocked_out", "destroyed"]

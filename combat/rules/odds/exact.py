@@ -8,12 +8,12 @@ from itertools import groupby
 from math import gcd
 from typing import Any, Literal, NamedTuple
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.rules.dice import Throw
 from combat.rules.fire import damage, gunnery
 from combat.rules.fire.damage import Effect, Strike
 from combat.rules.fire.duel import Duel, Shot, every_exchange, volleys
 from combat.rules.fire.shots import Barrel, Volley, fire_shot, scrubs_for_good
-from combat.rules.options import RulesOptions
 from combat.rules.profile import Altitude, Profile
 
 # The ways that a hit can go: effect roll, damage die (of five or six faces), landing.

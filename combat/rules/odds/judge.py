@@ -1,8 +1,8 @@
 """Scores a great many exchanges exactly, working out each distinct one only once."""
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.rules.fire.shots import Volley
 from combat.rules.odds import exact as odds
-from combat.rules.options import RulesOptions
 
 
 def strength(volley: Volley, options: RulesOptions) -> tuple[int, ...]:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.rules.fire.duel import Fighter, aim
 from combat.rules.fire.shots import Volley
 from combat.rules.odds.exact import DECISIVE_MARGIN
 from combat.rules.odds.judge import Judge
-from combat.rules.options import RulesOptions
 from combat.rules.profile import Aspect, Profile
 
 MAX_LEAGUE = 150

@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from afvdesign.rules.charts import ranges
+from afvdesign.rules.charts.options import RulesOptions
 from afvdesign.rules.charts.weapons import MAIN_WEAPONS
 from afvdesign.rules.design import MainWeapon
 from combat.rules import armory
@@ -12,7 +13,6 @@ from combat.rules.fire.duel import Duel, Fighter, aim
 from combat.rules.fire.shots import Volley
 from combat.rules.odds import exact as odds
 from combat.rules.odds.exact import Odds
-from combat.rules.options import RulesOptions
 from combat.rules.profile import HALTED, Aspect, Profile, Weapon
 from hulldown.core.formats import format_distance
 

@@ -5,6 +5,7 @@ from random import Random
 
 from msgspec.structs import replace
 
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS
 from afvdesign.rules.design.starters import starter
 from combat.balance import designs, harm
 from combat.balance.harm import who_hurts_whom
@@ -13,7 +14,6 @@ from combat.engine.model.sheets import Harm
 from combat.engine.model.troop_sheets import infantry_unit, soft_skinned
 from combat.rules.fire.duel import Fighter
 from combat.rules.odds import matchup
-from combat.rules.options import DEFAULT_OPTIONS
 from tests.combat.balance.helpers import ABRAMS, battle, tank
 
 GRAV_TANK = sheet_from_design(starter("tank", 10))

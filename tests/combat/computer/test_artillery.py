@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from afvdesign.rules.charts.options import RulesOptions
 from afvdesign.rules.design.examples import example
 from afvdesign.rules.design.starters import starter
 from combat.computer.advice import Advice
@@ -25,7 +26,6 @@ from combat.engine.model.forces import Forces, sheet_from_design
 from combat.engine.model.setup import Objective
 from combat.engine.model.troop_sheets import soft_skinned, towed_gun
 from combat.rules.artillery.guns import standard_gun
-from combat.rules.options import RulesOptions
 from tests.combat.computer.arms import of_kind, orders, play_phase, with_guns
 from tests.combat.engine.artillery_helpers import add, next_turn, squad, status
 from tests.combat.engine.helpers import box, start, table, tank, until

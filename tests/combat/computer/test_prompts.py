@@ -1,6 +1,6 @@
+from afvdesign.rules.charts.options import RulesOptions
 from combat.engine.commands import Answer, EndPhase, Fire, FireSmallArms
 from combat.engine.model.forces import Forces
-from combat.rules.options import RulesOptions
 from tests.combat.computer.arms import orders
 from tests.combat.engine.artillery_helpers import add, squad
 from tests.combat.engine.helpers import on_map, start, table, until

@@ -1,12 +1,12 @@
 import pytest
 
+from afvdesign.rules.charts.options import RulesOptions
 from afvdesign.rules.design.starters import starter
 from combat.engine.commands import Disembark, Embark, Fire, FireSmallArms, FireStrips, SweepLaser
 from combat.engine.model.forces import Forces, sheet_from_design
 from combat.engine.model.setup import Objective
 from combat.engine.model.sheets import Harm
 from combat.engine.model.troop_sheets import soft_skinned
-from combat.rules.options import RulesOptions
 from tests.combat.computer.arms import of_kind, orders, play_phase
 from tests.combat.engine.artillery_helpers import add, gun, squad
 from tests.combat.engine.helpers import designed, start, table, tank, until

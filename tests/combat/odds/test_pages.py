@@ -6,6 +6,7 @@ import pytest
 
 from afvdesign.library import saving
 from afvdesign.library.saving import Draft
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS
 from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.design.examples import example
 from afvdesign.rules.design.link import from_token, to_token
@@ -14,7 +15,6 @@ from combat.odds import league, waiting
 from combat.rules.armory import profile_of, stat_line
 from combat.rules.fire.duel import Fighter
 from combat.rules.odds import matchup
-from combat.rules.options import DEFAULT_OPTIONS
 from hulldown.core import jobs
 from hulldown.core.formats import format_percent
 from hulldown.core.models import Club, Job

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from afvdesign.rules.charts.options import RulesOptions
 from afvdesign.rules.design import Armor, new_design
 from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.design.examples import example
@@ -16,7 +17,6 @@ from combat.rules.odds.exact import duel_odds
 from combat.rules.odds.search.brief import Brief, Findings, Space
 from combat.rules.odds.search.obstacles import search
 from combat.rules.odds.search.parts import loaded_weapons
-from combat.rules.options import RulesOptions
 from tests.support.random_duels import random_design, random_options
 
 MASTIFF, ABRAMS = example("mastiff"), example("m1-abrams")

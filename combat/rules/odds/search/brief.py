@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from afvdesign.rules import charts
 from afvdesign.rules.charts.ids import ConfigurationId, MainWeaponId, SensorId, SlopingId, SuspensionId
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS, RulesOptions
 from afvdesign.rules.design import Design
-from combat.rules.options import DEFAULT_OPTIONS, RulesOptions
 from combat.rules.profile import Aspect
 
 MAX_RIVALS = 5

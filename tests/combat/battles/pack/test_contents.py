@@ -6,6 +6,7 @@ import re
 import pytest
 from django.test import Client
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.battles.pack import figures, reference, rosters
 from combat.battles.seats import seats_of
 from combat.battles.setup import draft
@@ -20,7 +21,6 @@ from combat.engine.queries import engagement
 from combat.engine.scenarios import READY
 from combat.models.maps import SavedScenario
 from combat.rules.armory import stat_line
-from combat.rules.options import RulesOptions
 from combat.rules.terrain import BattleMap
 from tests.combat.battles.pack.forces import fullest, loaded_tank
 from tests.support.pages import at

@@ -4,6 +4,7 @@ import pytest
 from django.test import Client
 from msgspec.structs import replace
 
+from afvdesign.rules.charts.options import RulesOptions
 from afvdesign.rules.design.examples import example
 from combat.battles.play.previews import barred_choices
 from combat.battles.storage import store
@@ -12,7 +13,6 @@ from combat.engine.commands import EndPhase, Fire, Move, OverrideContact, SetCon
 from combat.engine.log import codec
 from combat.engine.model.forces import sheet_from_design
 from combat.engine.scenarios import READY
-from combat.rules.options import RulesOptions
 from tests.combat.battles.table import Table, words
 from tests.combat.engine.artillery_helpers import shoot, squad
 from tests.combat.engine.helpers import fight, on_map

@@ -2,6 +2,7 @@
 
 import pytest
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.engine.commands import (
     AirAttack,
     Answer,
@@ -19,7 +20,6 @@ from combat.engine.commands import (
 from combat.engine.model.forces import Forces
 from combat.engine.model.troop_sheets import soft_skinned
 from combat.engine.player.report import report
-from combat.rules.options import RulesOptions
 from tests.combat.engine.artillery_helpers import add, logged, refusal, squad
 from tests.combat.engine.both_modes import duel, in_both_modes
 from tests.combat.engine.helpers import events, start, table, tank, text, unit, until

@@ -2,6 +2,7 @@
 
 import pytest
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.engine.commands import (
     Answer,
     Discharge,
@@ -16,7 +17,6 @@ from combat.engine.commands import (
 from combat.engine.model.basics import Refused
 from combat.engine.model.forces import Forces
 from combat.engine.player.report import report
-from combat.rules.options import RulesOptions
 from tests.combat.engine.both_modes import duel, in_both_modes
 from tests.combat.engine.helpers import (
     designed,

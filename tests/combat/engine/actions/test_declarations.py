@@ -2,8 +2,8 @@
 
 import pytest
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.engine.commands import Answer, DeclareFire, EndPhase, Fire, OverrideFormation, SetOrders, Undo
-from combat.rules.options import RulesOptions
 from tests.combat.engine.artillery_helpers import refusal
 from tests.combat.engine.both_modes import in_both_modes
 from tests.combat.engine.helpers import events, fight, needs, on_map, shots, tank, text, until

@@ -1,5 +1,6 @@
 import pytest
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.engine.commands import (
     Adjustment,
     Answer,
@@ -12,7 +13,6 @@ from combat.engine.commands import (
     Target,
 )
 from combat.engine.model.basics import Refused
-from combat.rules.options import RulesOptions
 from combat.rules.terrain import Feature
 from tests.combat.engine.helpers import (
     box,

@@ -5,12 +5,12 @@ from typing import get_args
 
 import pytest
 
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS, OPTIONS, RulesOptions
 from afvdesign.rules.design import new_design
 from combat.rules.armory import bands_of, profile_of, stat_line
 from combat.rules.fire import damage, gunnery
 from combat.rules.fire.damage import Strike
 from combat.rules.fire.duel import Fighter, aim
-from combat.rules.options import DEFAULT_OPTIONS, OPTIONS, RulesOptions
 from combat.rules.profile import HALTED, Stance
 
 TARGET = stat_line("Target", 10, 40)

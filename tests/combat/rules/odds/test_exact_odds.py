@@ -7,12 +7,12 @@ from random import Random
 
 import pytest
 
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS, OPTIONS
 from afvdesign.rules.design.examples import example
 from combat.rules.armory import profile_of, stat_line
 from combat.rules.fire.duel import Duel, Fighter, aim, resolve, volleys
 from combat.rules.odds import exact as odds
 from combat.rules.odds.league import play_league
-from combat.rules.options import DEFAULT_OPTIONS, OPTIONS
 from combat.rules.profile import Stance
 from tests.support.icepool_duel import icepool_odds, icepool_plain_odds
 from tests.support.random_duels import any_duel, plain_duel, random_design, random_options

@@ -4,9 +4,9 @@ import random
 import pytest
 import shapely
 
+from afvdesign.rules.charts.options import RulesOptions
 from combat.rules import terrain as t
 from combat.rules.fire.gunnery import aspect_shown
-from combat.rules.options import RulesOptions
 from combat.rules.terrain import BattleMap, Cloud, Eye, Feature, Kind, Terrain
 
 
