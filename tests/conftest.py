@@ -13,6 +13,7 @@ from hypothesis import HealthCheck, settings
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.chromium import find_chromium, launch_chromium
+from tests.support.roles import Cast
 from tests.support.webkit import running_webkit
 
 settings.register_profile(
@@ -68,6 +69,11 @@ def other_member(django_user_model):
 @pytest.fixture
 def admin(django_user_model):
     return django_user_model.objects.create_user("admin", PASSWORD, is_admin=True)
+
+
+@pytest.fixture
+def cast(db):
+    return Cast()
 
 
 @pytest.fixture(scope="session")

@@ -4,10 +4,13 @@ import secrets
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
 from hulldown.core.models import Member, new_token
+
+_OPEN_TO_THE_CLUB = Q(stage="over", all_agree=True, binned=False)
 
 
 def new_secret() -> str:
@@ -19,6 +22,22 @@ class BattleQuerySet(models.QuerySet["Battle"]):
         own = self.filter(referee=member, untouched=False)
         return own.exclude(stage=Battle.Stage.IMPORTING).order_by("-updated", "-id")
 
+    def played_by(self, member: Member) -> "BattleQuerySet":
+        """In play or over. That is the member's own business: for anybody else, go on with `open_to`."""
+        started = self.filter(stage__in=[Battle.Stage.PLAYING, Battle.Stage.OVER])
+        return started.filter(Q(player_a=member) | Q(player_b=member))
+
+    def open_to_the_club(self) -> "BattleQuerySet":
+        return self.filter(_OPEN_TO_THE_CLUB)
+
+    def open_to(self, user: object) -> "BattleQuerySet":
+        """The finished battles whose report this user may open. An admin is a member like any other."""
+        if not isinstance(user, Member):
+            return self.none()
+        lent = Party.objects.filter(member=user, sent_units=True).values("battle")
+        took_part = Q(referee=user) | Q(player_a=user) | Q(player_b=user) | Q(pk__in=lent)
+        return self.filter(_OPEN_TO_THE_CLUB | (took_part & Q(stage=Battle.Stage.OVER)))
+
 
 class Battle(models.Model):
     class Stage(models.TextChoices):
@@ -27,7 +46,7 @@ class Battle(models.Model):
         OVER = "over", "Over"
         IMPORTING = "importing", "Being imported"
 
-    # A visitor's battle against the computer has none.
+    # A visitor's battle against the computer has none, nor has a challenge unless its players name one.
     referee = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="battles"
     )
@@ -35,6 +54,19 @@ class Battle(models.Model):
     handed_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
+    # The member in each seat, by their own act.
+    player_a = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    player_b = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    # It began as a challenge, so its seats are its players' own.
+    from_challenge = models.BooleanField(default=False)
+    # Everybody who has a say has agreed that the club may see it once it is over.
+    all_agree = models.BooleanField(default=False)
+    # It began before battles had players, and is open to its referee and its links alone.
+    kept_private = models.BooleanField(default=False)
     stage = models.CharField(max_length=10, choices=Stage.choices, default=Stage.DRAFT)
     binned = models.BooleanField(default=False)
     # A set-up page that nothing has been entered on. No list shows it.
@@ -85,6 +117,12 @@ class Battle(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("battles:battle", args=[self.pk])
 
+    def get_report_url(self) -> str:
+        return reverse("battles:report", args=[self.pk])
+
+    def player_id_at(self, role: str) -> int | None:
+        return self.player_a_id if role == "a" else self.player_b_id if role == "b" else None
+
     def version_for(self, role: str) -> int:
         version: int = getattr(self, f"version_{role}")
         return version
@@ -96,6 +134,25 @@ class Battle(models.Model):
     @property
     def has_computer(self) -> bool:
         return bool(self.computer_a or self.computer_b)
+
+
+class Party(models.Model):
+    """What a member has to do with a battle, beyond a seat."""
+
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="parties", db_index=False)
+    member = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    # A standing unit of theirs fought in it.
+    sent_units = models.BooleanField(default=False)
+    # The side that the referee says they played. It is not theirs until they confirm it.
+    named_for = models.CharField(max_length=1, blank=True)
+    # That the club may see the battle.
+    agrees = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["battle", "member"], name="one_party_per_member")]
+
+    def __str__(self) -> str:
+        return f"member {self.member_id} in battle {self.battle_id}"
 
 
 class BattleSetup(models.Model):
@@ -159,6 +216,8 @@ class Seat(models.Model):
     # For the opponent of a referee who plays: the invitation's token, and the browser that accepted it.
     invitation = models.CharField(max_length=32, unique=True, null=True, blank=True)
     taken_by = models.CharField(max_length=32, blank=True)
+    # Whoever holds the seat without an account agrees that the club may see the battle.
+    guest_agrees = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["battle", "role"], name="one_seat_per_role")]
