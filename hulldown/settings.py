@@ -46,6 +46,7 @@ if PUBLIC_URL:
 INSTALLED_APPS = [
     "hulldown",
     "hulldown.core",
+    "hulldown.alerts",
     "afvdesign",
     "combat",
     "reviews",

@@ -12,7 +12,7 @@ from django.core.management.color import no_style
 from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 
-APPS = ("core", "afvdesign", "combat", "reviews", "sessions")
+APPS = ("core", "alerts", "afvdesign", "combat", "reviews", "sessions")
 _BATCH = 200
 _BATCH_BYTES = 8 * 2**20
 
