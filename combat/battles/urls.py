@@ -6,6 +6,7 @@ from combat.battles.illustrated import views as illustrated
 from combat.battles.opponent import pages as opponent
 from combat.battles.pack import views as pack
 from combat.battles.play import views as screen
+from combat.battles.post import your_turn
 from combat.battles.reports import files, listing, reports
 from combat.battles.setup import new
 from combat.battles.setup import views as setup_views
@@ -22,6 +23,7 @@ urlpatterns = [
     path("import/", files.import_file, name="import"),
     path("scenarios/<slug:key>/", new.scenario, name="scenario"),
     path("<int:pk>/", screen.referees_page, name="battle"),
+    path("<int:pk>/play/", your_turn.own_map, name="own_map"),
     path("<int:pk>/report/", reports.referees_report, name="report"),
     path("<int:pk>/report.png", illustrated.for_referee, name="illustrated"),
     path("<int:pk>/pack/", pack.of_battle, name="pack"),

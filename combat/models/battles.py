@@ -1,6 +1,7 @@
 """A battle is its set-up and a log. Everything else stored here can be worked out again from those."""
 
 import secrets
+from datetime import datetime
 
 from django.conf import settings
 from django.db import models
@@ -27,6 +28,16 @@ class BattleQuerySet(models.QuerySet["Battle"]):
         started = self.filter(stage__in=[Battle.Stage.PLAYING, Battle.Stage.OVER])
         return started.filter(Q(player_a=member) | Q(player_b=member))
 
+    def awaiting(self, member: Member) -> "BattleQuerySet":
+        """Those in which it is the member's turn, with the longest `waiting_since` first."""
+        a, b = (
+            (Q(**{f"player_{side}": member}) | Q(referee=member, referee_plays=side))
+            & Q(**{f"awaited_{side}_since__isnull": False})
+            for side in "ab"
+        )
+        since = models.Case(models.When(a, "awaited_a_since"), default="awaited_b_since")
+        return self.filter(a | b, binned=False).annotate(waiting_since=since).order_by("waiting_since", "id")
+
     def open_to_the_club(self) -> "BattleQuerySet":
         return self.filter(_OPEN_TO_THE_CLUB)
 
@@ -45,6 +56,10 @@ class Battle(models.Model):
         PLAYING = "playing", "In play"
         OVER = "over", "Over"
         IMPORTING = "importing", "Being imported"
+
+    class WhenLate(models.TextChoices):
+        COMPUTER = "computer", "The computer takes the turn"
+        CLAIM = "claim", "The opponent may claim the win"
 
     # A visitor's battle against the computer has none, nor has a challenge unless its players name one.
     referee = models.ForeignKey(
@@ -109,6 +124,17 @@ class Battle(models.Model):
     visitor = models.CharField(max_length=32, blank=True, default="", db_index=True)
     started_from = models.CharField(max_length=32, blank=True, default="")
 
+    # Since when play has waited for the person in each seat, if it does: see storage/waiting.py.
+    awaited_a_since = models.DateTimeField(null=True, blank=True)
+    awaited_b_since = models.DateTimeField(null=True, blank=True)
+    time_limit_hours = models.PositiveSmallIntegerField(null=True, blank=True)
+    when_late = models.CharField(max_length=10, choices=WhenLate.choices, default=WhenLate.COMPUTER)
+    # The sides that have standing instructions: the usual ones, until their player changes them.
+    instructed = models.CharField(max_length=2, blank=True, default="")
+    # While any has: when this phase or question opened, and the sides whose players have taken it up.
+    wait_began = models.DateTimeField(null=True, blank=True)
+    by_hand = models.CharField(max_length=2, blank=True, default="")
+
     objects = BattleQuerySet.as_manager()
 
     def __str__(self) -> str:
@@ -122,6 +148,17 @@ class Battle(models.Model):
 
     def player_id_at(self, role: str) -> int | None:
         return self.player_a_id if role == "a" else self.player_b_id if role == "b" else None
+
+    def get_play_url(self) -> str:
+        """It leads a signed-in player to their own map, and holds no secret."""
+        return reverse("battles:own_map", args=[self.pk])
+
+    def person_id_at(self, role: str) -> int | None:
+        """The member who plays this seat, as its player or as a referee who has taken a side."""
+        return self.player_id_at(role) or (self.referee_id if self.referee_plays == role else None)
+
+    def awaited_since(self, role: str) -> datetime | None:
+        return self.awaited_a_since if role == "a" else self.awaited_b_since if role == "b" else None
 
     def version_for(self, role: str) -> int:
         version: int = getattr(self, f"version_{role}")

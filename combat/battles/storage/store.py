@@ -10,9 +10,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from combat.battles.storage import drafts, history, positions, summons
+from combat.battles.storage import drafts, history, positions, summons, waiting
 from combat.battles.storage.history import StoredHistory
 from combat.battles.storage.positions import forget_positions, position_of
+from combat.battles.storage.signals import outcome_changed
 from combat.engine.commands import Begin, ChangeLock, Command, Concede, EndBattle
 from combat.engine.dice import SeededDice
 from combat.engine.log import codec
@@ -82,7 +83,7 @@ def start(battle: Battle, *, known_forces: bool = False) -> None:
             setup = drafts.edit(battle, partial(disguised, seed=battle.seed))
         past = StoredHistory(battle, setup)
         step = submit(past.state_after(0), Begin(), by="referee", dice=SeededDice(battle.seed), history=past)
-        _save(battle, step, _rows(battle, step, past))
+        _save(battle, step, _rows(battle, None, step, past))
 
 
 def _is_ready_scenario(setup: Setup) -> bool:
@@ -134,11 +135,11 @@ def try_to_play(
     """
     if battle.stage == Battle.Stage.DRAFT:
         raise Refused("The battle has not started.")
-    before, past = copy(battle), positions.history_of(battle)
-    step = submit(position_of(battle).state, command, by=by, dice=SeededDice(battle.seed), history=past)
+    before, past, state = copy(battle), positions.history_of(battle), position_of(battle).state
+    step = submit(state, command, by=by, dice=SeededDice(battle.seed), history=past)
     # The giver's version moves even if they see no change, so that a repeat is stale.
     step = step._replace(changed=step.changed | {by})
-    rows = _rows(battle, step, past)
+    rows = _rows(battle, state, step, past)
     rows.entries[-1].key = key
     if battle.has_computer:
         rows.battle["computer_due"] = summons.due_after(battle, step, command, by)
@@ -147,6 +148,9 @@ def try_to_play(
         saved = _save(battle, step, rows)
         if saved and alongside:
             alongside()
+            _follow_the_seats(battle, step.state)
+        if saved and step.state.outcome != state.outcome:
+            outcome_changed.send(Battle, battle=battle, state=step.state)
     if not saved:
         battle.refresh_from_db()
         return None
@@ -154,6 +158,14 @@ def try_to_play(
     if key != summons.BY_COMPUTER and not alongside:
         summons.send(battle)
     return step
+
+
+def _follow_the_seats(battle: Battle, state: State) -> None:
+    """The computer may just have taken a seat, or left one."""
+    battle.refresh_from_db()
+    if changes := waiting.changes(battle, state, state, timezone.now()):
+        Battle.objects.filter(pk=battle.pk).update(**changes)
+        battle.refresh_from_db()
 
 
 def open_battles(member: Member) -> QuerySet[Battle]:
@@ -181,7 +193,7 @@ def _check_room(battle: Battle, command: Command, rows: _Rows) -> None:
         raise Refused(f"The battle has reached the limit of {most // 10**6} MB. It can only be ended.")
 
 
-def _rows(battle: Battle, step: Step, past: StoredHistory) -> _Rows:
+def _rows(battle: Battle, before: State | None, step: Step, past: StoredHistory) -> _Rows:
     entries = [
         history.row_for(battle, entry, codec.dump(entry), step.lines[entry.number], in_effect=entry.is_told)
         for entry in step.entries
@@ -194,14 +206,16 @@ def _rows(battle: Battle, step: Step, past: StoredHistory) -> _Rows:
             if history.keeps_snapshot(entry.number, step.state.entries):
                 snapshots.append(history.snapshot_for(battle, state))
     versions = {f"version_{role}": battle.version_for(role) + 1 for role in step.changed}
+    now = timezone.now()
     changes: dict[str, Any] = {
         **versions,
+        **waiting.changes(battle, before, step.state, now),
         **summary_of(step.state),
         "version_referee": step.state.entries,
         "events_logged": battle.events_logged + sum(len(entry.events) for entry in step.entries),
         "bytes_logged": battle.bytes_logged + sum(len(row.data.encode()) for row in entries),
         "stamp": new_secret(),
-        "updated": timezone.now(),
+        "updated": now,
         "handed_by_id": None,
     }
     return _Rows(entries, snapshots, changes)

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from combat.battles.storage import drafts, history, store
+from combat.battles.storage import drafts, history, store, waiting
 from combat.engine.log import codec
 from combat.engine.log.battle_file import OpenFile, file_pieces
 from combat.engine.model.basics import ROLES
@@ -82,6 +82,7 @@ def _store_log(battle: Battle, file: OpenFile, progress: Callable[[int, int], No
         bytes_logged=stored_bytes,
         **{f"version_{role}": version for role, version in versions.items()},
         **store.summary_of(state),
+        **waiting.changes(battle, None, state, timezone.now()),
     )
 
 

@@ -11,7 +11,7 @@ NOT_PAGES = """
     maps:log maps:panel maps:measure_battle maps:film maps:poll
     battles:export maps:download_reports maps:referee
     maps:export_setup maps:export_scenario maps:export_ready_scenario
-    battles:illustrated maps:illustrated battles:lessons
+    battles:illustrated maps:illustrated battles:lessons battles:own_map
 """
 
 

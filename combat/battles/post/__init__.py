@@ -1,0 +1,1 @@
+"""Play by post: whose turn it is, standing instructions and time limits."""
