@@ -80,6 +80,8 @@ class Battle(models.Model):
     from_challenge = models.BooleanField(default=False)
     # Everybody who has a say has agreed that the club may see it once it is over.
     all_agree = models.BooleanField(default=False)
+    # Both players agreed that it counts on the ladder, and neither can take that back.
+    ranked = models.BooleanField(default=False)
     # It began before battles had players, and is open to its referee and its links alone.
     kept_private = models.BooleanField(default=False)
     stage = models.CharField(max_length=10, choices=Stage.choices, default=Stage.DRAFT)
@@ -184,6 +186,8 @@ class Party(models.Model):
     named_for = models.CharField(max_length=1, blank=True)
     # That the club may see the battle.
     agrees = models.BooleanField(default=False)
+    # That it counts on the ladder.
+    ranks = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["battle", "member"], name="one_party_per_member")]
@@ -255,6 +259,10 @@ class Seat(models.Model):
     taken_by = models.CharField(max_length=32, blank=True)
     # Whoever holds the seat without an account agrees that the club may see the battle.
     guest_agrees = models.BooleanField(default=False)
+    # In a challenge, whom this seat would have as referee. It takes both seats to name one.
+    names_referee = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["battle", "role"], name="one_seat_per_role")]

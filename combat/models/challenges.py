@@ -1,0 +1,166 @@
+"""Forces, and the challenges that they are picked for."""
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from combat.models.battles import Battle
+from combat.models.rosters import Roster
+from hulldown.core.models import Member, new_token, two_weeks_ahead
+
+
+class Lineup(models.Model):
+    """So many of each of the library's vehicles, as [vehicle's id, number]. It follows their edits."""
+
+    lines = models.JSONField(default=list, blank=True)
+    budget = models.BigIntegerField(null=True, blank=True)
+    tech_level = models.PositiveSmallIntegerField(null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+
+class Force(Lineup):
+    """Only its owner sees it."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="forces")
+    name = models.CharField(max_length=60)
+    updated = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-updated", "-id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("forces:force", args=[self.pk])
+
+
+class ChallengeQuerySet(models.QuerySet["Challenge"]):
+    def live(self) -> "ChallengeQuerySet":
+        return self.filter(state__in=Challenge.UNDER_WAY, expires__gt=timezone.now())
+
+    def of(self, member: Member) -> "ChallengeQuerySet":
+        return self.filter(Q(challenger=member) | Q(opponent=member))
+
+    def for_lists(self) -> "ChallengeQuerySet":
+        return self.select_related("challenger", "opponent").defer("setup").order_by("-id")
+
+    def waiting_for(self, member: Member) -> "ChallengeQuerySet":
+        """Those that the member may answer, or has yet to lock a force for."""
+        to_all = Q(to=Challenge.To.CLUB, challenger__is_active=True) & ~Q(challenger=member)
+        to_answer = Q(state=Challenge.State.OPEN) & (Q(opponent=member) | to_all)
+        unlocked = Pick.objects.filter(challenge=OuterRef("pk"), locked=False)
+        own = Q(challenger=member) & Exists(unlocked.filter(side=OuterRef("side")))
+        theirs = Q(opponent=member) & Exists(unlocked.exclude(side=OuterRef("side")))
+        return self.live().filter(to_answer | own | theirs).for_lists()
+
+
+class Challenge(models.Model):
+    class To(models.TextChoices):
+        MEMBER = "member"
+        CLUB = "club"
+        GUEST = "guest"
+
+    class State(models.TextChoices):
+        OPEN = "open", "Waiting for an answer"
+        ACCEPTED = "accepted", "Picking forces"
+        STARTED = "started", "Started"
+        DECLINED = "declined", "Declined"
+        WITHDRAWN = "withdrawn", "Withdrawn"
+
+    UNDER_WAY = (State.OPEN, State.ACCEPTED)
+
+    # Either may be a guest, who has no account. A guest challenges only to a rematch.
+    challenger = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    opponent = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    to = models.CharField(max_length=10, choices=To.choices)
+    # The challenger's.
+    side = models.CharField(max_length=1)
+    # Of the link that a guest is sent.
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    state = models.CharField(max_length=10, choices=State.choices, default=State.OPEN, db_index=True)
+    created = models.DateTimeField(default=timezone.now)
+    expires = models.DateTimeField(default=two_weeks_ahead)
+
+    name = models.CharField(max_length=120)
+    # As `combat.engine.log.codec.dump` writes a set-up. It has no units if each side brings its own.
+    setup = models.TextField()
+    own_forces = models.BooleanField()
+    time_limit_hours = models.PositiveSmallIntegerField(null=True, blank=True)
+    when_late = models.CharField(max_length=10, default=Battle.WhenLate.COMPUTER)
+
+    battle = models.OneToOneField(Battle, models.CASCADE, null=True, blank=True, related_name="challenge")
+    rematch_of = models.ForeignKey(Battle, models.SET_NULL, null=True, blank=True, related_name="rematches")
+    # The player for whom an admin has made a password link, which opens that player's account.
+    password_link_for = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+
+    objects = ChallengeQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("challenges:challenge", args=[self.pk])
+
+    def member_at(self, side: str) -> Member | None:
+        return self.challenger if side == self.side else self.opponent
+
+    def has_expired(self) -> bool:
+        return self.state in self.UNDER_WAY and self.expires <= timezone.now()
+
+    @property
+    def is_live(self) -> bool:
+        return self.state in self.UNDER_WAY and not self.has_expired()
+
+    @property
+    def standing(self) -> str:
+        return "Expired" if self.has_expired() else self.get_state_display()
+
+    def line_for(self, member: Member) -> str:
+        """What it asks of a member for whom it waits."""
+        if self.state == self.State.ACCEPTED or member.pk == self.challenger_id:
+            return f"Pick your force for {self.name}"
+        whom = "anyone" if self.to == self.To.CLUB else "you"
+        return f"{self.challenger or 'A guest'} challenges {whom} to {self.name}"
+
+
+class Pick(Lineup):
+    """One side of a challenge. Nobody but its player is shown more of it than whether it is locked."""
+
+    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="picks", db_index=False)
+    side = models.CharField(max_length=1)
+    # A standing unit, in place of the lines.
+    roster = models.ForeignKey(Roster, models.SET_NULL, null=True, blank=True, related_name="+")
+    locked = models.BooleanField(default=False)
+    # The lines as they were when locked, as [design, number]. Later edits in the library do not reach them.
+    designs = models.JSONField(default=list, blank=True)
+    # Why a lock was opened without the player asking.
+    notice = models.TextField(blank=True)
+    ranks = models.BooleanField(default=False)
+    names_referee = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    # For a guest: a link that the other player never sees, and the mark of their browser.
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    guest = models.CharField(max_length=32, blank=True, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["challenge", "side"], name="one_pick_per_side")]
+
+    def __str__(self) -> str:
+        return f"side {self.side} of challenge {self.challenge_id}"
+
+    def get_absolute_url(self) -> str:
+        if self.challenge.member_at(self.side):
+            return self.challenge.get_absolute_url()
+        return reverse("challenges:guest", args=[self.token])
