@@ -13,10 +13,10 @@ import combat.api
 import combat.battles.opponent.api
 import combat.battles.play.api
 import reviews.api
-from afvdesign.rules.design.file import MAX_FAULTS, MAX_FILE_BYTES
+from afvdesign.rules.design.file import MAX_FILE_BYTES
 from hulldown.core.access import public
 from hulldown.core.changes import repeatable
-from hulldown.core.complaints import complaint
+from hulldown.core.complaints import MAX_FAULTS, complaint
 from hulldown.core.files import FileRefused, NotJson, read_json
 
 

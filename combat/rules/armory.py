@@ -119,7 +119,7 @@ def main_weapons(main: MainWeapon, tech_level: int) -> tuple[Weapon, ...]:
             rof=chart.rof_at(tech_level) * main.count,
             bands=bands_of(main.type),
             rounds=main.rounds if chart.ammunition else None,
-            rounds_per_shot=bursts.get(main.type, 1),  # type: ignore[arg-type]
+            rounds_per_shot=bursts.get(main.type, 1),
             scrub_bands=bands_of("autocannon") if chart.kind == "laser" else (),
             round_cost_tenths=chart.ammunition.tenth_credits if chart.ammunition else 0,
         )

@@ -4,6 +4,14 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
 
+from pydantic import ValidationError
+
+from hulldown.core.files import FileRefused
+
+MAX_FAULTS_NAMED = 8
+# More than a form has fields, and few enough that a file of nonsense is refused at once.
+MAX_FAULTS = 150
+
 _COMPLAINTS = {
     "missing": "is required",
     "int_type": "must be a whole number",
@@ -27,6 +35,35 @@ _COMPLAINTS = {
 }
 
 
+class Malformed(FileRefused):
+    """`faults` pairs each field's dotted path with its trouble. The path of the `whole` file is empty."""
+
+    def __init__(self, faults: list[tuple[str, str]], whole: str = "The file") -> None:
+        self.faults = faults[:MAX_FAULTS]
+        named = [f"{field or whole}: {trouble}." for field, trouble in faults[:MAX_FAULTS_NAMED]]
+        super().__init__(" ".join(named) + (" There are more." if len(faults) > len(named) else ""))
+
+
+def as_validation_error(faults: list[tuple[str, str]]) -> ValidationError:
+    """To raise in a field's validator, so that pydantic names each fault's place within the field."""
+    return ValidationError.from_exception_data(
+        "faults",
+        [
+            {
+                "type": "value_error",
+                "loc": tuple(path.split(".")) if path else (),
+                "input": None,
+                "ctx": {"error": ValueError(trouble)},
+            }
+            for path, trouble in faults
+        ],
+    )
+
+
+def one_of(known: list[str], given: object) -> str:
+    return f"must be one of {', '.join(known)}" + suggestion(given, known)
+
+
 def complaint(fault: Mapping[str, Any], *, of: str) -> str:
     """What is wrong with a field `of` something, such as "the map file", in words that follow its name."""
     kind, context = fault["type"], fault.get("ctx", {})
@@ -36,7 +73,7 @@ def complaint(fault: Mapping[str, Any], *, of: str) -> str:
         known = context["expected"].split("'")[1::2]
         if len(known) == 1:
             return f'must be "{known[0]}"'
-        return f"must be one of {', '.join(known)}" + suggestion(fault.get("input"), known)
+        return one_of(known, fault.get("input"))
     return _COMPLAINTS[kind].format(**context) if kind in _COMPLAINTS else "cannot be read as it is written"
 
 

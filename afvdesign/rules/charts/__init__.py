@@ -14,7 +14,9 @@ from afvdesign.rules.charts.ids import (
     SlopingId,
     SuspensionId,
 )
+from afvdesign.rules.charts.printed import PRINTED as PRINTED
 from afvdesign.rules.charts.units import KG, TON
+from afvdesign.rules.charts.value import Charts as Charts
 
 MIN_TECH_LEVEL, MAX_TECH_LEVEL = 6, 15
 TECH_LEVELS = range(MIN_TECH_LEVEL, MAX_TECH_LEVEL + 1)

@@ -7,45 +7,23 @@ SuspensionId = Literal["wheels", "tracks", "air_cushion", "anti_gravity"]
 ConfigurationId = Literal["turreted", "non_turreted", "anti_aircraft", "self_propelled"]
 SlopingId = Literal["none", "advanced", "very_advanced"]
 Aspect = Literal["front", "oblique", "side", "rear", "top"]
-MainWeaponId = Literal[
-    "light_turret_gun",
-    "medium_turret_gun",
-    "heavy_turret_gun",
-    "hvap_smoothbore",
-    "gun_missile_launcher",
-    "missile_launcher",
+SpeedRowId = Literal["light", "medium", "heavy", "very_heavy"]
+# A rule set may add weapons, so only its charts can tell which ids there are.
+MainWeaponId = str
+SecondaryWeaponId = str
+WeaponKind = Literal[
+    "gun",
+    "launcher",
     "chain_gun",
-    "mass_driver_gun",
-    "laser_autocannon",
-    "plasma_a",
-    "plasma_b",
-    "plasma_c",
-    "fusion_x",
-    "fusion_y",
-    "fusion_z",
-    "meson_accelerator",
-    "point_defense_laser",
-    "autocannon",
-    "vrf_gauss_gun",
-    "light_machinegun",
-    "light_mortar",
-    "medium_mortar",
-    "heavy_mortar",
-    "very_heavy_mortar",
-    "light_howitzer",
-    "field_howitzer",
-    "medium_howitzer",
-    "heavy_howitzer",
-    "light_mass_driver",
-    "medium_mass_driver",
-    "heavy_mass_driver",
-    "light_mrl",
-    "mrl",
-    "remote_mrl",
+    "laser",
+    "plasma",
+    "fusion",
+    "meson",
+    "point_defense",
+    "light",
+    "artillery",
 ]
-SecondaryWeaponId = Literal[
-    "light_machinegun", "ram_grenade_launcher", "pgmp_14", "fgmp_15", "autocannon", "vrf_gauss_gun"
-]
+Family = Literal["mortar", "howitzer", "mass_driver", "mrl"]
 MountId = Literal["roof", "secondary_turret"]
 ShellId = Literal[
     "high_explosive", "flechette", "icm", "white_phosphorus", "smoke", "clgm", "anti_tank_bomblet"

@@ -1,9 +1,10 @@
 """The modifiers to a throw to hit in direct fire. A minus makes the shot harder."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 
-class ToHit(NamedTuple):
+@dataclass(frozen=True)
+class ToHit:
     tactical_ladar: int
     laser_designator: int
     tactical_radar: int

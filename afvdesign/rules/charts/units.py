@@ -30,3 +30,7 @@ def format_weight(grams: int) -> str:
 def _in_units(amount: int, unit: int, places: int) -> str:
     whole, rest = divmod(amount, unit)
     return f"{whole:,}.{str(rest).zfill(places).rstrip('0')}" if rest else f"{whole:,}"
+
+
+def in_grams(kg: float) -> int:
+    return round(kg * KG)

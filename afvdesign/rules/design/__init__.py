@@ -1,8 +1,8 @@
 """A vehicle design: the choices that were made, legal or not. This is also the design file's schema."""
 
 import re
-from collections.abc import Sequence
-from typing import Annotated, Any, Final, Literal, Self, get_args
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, Final, Literal, Self, TypeVar, get_args
 
 from pydantic import (
     AfterValidator,
@@ -11,10 +11,12 @@ from pydantic import (
     ConfigDict,
     Field,
     StrictBool,
-    model_validator,
+    ValidationInfo,
+    field_validator,
 )
 
-from afvdesign.rules import charts
+from afvdesign.rules.charts import PRINTED, Charts, terms
+from afvdesign.rules.charts.file import CarriedRules
 from afvdesign.rules.charts.ids import (
     CommunicationId,
     ConfigurationId,
@@ -29,7 +31,7 @@ from afvdesign.rules.charts.ids import (
     SuspensionId,
 )
 from afvdesign.rules.charts.units import KG
-from afvdesign.rules.charts.weapons import SECONDARY_WEAPONS
+from hulldown.core.complaints import as_validation_error, one_of
 
 FORMAT: Final = "hulldown-design/1"
 
@@ -93,6 +95,24 @@ def _at_most(entries: int) -> BeforeValidator:
     return BeforeValidator(check)
 
 
+def _weapon_id(printed: Iterable[str]) -> Any:
+    return Field(strict=True, description=f"One of {', '.join(printed)}, or a weapon that `rules` adds.")
+
+
+def _text_such_as(printed: Iterable[str]) -> BeforeValidator:
+    def check(value: object) -> object:
+        if not isinstance(value, str):
+            raise ValueError(one_of(list(printed), value))
+        return value
+
+    return BeforeValidator(check)
+
+
+def _charts_so_far(info: ValidationInfo) -> Charts | None:
+    """None if the rules could not be read, and so nobody knows which weapons there are."""
+    return (info.data["rules"] or PRINTED) if "rules" in info.data else None
+
+
 _Whole = BeforeValidator(_without_point_zero)
 _ShortList = _at_most(MAX_LIST_LENGTH)
 Count = Annotated[int, Field(strict=True, ge=0, le=MAX_COUNT), _Whole]
@@ -136,7 +156,7 @@ _SHELL_IDS: tuple[ShellId, ...] = get_args(ShellId)
 
 
 class MainWeapon(Part):
-    type: MainWeaponId
+    type: Annotated[MainWeaponId, _weapon_id(PRINTED.main_weapons), _text_such_as(PRINTED.main_weapons)]
     count: Annotated[int, Field(strict=True, ge=1, le=MAX_COUNT), _Whole] = 1
     rounds: Rounds = 0
     missiles: Rounds = 0
@@ -145,19 +165,15 @@ class MainWeapon(Part):
 
 
 class SecondaryWeapon(Part):
-    type: SecondaryWeaponId
+    type: Annotated[
+        SecondaryWeaponId, _weapon_id(PRINTED.secondary_weapons), _text_such_as(PRINTED.secondary_weapons)
+    ]
     mount: MountId = Field(default="roof", description="If left out, the weapon's usual mount.")
     internal: StrictBool = False
     rounds: Rounds = 0
 
-    @model_validator(mode="before")
-    @classmethod
-    def _usual_mount(cls, given: Any) -> Any:
-        if isinstance(given, dict) and "mount" not in given:
-            for key, weapon in SECONDARY_WEAPONS.items():
-                if key == given.get("type"):
-                    return {**given, "mount": weapon.mounts[0]}
-        return given
+
+_Fitted = TypeVar("_Fitted", MainWeapon, SecondaryWeapon)
 
 
 class Discharger(Part):
@@ -181,10 +197,12 @@ class Design(Part):
     """An armored fighting vehicle. One that breaks the rules is still a design."""
 
     format: Literal["hulldown-design/1"]
+    # Before the weapons, which are checked against it.
+    rules: CarriedRules = Field(default=None, exclude_if=lambda rules: rules is None)
     name: Name
     notes: Annotated[str, Field(strict=True, max_length=MAX_NOTES_LENGTH), AfterValidator(_paragraphs)] = ""
-    tech_level: Annotated[int, Field(strict=True, ge=charts.MIN_TECH_LEVEL, le=charts.MAX_TECH_LEVEL), _Whole]
-    tons: Annotated[int, Field(strict=True, ge=charts.MIN_TONS, le=charts.MAX_TONS), _Whole]
+    tech_level: Annotated[int, Field(strict=True, ge=terms.MIN_TECH_LEVEL, le=terms.MAX_TECH_LEVEL), _Whole]
+    tons: Annotated[int, Field(strict=True, ge=terms.MIN_TONS, le=terms.MAX_TONS), _Whole]
     suspension: SuspensionId
     double_power: StrictBool = False
     configuration: ConfigurationId = "turreted"
@@ -196,7 +214,7 @@ class Design(Part):
     main_weapon: MainWeapon | None = None
     secondary_weapons: Annotated[tuple[SecondaryWeapon, ...], _at_most(MAX_SECONDARY_WEAPONS)] = ()
     fixed_missiles: Count = 0
-    computer: Annotated[int, Field(strict=True, ge=0, le=max(charts.COMPUTERS)), _Whole] = 0
+    computer: Annotated[int, Field(strict=True, ge=0, le=terms.MAX_COMPUTER), _Whole] = 0
     sensors: Sensors = ()
     pod_sensors: Sensors = ()
     communications: Annotated[tuple[CommunicationId, ...], _ShortList, _in_chart_order(CommunicationId)] = ()
@@ -208,13 +226,64 @@ class Design(Part):
         default=(), description="Those whose work this is or is based on, the latest first."
     )
 
+    @field_validator("main_weapon")
+    @classmethod
+    def _known_main_weapon(cls, main: MainWeapon | None, info: ValidationInfo) -> MainWeapon | None:
+        if main and (charts := _charts_so_far(info)) and main.type not in charts.main_weapons:
+            raise as_validation_error([("type", one_of(list(charts.main_weapons), main.type))])
+        return main
+
+    @field_validator("secondary_weapons")
+    @classmethod
+    def _known_and_mounted(
+        cls, fitted: tuple[SecondaryWeapon, ...], info: ValidationInfo
+    ) -> tuple[SecondaryWeapon, ...]:
+        if not fitted or not (charts := _charts_so_far(info)):
+            return fitted
+        known = charts.secondary_weapons
+        if faults := [
+            (f"{place}.type", one_of(list(known), weapon.type))
+            for place, weapon in enumerate(fitted)
+            if weapon.type not in known
+        ]:
+            raise as_validation_error(faults)
+        return tuple(
+            weapon if "mount" in weapon.model_fields_set else weapon.but(mount=known[weapon.type].mounts[0])
+            for weapon in fitted
+        )
+
+    @property
+    def charts(self) -> Charts:
+        return self.rules or PRINTED
+
+    def under(self, charts: Charts) -> Self:
+        """The same choices under other charts. A weapon that they lack gives way to its printed original."""
+
+        def known(weapon: _Fitted, there: Mapping[str, object]) -> _Fitted:
+            return weapon if weapon.type in there else weapon.but(type=self.charts.original_of(weapon.type))
+
+        if charts == self.charts:
+            return self
+        return self.but(
+            rules=charts,
+            main_weapon=self.main_weapon and known(self.main_weapon, charts.main_weapons),
+            secondary_weapons=[known(each, charts.secondary_weapons) for each in self.secondary_weapons],
+        )
+
+    def weapons_not_in(self, charts: Charts) -> list[str]:
+        """The names of those that `under` would replace."""
+        lacked = [each.type for each in self.secondary_weapons if each.type not in charts.secondary_weapons]
+        if self.main_weapon and self.main_weapon.type not in charts.main_weapons:
+            lacked.insert(0, self.main_weapon.type)
+        return [self.charts.weapons[key].name for key in dict.fromkeys(lacked)]
+
     @property
     def all_sensors(self) -> tuple[SensorId, ...]:
         return self.sensors + self.pod_sensors
 
     @property
     def is_sealed(self) -> bool:
-        return any(key in self.modifications for key in charts.SEALING_MODIFICATIONS)
+        return any(key in self.modifications for key in terms.SEALING_MODIFICATIONS)
 
     def weapons_on(self, mount: MountId) -> int:
         return sum(weapon.mount == mount for weapon in self.secondary_weapons)

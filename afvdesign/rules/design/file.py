@@ -7,22 +7,14 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from afvdesign.rules.design import FORMAT, Design
-from hulldown.core.complaints import complaint, suggestion
-from hulldown.core.files import FileRefused, read_json
+from hulldown.core.complaints import MAX_FAULTS, Malformed, complaint, suggestion
+from hulldown.core.files import read_json
 
 MAX_FILE_BYTES = 2**20
-MAX_FAULTS_NAMED = 8
-# More than the form has fields, and few enough that a file of nonsense is refused at once.
-MAX_FAULTS = 150
 
 
-class MalformedDesign(FileRefused):
-    """Not a design at all, as opposed to an illegal one. `faults` pairs each field with its trouble."""
-
-    def __init__(self, faults: list[tuple[str, str]]) -> None:
-        self.faults = faults
-        named = [f"{field}: {trouble}." for field, trouble in faults[:MAX_FAULTS_NAMED]]
-        super().__init__(" ".join(named) + (" There are more." if len(faults) > len(named) else ""))
+class MalformedDesign(Malformed):
+    """Not a design at all, as opposed to an illegal one."""
 
 
 def read_design(data: bytes) -> Design:
@@ -45,6 +37,9 @@ def design_to_json(design: Design) -> dict[str, Any]:
     for extra in fields.get("extras", ()):
         if "kg" in extra and extra["kg"] == int(extra["kg"]):
             extra["kg"] = int(extra["kg"])
+    if design.rules:
+        # Last, so that a file starts with the vehicle.
+        fields["rules"] = fields.pop("rules")
     return fields
 
 

@@ -4,7 +4,11 @@ import base64
 import binascii
 import json
 import zlib
+from functools import lru_cache
+from typing import Any
 
+from afvdesign.rules.charts import PRINTED, Charts
+from afvdesign.rules.charts.file import charts_to_json, read_rule_set
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.file import design_to_json, read_design
 from hulldown.core.files import FileRefused
@@ -34,14 +38,34 @@ _DAMAGED = "The link is damaged or was cut short."
 
 
 def to_token(design: Design) -> str:
-    text = json.dumps(design_to_json(design), separators=(",", ":"), ensure_ascii=False)
+    return _packed(design_to_json(design))
+
+
+def from_token(token: str) -> Design:
+    """Raises FileRefused, whose message is for the user."""
+    return read_design(_unpacked(token))
+
+
+@lru_cache(maxsize=64)
+def rules_token(charts: Charts) -> str:
+    """A rule set without a design. Empty for the print."""
+    return "" if charts.is_printed else _packed(charts_to_json(charts))
+
+
+@lru_cache(maxsize=64)
+def charts_from_token(token: str) -> Charts:
+    """Raises FileRefused, whose message is for the user."""
+    return read_rule_set(_unpacked(token)).charts if token else PRINTED
+
+
+def _packed(fields: dict[str, Any]) -> str:
+    text = json.dumps(fields, separators=(",", ":"), ensure_ascii=False)
     packer = zlib.compressobj(wbits=_WINDOW_BITS, memLevel=4, zdict=_DICTIONARY)
     packed = packer.compress(text.encode()) + packer.flush()
     return VERSION + base64.urlsafe_b64encode(packed).decode().rstrip("=")
 
 
-def from_token(token: str) -> Design:
-    """Raises FileRefused, whose message is for the user."""
+def _unpacked(token: str) -> bytes:
     token = token.strip()
     if not token.startswith(VERSION):
         raise FileRefused("The link is damaged, or comes from a newer version of Hulldown.")
@@ -52,4 +76,4 @@ def from_token(token: str) -> Design:
         raise FileRefused(_DAMAGED) from None
     if not unpacker.eof:
         raise FileRefused(_DAMAGED)
-    return read_design(text)
+    return text

@@ -1,16 +1,16 @@
 """Random designs, legal or not. They come from a seed, which is far quicker than drawing every field."""
 
 from random import Random
-from typing import get_args
+from typing import Literal, get_args
 
-from afvdesign.rules.charts import ids
+from afvdesign.rules.charts import PRINTED, ids
 from afvdesign.rules.design import new_design
 
 NAMES = ["Tank", "=1+1", "<script>alert(1)</script>", 'Éclair "Mk 2" / 戦車 🐢', "a&b=c#d%20+e", "x" * 120]
 NOTES = ["", "Two\nlines", "Ünïcode\u2028 & <b>tags</b>", "n" * 4000]
 
 
-def random_design(rng):
+def random_design(rng, charts=PRINTED):
     def one(literal):
         return rng.choice(get_args(literal))
 
@@ -24,7 +24,7 @@ def random_design(rng):
         return rng.random() < chance
 
     main = {
-        "type": one(ids.MainWeaponId),
+        "type": rng.choice(list(charts.main_weapons)),
         "count": count(1, 1, 1, 1, 2, 5),
         "rounds": count(0, 0, 7, 40),
         "missiles": count(0, 0, 0, 6),
@@ -32,6 +32,7 @@ def random_design(rng):
         "rocket": maybe(0.1),
     }
     return new_design(
+        rules=charts,
         name=rng.choice(NAMES),
         notes=rng.choice(NOTES),
         tech_level=rng.randint(6, 15),
@@ -51,7 +52,7 @@ def random_design(rng):
         main_weapon=main if maybe(0.9) else None,
         secondary_weapons=[
             {"type": key, "mount": one(ids.MountId), "internal": maybe(), "rounds": count(0, 33, 401)}
-            for key in some(ids.SecondaryWeaponId)
+            for key in some(Literal[tuple(charts.secondary_weapons)])
         ],
         fixed_missiles=count(0, 0, 0, 2, 3),
         computer=rng.randint(0, 9),
@@ -98,7 +99,7 @@ def fullest_design():
         },
         secondary_weapons=[
             {"type": key, "internal": True, "rounds": 7_999_000 + n}
-            for n, key in enumerate([*get_args(ids.SecondaryWeaponId), *["ram_grenade_launcher"] * 6])
+            for n, key in enumerate([*PRINTED.secondary_weapons, *["ram_grenade_launcher"] * 6])
         ],
         fixed_missiles=80,
         computer=9,

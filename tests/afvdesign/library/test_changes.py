@@ -38,5 +38,5 @@ def test_every_single_edit_is_one_change_and_is_stored_exactly():
         edited_keys.add(path[0])
         assert len(changes_between(Draft(FULL), Draft(edited))) == 1, path
         assert design_from_json(json.loads(stored_json(edited))) == edited
-    assert edited_keys == set(Design.model_fields) - {"format", "credit"}
+    assert edited_keys == set(Design.model_fields) - {"format", "credit", "rules"}
     assert changes_between(Draft(FULL), Draft(FULL)) == []

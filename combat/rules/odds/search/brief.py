@@ -7,6 +7,7 @@ from typing import Literal, get_args
 from pydantic import BaseModel, ConfigDict, Field
 
 from afvdesign.rules import charts
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.charts.ids import ConfigurationId, MainWeaponId, SensorId, SlopingId, SuspensionId
 from afvdesign.rules.charts.options import DEFAULT_OPTIONS, RulesOptions
 from afvdesign.rules.design import Design
@@ -42,7 +43,7 @@ class Space:
 
     suspensions: tuple[SuspensionId, ...] = get_args(SuspensionId)
     configurations: tuple[ConfigurationId, ...] = get_args(ConfigurationId)
-    weapons: tuple[MainWeaponId, ...] = get_args(MainWeaponId)
+    weapons: tuple[MainWeaponId, ...] = tuple(PRINTED.main_weapons)
     layers: tuple[int, ...] = tuple(range(charts.MAX_TECH_LEVEL + 1))
     ablative_layers: tuple[int, ...] = tuple(range(charts.MAX_TECH_LEVEL + 1))
     slopings: tuple[SlopingId, ...] = get_args(SlopingId)
