@@ -129,6 +129,9 @@ class Battle(models.Model):
     # Since when play has waited for the person in each seat, if it does: see storage/waiting.py.
     awaited_a_since = models.DateTimeField(null=True, blank=True)
     awaited_b_since = models.DateTimeField(null=True, blank=True)
+    # When a person last gave an order from each seat, or from the referee's. Only alerts read these.
+    ordered_a_at = models.DateTimeField(null=True, blank=True)
+    ordered_b_at = models.DateTimeField(null=True, blank=True)
     time_limit_hours = models.PositiveSmallIntegerField(null=True, blank=True)
     when_late = models.CharField(max_length=10, choices=WhenLate.choices, default=WhenLate.COMPUTER)
     # The sides that have standing instructions: the usual ones, until their player changes them.
