@@ -250,11 +250,8 @@ def concede(play: Play, order: Concede) -> None:
     play.accept()
     casualties.settle(play)
     winner, name = ENEMY[order.side], play.setup.side_name
-    play.emit(
-        BattleEnded(
-            Outcome(winner, "conceded", f"Conceded by {name(order.side)}: victory to {name(winner)}.")
-        )
-    )
+    how = "The time limit ran out for" if order.out_of_time else "Conceded by"
+    play.emit(BattleEnded(Outcome(winner, "conceded", f"{how} {name(order.side)}: victory to {name(winner)}.")))
 
 
 @handles(EndBattle)

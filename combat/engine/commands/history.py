@@ -17,7 +17,7 @@ from combat.engine.model.basics import (
 
 LockChange = Literal[
     "locked", "invited", "taken", "asked", "withdrawn", "refused", "agreed", "opened", "ended",
-    "solo", "left", "absent", "returned", "handed_back",
+    "solo", "left", "absent", "returned", "handed_back", "late",
 ]  # fmt: skip
 
 # Every order of the other modules.

@@ -41,6 +41,8 @@ class RollSighting(Order, frozen=True, tag="roll_sighting"):
 
 class Concede(Order, frozen=True, tag="concede"):
     side: Side
+    # It let an agreed time limit run out, and its opponent claims the win.
+    out_of_time: bool = False
 
 
 class EndBattle(Order, frozen=True, tag="end_battle"):

@@ -23,6 +23,7 @@ _LOCK_CHANGES: dict[LockChange, str] = {
     "absent": "The referee asks the computer to take over {own}. It plays as a {level}.",
     "returned": "The player of {own} takes over from the computer.",
     "handed_back": "The referee takes {own} from the computer, and hands it back to its player.",
+    "late": "The time limit has run out for {own}, so the computer takes its turn, as a {level}.",
 }
 
 

@@ -21,7 +21,7 @@ from combat.engine.model.ranges import RangeBook
 from combat.engine.model.real_dice import usable_real_dice
 from combat.engine.model.setup import Situation
 from combat.engine.model.state import PHASES_IN_A_TURN, Conditions, Outcome, State
-from combat.engine.player import batteries, cards, exposure, offers, preview, reach, routing
+from combat.engine.player import batteries, cards, exposure, foresight, offers, preview, reach, routing
 from combat.engine.player.batteries import BatteryView, DefenseView, HeardView
 from combat.engine.player.cards import CloudView, FormationView, ObjectiveView, PhaseView, RangeView, UnitView
 from combat.engine.player.exposure import Encounter
@@ -365,6 +365,11 @@ class View(Value, frozen=True, dict=True):
     def fields(self, order: Order) -> list[str]:
         """Those that have choices."""
         return self._offers.fields(order)
+
+    def ahead(self, activity: str) -> "View | None":
+        """As if this side's next phase of that kind had come, with nothing else changed. For plotting."""
+        later = foresight.at_next(self._known, self.role, activity)
+        return View(self.role, later, _NO_PAST) if later else None
 
     # What an order would do. Each raises Refused as the order would.
 
