@@ -51,7 +51,7 @@ class Plotted(Struct, frozen=True, omit_defaults=True):
     order: Command
     # "Red 1 and Red 2: move up to 400 m."
     text: str
-    # For a move: the known enemies that had a line of sight to where it ends.
+    # For a move: the known enemies that could have seen where it ends.
     watchers: tuple[str, ...] = ()
 
 
@@ -118,7 +118,7 @@ def _exposures(view: View, plotted: Plotted) -> Iterator[str]:
 def _watchers(view: View, order: Command) -> tuple[str, ...]:
     with suppress(Refused):
         if isinstance(order, Move):
-            return tuple(dict.fromkeys(each.enemy for each in view.exposure(order)))
+            return tuple(dict.fromkeys(each.enemy for each in view.exposure(order) if each.may_be_seen))
     return ()
 
 
@@ -162,5 +162,3 @@ def _without(view: View, earlier: Plotted, new: Command) -> Plotted | None:
     with suppress(Refused):
         return _plotted(view, _only(order, others))
     return None
-
-

@@ -9,7 +9,7 @@ from combat.computer.situation import Situation
 from combat.engine.commands import Fire
 from combat.engine.player.cards import UnitView
 
-_SIZES = ("heavy", "medium", "light")
+_SIZES = ("super_heavy", "very_heavy", "heavy", "heavy_medium", "light_medium", "light")
 _TARGETS_TRIED = 8
 
 # Lowest first, and the nearest among equals.
@@ -23,7 +23,9 @@ RANKS: dict[str, Callable[[UnitView], int]] = {
 def attacks(situation: Situation, priority: str) -> list[Advice]:
     """One for each unit. A unit whose target falls first chooses again."""
     firers = (unit for unit in situation.own if unit.may_fire)
-    return [each for unit in firers for each in first_legal(situation.view, _shots(situation, unit, priority))]
+    return [
+        each for unit in firers for each in first_legal(situation.view, _shots(situation, unit, priority))
+    ]
 
 
 def _shots(situation: Situation, unit: UnitView, priority: str) -> Iterator[Advice]:

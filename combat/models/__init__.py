@@ -1,3 +1,3 @@
-from combat.models import battles, challenges, maps, odds, rosters
+from combat.models import battles, challenges, maps, odds, post, rosters
 
-__all__ = ["battles", "challenges", "maps", "odds", "rosters"]
+__all__ = ["battles", "challenges", "maps", "odds", "post", "rosters"]

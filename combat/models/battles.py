@@ -134,6 +134,10 @@ class Battle(models.Model):
     ordered_b_at = models.DateTimeField(null=True, blank=True)
     time_limit_hours = models.PositiveSmallIntegerField(null=True, blank=True)
     when_late = models.CharField(max_length=10, choices=WhenLate.choices, default=WhenLate.COMPUTER)
+    # No time limit counts from before this.
+    clocks_reset = models.DateTimeField(null=True, blank=True)
+    # The sides whose time has run out, while the computer takes their turn.
+    late = models.CharField(max_length=2, blank=True, default="")
     # The sides that have standing instructions: the usual ones, until their player changes them.
     instructed = models.CharField(max_length=2, blank=True, default="")
     # While any has: when this phase or question opened, and the sides whose players have taken it up.
@@ -176,6 +180,11 @@ class Battle(models.Model):
     @property
     def has_computer(self) -> bool:
         return bool(self.computer_a or self.computer_b)
+
+    @property
+    def has_deputies(self) -> bool:
+        """Whether standing instructions, or the computer for a player who is late, may act for a side."""
+        return bool(self.instructed or self.late)
 
 
 class Party(models.Model):

@@ -9,6 +9,7 @@ from django_tasks import TaskResultStatus
 from django_tasks_db.models import DBTaskResult
 
 from combat.battles.opponent import visitors
+from combat.battles.post import limits
 from combat.battles.storage import summons
 from combat.models.battles import Battle
 from hulldown.core import jobs
@@ -32,6 +33,7 @@ def recover_tasks() -> None:
             unchanged.update(status=TaskResultStatus.READY if again else TaskResultStatus.FAILED)
     report_abandoned_jobs(older_than=_LONGEST_UPLOAD)
     summons.send_for_the_overdue()
+    limits.sweep()
 
 
 def report_abandoned_jobs(older_than: timedelta) -> None:

@@ -10,6 +10,7 @@ from django.db import Error as DatabaseFailure
 from django.utils import timezone
 
 from combat.battles.opponent.idle import has_nothing_to_decide
+from combat.battles.post import deputy
 from combat.battles.storage import lock, store, summons
 from combat.computer.levels import Level
 from combat.computer.player import advise
@@ -48,8 +49,8 @@ def play_a_slice(battle_pk: int, handed_on: dict[str, Any] | None = None, *, att
         while summons.is_due(battle):
             turn.step()
             if time.monotonic() >= deadline:
-                summons.send(battle, msgspec.json.decode(msgspec.json.encode(turn.plan)))
                 break
+        summons.send(battle, msgspec.json.decode(msgspec.json.encode(turn.plan)))
         if battle.stage == Battle.Stage.OVER:
             lock.follow_the_end(battle)
     except DatabaseFailure:
@@ -95,7 +96,10 @@ class _Turn:
             if self.view(side).phase is Phase.DEPLOYMENT:
                 # Its first look at a map is slow, so it takes that while the player deploys.
                 self._advice(side)
-        Battle.objects.filter(pk=battle.pk, stamp=battle.stamp).update(computer_due=None)
+        stamp, due = battle.stamp, battle.computer_due
+        again = deputy.carry_on(battle) if battle.has_deputies and self.thinks else None
+        # An order, or a change of instructions, sets its own time.
+        Battle.objects.filter(pk=battle.pk, stamp=stamp, computer_due=due).update(computer_due=again)
         battle.refresh_from_db()
 
     def _give_the_next(self, side: Side) -> None:

@@ -34,5 +34,9 @@ class TimeLimitFields(forms.Form):
 def in_words(hours: int | None, when_late: str) -> str:
     if not hours:
         return "No time limit."
-    then = Battle.WhenLate(when_late).label
-    return f"{LIMITS.get(hours, f'{hours} hours')} for each turn. After that, {then[0].lower()}{then[1:]}."
+    limit = LIMITS.get(hours, f"{hours} hours")
+    return f"The time limit is {limit} a turn. After that, {consequence(when_late)}."
+
+
+def consequence(when_late: str) -> str:
+    return Battle.WhenLate(when_late).label.lower()

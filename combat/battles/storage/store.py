@@ -20,7 +20,7 @@ from combat.engine.log import codec
 from combat.engine.log.battle_file import MAX_ENTRIES, MAX_LOG_BYTES, MAX_PART_BYTES
 from combat.engine.log.entries import Step, after_entry
 from combat.engine.log.submit import LAST_ORDERS, submit
-from combat.engine.model.basics import MAX_EVENTS, Refused, Role
+from combat.engine.model.basics import ENEMY, MAX_EVENTS, SIDES, Refused, Role
 from combat.engine.model.disguise import disguised
 from combat.engine.model.real_dice import why_not_real_dice
 from combat.engine.model.setup import Setup
@@ -28,6 +28,7 @@ from combat.engine.model.state import State
 from combat.engine.queries.setup_checks import problems
 from combat.engine.scenarios import READY
 from combat.models.battles import Battle, LogEntry, Snapshot, new_secret
+from combat.models.post import Deputy
 from hulldown.core.models import Member
 
 __all__ = [
@@ -116,7 +117,7 @@ def play(battle: Battle, command: Command, *, by: Role, version: int, key: str =
             if key and LogEntry.objects.filter(battle_id=battle.pk, number__gt=since, key=digest).exists():
                 return Played(None)
             raise Stale
-        if step := try_to_play(battle, command, by, key=digest if key else ""):
+        if step := try_to_play(battle, command, by, key=digest if key else "", in_person=True):
             return Played(step)
         # Another command got in first. If this role could not see it, this one still stands.
 
@@ -127,6 +128,7 @@ def try_to_play(
     by: Role,
     *,
     key: str = "",
+    in_person: bool = False,
     alongside: Callable[[], object] | None = None,
 ) -> Step | None:
     """None if another change came first. Either way `battle` is brought up to date.
@@ -141,15 +143,22 @@ def try_to_play(
     step = step._replace(changed=step.changed | {by})
     rows = _rows(battle, state, step, past)
     rows.entries[-1].key = key
-    if battle.has_computer:
-        rows.battle["computer_due"] = summons.due_after(battle, step, command, by)
+    changes, now = rows.battle, rows.battle["updated"]
+    if in_person and battle.on_map:
+        changes |= {f"ordered_{side}_at": now for side in SIDES if by in (side, "referee")}
+    if battle.has_computer or battle.has_deputies:
+        changes["computer_due"] = summons.due_after(battle, step, command, by)
+    if battle.has_deputies:
+        changes |= waiting.for_deputies(battle, state, step, by if in_person else None, now)
+        changes["computer_due"] = changes["computer_due"] or summons.deputy_due(battle, step, changes)
     _check_room(battle, command, rows)
     with transaction.atomic():
         saved = _save(battle, step, rows)
         if saved and alongside:
             alongside()
-            _follow_the_seats(battle, step.state)
-        if saved and step.state.outcome != state.outcome:
+            _follow_the_seats(battle, command, step.state)
+        reworked = step.state.outcome and (step.dropped or step.revived)
+        if saved and (step.state.outcome != state.outcome or reworked):
             outcome_changed.send(Battle, battle=battle, state=step.state)
     if not saved:
         battle.refresh_from_db()
@@ -160,10 +169,17 @@ def try_to_play(
     return step
 
 
-def _follow_the_seats(battle: Battle, state: State) -> None:
-    """The computer may just have taken a seat, or left one."""
+def _follow_the_seats(battle: Battle, command: Command, state: State) -> None:
+    """The computer or a person may just have taken a seat, or left one."""
     battle.refresh_from_db()
-    if changes := waiting.changes(battle, state, state, timezone.now()):
+    changes = waiting.changes(battle, state, state, timezone.now())
+    if isinstance(command, ChangeLock) and command.change == "taken" and command.side:
+        # The referee had that seat's link, and must leave neither instructions nor a running clock behind.
+        Deputy.objects.filter(battle_id=battle.pk, side=ENEMY[command.side]).delete()
+        changes["clocks_reset"] = timezone.now()
+    if isinstance(command, ChangeLock) and battle.has_deputies and not battle.computer_due:
+        changes["computer_due"] = timezone.now()
+    if changes:
         Battle.objects.filter(pk=battle.pk).update(**changes)
         battle.refresh_from_db()
 

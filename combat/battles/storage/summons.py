@@ -1,4 +1,4 @@
-"""Calling the computer to a battle.
+"""Calling the computer to a battle, to play its own side or to follow a player's standing instructions.
 
 `Battle.computer_due` is written with the order that calls for it, so no restart or restore loses its turn.
 """
@@ -13,6 +13,7 @@ from django_tasks import TaskContext, task
 from django_tasks_db.models import DBTaskResult
 
 from combat.battles.storage.positions import position_of
+from combat.battles.storage.waiting import holding_up
 from combat.engine.commands import AnswerUndo, Command, Correct, EndPhase, Redo, Resume, Undo
 from combat.engine.log.entries import Step
 from combat.engine.model.basics import SIDES, Phase, Role, Side
@@ -22,8 +23,12 @@ from combat.engine.queries.readiness import acting
 from combat.models.battles import Battle
 from hulldown.core.jobs import LONG, SHORT
 
-# The key of each entry that no person wrote.
-BY_COMPUTER = "computer"
+# The keys of entries that no person wrote.
+BY_COMPUTER, BY_INSTRUCTIONS = "computer", "instructions"
+# Long enough for an open page to show a new phase, and so to keep it for its player.
+PAUSE_BEFORE_INSTRUCTIONS = timedelta(seconds=3)
+# Anything later is left to the housekeeping, which may be a few seconds slow.
+_SOON = timedelta(seconds=10)
 # Or else it would at once give the order again, and the referee could go back no further.
 PAUSE_AFTER_AN_UNDO = timedelta(seconds=30)
 # A killed server's tasks look as if they were running for most of a minute, and a twin does no harm.
@@ -66,15 +71,36 @@ def due_after(battle: Battle, step: Step, command: Command, by: Role) -> datetim
     return timezone.now() + PAUSE_AFTER_AN_UNDO * rewound
 
 
+def instructions_due(wait_began: datetime) -> datetime:
+    return wait_began + PAUSE_BEFORE_INSTRUCTIONS
+
+
+def deputy_due(battle: Battle, step: Step, changes: dict[str, Any]) -> datetime | None:
+    """When to see whether something is to be done in a player's name. `changes` are the step's to the row."""
+    if changes["late"]:
+        return timezone.now()
+    if not any(side in battle.instructed for side in holding_up(step.state)):
+        return None
+    # Within a phase, whatever was under way or waiting goes on as it was.
+    return instructions_due(changes["wait_began"]) if "wait_began" in changes else battle.computer_due
+
+
 def is_due(battle: Battle) -> bool:
     return battle.computer_due is not None and battle.computer_due <= timezone.now()
 
 
 def send(battle: Battle, plan: dict[str, Any] | None = None) -> None:
     """To the back of the queue, unless it is waiting there already."""
-    if is_due(battle) and not _tasks_for(battle, DBTaskResult.objects.ready()).exists():
+    due = battle.computer_due
+    if is_due(battle):
+        run_after, waiting = None, DBTaskResult.objects.ready()
+    elif due and battle.has_deputies and due < timezone.now() + _SOON and play.get_backend().supports_defer:
+        run_after, waiting = due, DBTaskResult.objects.filter(run_after=due)
+    else:
+        return
+    if not _tasks_for(battle, waiting).exists():
         queue = SHORT if is_small(position_of(battle).state.setup) else LONG
-        play.using(queue_name=queue).enqueue(battle.pk, plan)
+        play.using(queue_name=queue, run_after=run_after).enqueue(battle.pk, plan)
 
 
 def send_for_the_overdue() -> None:

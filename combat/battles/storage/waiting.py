@@ -7,7 +7,8 @@ instructions for. So it may be shown to the opponent, and told to the club.
 from datetime import datetime
 from typing import Any
 
-from combat.engine.model.basics import ENEMY, SIDES, Side
+from combat.engine.log.entries import Step
+from combat.engine.model.basics import ENEMY, SIDES, Role, Side
 from combat.engine.model.state import State
 from combat.engine.queries.readiness import acting
 from combat.models.battles import Battle
@@ -37,3 +38,18 @@ def changes(battle: Battle, before: State | None, after: State, now: datetime) -
         if since != was:
             found[f"awaited_{side}_since"] = since
     return found
+
+
+def for_deputies(
+    battle: Battle, before: State, step: Step, player: Role | None, now: datetime
+) -> dict[str, Any]:
+    """The fields that say when something may act in a side's name. `player` gave the order in person."""
+    after, own = step.state, player if player in holding_up(before) and step.entries[-1].is_action else None
+    found: dict[str, Any] = {"late": "".join(s for s in holding_up(after) if s in battle.late and s != own)}
+    if (before.turn, before.phase) != (after.turn, after.phase):
+        # A phase that has been taken back is wanted by somebody, and must not pass again.
+        return found | {"wait_began": now, "by_hand": "ab" if step.dropped or step.revived else ""}
+    if before.pending != after.pending or (before.undo_request and not after.undo_request):
+        found["wait_began"] = now
+    taken = "ab" if step.dropped or step.revived else own if own in acting(after) else ""
+    return found | {"by_hand": "".join(side for side in SIDES if side in battle.by_hand + (taken or ""))}

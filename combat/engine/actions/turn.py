@@ -251,7 +251,9 @@ def concede(play: Play, order: Concede) -> None:
     casualties.settle(play)
     winner, name = ENEMY[order.side], play.setup.side_name
     how = "The time limit ran out for" if order.out_of_time else "Conceded by"
-    play.emit(BattleEnded(Outcome(winner, "conceded", f"{how} {name(order.side)}: victory to {name(winner)}.")))
+    play.emit(
+        BattleEnded(Outcome(winner, "conceded", f"{how} {name(order.side)}: victory to {name(winner)}."))
+    )
 
 
 @handles(EndBattle)
