@@ -8,6 +8,7 @@ urlpatterns = [
     path("battles/", include("combat.battles.urls")),
     path("odds/", include("combat.odds.urls")),
     path("units/", include("combat.rosters.pages.urls")),
+    path("comments/", include("combat.comments.urls")),
     path("aids/", include("combat.aids.urls")),
     path("", include("combat.learn.urls")),
 ]

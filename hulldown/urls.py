@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from hulldown import api, views
+from hulldown.club import views as club_views
 
 urlpatterns = [
     path("ping", views.ping, name="ping"),
@@ -12,7 +13,8 @@ urlpatterns = [
     path("club/", include("hulldown.members.urls")),
     path("jobs/<slug:token>/", views.job, name="job"),
     path("rulings/", views.rulings, name="rulings"),
-    path("", views.home, name="home"),
+    path("", club_views.home, name="home"),
+    path("", include("hulldown.club.urls")),
 ]
 
 handler400 = "hulldown.errors.bad_request"

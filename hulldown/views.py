@@ -6,33 +6,15 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from combat.battles.opponent import visitors
-from combat.battles.opponent.forms import FIRST_GAME
-from combat.battles.storage.store import open_battles
 from hulldown.core.access import by_link, public
 from hulldown.core.models import Job
 from hulldown.core.rulings import sections
-from hulldown.members.links import club_has_admin
 
 
 @public
 @require_safe
 def ping(request: HttpRequest) -> HttpResponse:
     return HttpResponse()
-
-
-@public
-@require_safe
-def home(request: HttpRequest) -> HttpResponse:
-    battles = open_battles(request.user)[:6] if request.user.is_authenticated else []
-    context = {
-        "has_admin": club_has_admin,
-        "battles": battles,
-        "first_game": FIRST_GAME,
-        "visitors_seats": visitors.seats_of(request),
-        "days_kept": visitors.KEPT.days,
-    }
-    return render(request, "hulldown/home.html", context)
 
 
 @public

@@ -1,3 +1,3 @@
-from combat.models import battles, challenges, maps, odds, post, rosters
+from combat.models import battles, challenges, comments, maps, odds, post, records, rosters
 
-__all__ = ["battles", "challenges", "maps", "odds", "post", "rosters"]
+__all__ = ["battles", "challenges", "comments", "maps", "odds", "post", "records", "rosters"]

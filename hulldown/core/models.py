@@ -40,6 +40,9 @@ class Member(AbstractBaseUser):
         self.name_key = fold(self.username)
         super().save(*args, **kwargs)
 
+    def get_absolute_url(self) -> str:
+        return reverse("club:member", args=[self.pk])
+
 
 class Club(models.Model):
     """The club's settings. There is at most one row."""

@@ -43,7 +43,7 @@ class ClubReview(models.Model):
     weak_points = models.TextField(blank=True)
     summation = models.TextField(blank=True)
     independent = models.BooleanField(default=False)
-    published_at = models.DateTimeField(null=True, editable=False)
+    published_at = models.DateTimeField(null=True, editable=False, db_index=True)
     hidden = models.BooleanField(default=False, editable=False)
     search_text = models.TextField(editable=False)
 

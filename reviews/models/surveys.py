@@ -18,6 +18,7 @@ class ClubSurvey(models.Model):
     title = models.CharField(max_length=120)
     note = models.TextField("note to members", max_length=2000, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT, editable=False)
+    opened_at = models.DateTimeField(null=True, editable=False)
     closed_at = models.DateTimeField(null=True, editable=False)
     # The ids of the members who have voted so far, sorted so as not to tell who came first.
     voters = models.JSONField(default=list, editable=False)

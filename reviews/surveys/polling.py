@@ -122,8 +122,8 @@ def open_survey(survey: ClubSurvey) -> None:
         if not survey.lines.filter(red_herring=False).exists():
             raise SurveyRefused("Put at least one real game on the ballot before opening it.")
         BallotBox.objects.create(survey_id=survey.pk)
-        survey.status = Status.OPEN
-        survey.save(update_fields=["status"])
+        survey.status, survey.opened_at = Status.OPEN, timezone.now()
+        survey.save(update_fields=["status", "opened_at"])
 
 
 def close_survey(survey: ClubSurvey) -> None:

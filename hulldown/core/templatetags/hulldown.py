@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 
 from hulldown.core.changes import KEY_FIELD
 from hulldown.core.formats import format_credits, format_distance, format_percent
-from hulldown.core.models import new_token
+from hulldown.core.models import Member, new_token
 from hulldown.core.text import counted
 
 register = template.Library()
@@ -43,6 +43,14 @@ def change_fields(context: Context) -> SafeString:
         KEY_FIELD,
         new_token(),
     )
+
+
+@register.simple_tag(takes_context=True)
+def member_link(context: Context, member: Member | str) -> SafeString:
+    """A member's name, which for other members leads to their page. Words in its place stay words."""
+    if not (isinstance(member, Member) and isinstance(context.get("user"), Member)):
+        return format_html("{}", member)
+    return format_html('<a href="{}">{}</a>', member.get_absolute_url(), member)
 
 
 @register.simple_tag

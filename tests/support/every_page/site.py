@@ -1,18 +1,25 @@
 """The home page, members and jobs."""
 
+from combat.models.comments import Comment
 from hulldown.core.models import Invite, Job, Member
 from hulldown.members.links import password_path
+from tests.support import club
 from tests.support.pages import at
 
 NOT_PAGES = """
-    ping members:backup learn:terms learn:parts
+    ping members:backup learn:terms learn:parts comments:comment
 """
 
 
 def pages(client, admin):
     member = Member.objects.create_user("Second", "tracks and turrets")
     job = Job.objects.create(title="Importing a battle", state="failed", note="The file is empty.", back="/")
+    club.saved(member, "Hound"), club.review(member, "Iron Tide"), club.survey("Best of the year")
+    club.fought(admin, player_a=admin, player_b=member, ranked=True, all_agree=True)
+    comment = Comment.objects.create(ready_scenario="crossroads", author=admin, text="Blue has the edge.")
     return [
+        *(at("club:news"), at("club:ladder"), at("club:members"), member.get_absolute_url()),
+        *(at("comments:thread", "ready", "crossroads"), at("comments:edit", comment.pk)),
         *(at(name) for name in ("home", "rulings", "members:club", "members:account", "members:sign_in")),
         *(at(name) for name in ("learn:how_to_play", "learn:rules", "learn:first_design")),
         *(at("members:invited", Invite.objects.create().token), password_path(member)),

@@ -1,0 +1,1 @@
+"""Comments: one thread for each design, scenario and finished battle."""

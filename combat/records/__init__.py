@@ -1,0 +1,1 @@
+"""What finished battles add up to: each design's combat record, and the ladder."""

@@ -1,0 +1,1 @@
+"""The club's own pages: home, the news, members and the ladder."""
