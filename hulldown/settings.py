@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 from csp.constants import NONE, SELF, UNSAFE_INLINE
 
+from hulldown.alerts.mail_server import mail_server
 from hulldown.databases import database_settings
 from hulldown.datafolder import UnusableSetting, data_folder, secret_key
 from hulldown.timezones import time_zone
@@ -42,6 +43,11 @@ if PUBLIC_URL:
     # Other sites under the same name are not Hulldown's to speak for.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
     SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin"
+
+MAIL_SERVER = mail_server(os.environ.get("HULLDOWN_MAIL", ""), os.environ.get("HULLDOWN_MAIL_FROM", ""))
+NOTIFY_URL = os.environ.get("HULLDOWN_NOTIFY", "").strip()
+# The longest that either may take over one alert.
+ALERT_SECONDS = 20.0
 
 INSTALLED_APPS = [
     "hulldown",
@@ -116,7 +122,12 @@ FORM_RENDERER = "hulldown.core.widgets.WidgetRenderer"
 CRISPY_ALLOWED_TEMPLATE_PACKS = CRISPY_TEMPLATE_PACK = "bootstrap5"
 DJANGO_TABLES2_TEMPLATE = "hulldown/table.html"
 
-TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": ["short", "long", "host"]}}
+TASKS = {
+    "default": {
+        "BACKEND": "django_tasks_db.DatabaseBackend",
+        "QUEUES": ["short", "long", "host", "mail", "channel"],
+    }
+}
 
 STORAGES = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},

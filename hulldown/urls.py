@@ -10,6 +10,7 @@ urlpatterns = [
     path("api/v1/", api.urls),
     path("", include("afvdesign.urls")),
     path("", include("reviews.urls")),
+    path("club/alerts/", include("hulldown.alerts.urls")),
     path("club/", include("hulldown.members.urls")),
     path("jobs/<slug:token>/", views.job, name="job"),
     path("rulings/", views.rulings, name="rulings"),

@@ -7,7 +7,8 @@ import tempfile
 
 os.environ["HULLDOWN_DATA"] = tempfile.mkdtemp(prefix="hulldown-test-")
 atexit.register(shutil.rmtree, os.environ["HULLDOWN_DATA"], ignore_errors=True)
-os.environ.pop("HULLDOWN_URL", None)
+for _name in ("HULLDOWN_URL", "HULLDOWN_MAIL", "HULLDOWN_MAIL_FROM", "HULLDOWN_NOTIFY"):
+    os.environ.pop(_name, None)
 # Playwright runs an event loop in the test's thread.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 

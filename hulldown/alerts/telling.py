@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 from functools import partial
 
+from django.db.models import Min
 from django.utils import timezone
 
 from hulldown.alerts.models import Alert, Contact, Occasion, Service, Way
@@ -42,6 +43,18 @@ def tell(
         if wants(contact, s.way, since)
     ]
     Alert.objects.bulk_create(alerts, ignore_conflicts=True)
+
+
+def oldest_news() -> datetime | None:
+    """For whoever goes looking for news: nothing older would be sent. None if nothing is set up."""
+    first_on = Service.objects.aggregate(first=Min("on_since"))["first"]
+    return max(first_on, timezone.now() - FRESH_FOR) if first_on else None
+
+
+def told_lately(occasion: Occasion) -> set[tuple[int, str]]:
+    """Members' ids and keys, to save asking `tell` about each again."""
+    lately = Alert.objects.filter(occasion=occasion, made__gte=timezone.now() - FRESH_FOR)
+    return set(lately.values_list("member", "key"))
 
 
 def contact_of(member: Member) -> Contact:

@@ -12,6 +12,7 @@ from combat.battles.opponent import visitors
 from combat.battles.post import limits
 from combat.battles.storage import summons
 from combat.models.battles import Battle
+from hulldown.alerts import sending, services
 from hulldown.core import jobs
 from hulldown.core.changes import RECEIPTS_KEPT
 from hulldown.core.models import Job, Receipt, Worker
@@ -34,6 +35,7 @@ def recover_tasks() -> None:
     report_abandoned_jobs(older_than=_LONGEST_UPLOAD)
     summons.send_for_the_overdue()
     limits.sweep()
+    sending.queue_the_due()
 
 
 def report_abandoned_jobs(older_than: timedelta) -> None:
@@ -55,4 +57,5 @@ def clear_expired() -> None:
     Worker.objects.filter(seen__lt=now - JOBS_KEPT).delete()
     Battle.objects.filter(untouched=True, updated__lt=now - UNTOUCHED_DRAFTS_KEPT).delete()
     visitors.clear_expired()
+    services.clear_expired()
     Session.objects.filter(expire_date__lt=now).delete()

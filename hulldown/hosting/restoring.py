@@ -18,6 +18,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.utils import load_backend
 from django_tasks_db.models import DBTaskResult
 
+from hulldown.alerts import services
 from hulldown.backups import tables
 from hulldown.backups.writing import FORMAT, MANIFEST, Manifest, write_backup
 from hulldown.core.files import FileRefused, read_json
@@ -66,6 +67,7 @@ def _restore(archive: ZipFile, manifest: Manifest, replace: bool) -> Path | None
                     _load(archive, manifest)
                     startup.load_builtin_data()
                     DBTaskResult.objects.all().delete()
+                    services.forget_the_unsent()
                     housekeeping.report_abandoned_jobs(older_than=timedelta(0))
             except FileRefused:
                 if copy:

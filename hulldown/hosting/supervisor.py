@@ -16,11 +16,13 @@ from django.db import Error as DatabaseFailure
 from django.db import connection
 
 import hulldown
+from combat.battles import turn_alerts
 from hulldown.core.models import Worker, new_token
 from hulldown.hosting import housekeeping
 from hulldown.hosting.in_use import InUse
 
 _SECONDS_BETWEEN_CHECKS = 2
+_SECONDS_BETWEEN_LOOKS_FOR_NEWS = 15
 _SECONDS_BETWEEN_CLEARINGS = 3600
 
 logger = logging.getLogger(__name__)
@@ -53,7 +55,7 @@ class _Supervisor(threading.Thread):
         self.children = [_Child(queues) for queues in crews]
         self.hourly, self.in_use = hourly, in_use
         self.stopping = threading.Event()
-        self.next_clearing = time.monotonic()
+        self.next_clearing = self.next_look_for_news = time.monotonic()
 
     def run(self) -> None:
         while not self.stopping.is_set():
@@ -79,6 +81,9 @@ class _Supervisor(threading.Thread):
                 logger.warning("The worker for %s jobs ended, and is started again.", child.queues[0])
                 self.children[place] = _Child(child.queues)
         housekeeping.recover_tasks()
+        if time.monotonic() >= self.next_look_for_news:
+            self.next_look_for_news = time.monotonic() + _SECONDS_BETWEEN_LOOKS_FOR_NEWS
+            turn_alerts.tell_the_awaited()
         if time.monotonic() >= self.next_clearing:
             self.next_clearing = time.monotonic() + _SECONDS_BETWEEN_CLEARINGS
             housekeeping.clear_expired()

@@ -19,6 +19,7 @@ from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from combat.battles.opponent import visitors
+from hulldown.alerts.views import on_the_account_page
 from hulldown.core.access import by_link, member_of, members_only, public
 from hulldown.core.changes import repeatable
 from hulldown.core.context import club_of
@@ -126,7 +127,8 @@ def account(request: HttpRequest) -> HttpResponseBase:
             is_set() if is_repeat and _knows_password(request, member_of(request), "new_password1") else None
         )
 
-    return _form_page(request, "account", form, change_password, otherwise=set_already)
+    alerts = on_the_account_page(member_of(request))
+    return _form_page(request, "account", form, change_password, otherwise=set_already, alerts=alerts)
 
 
 def _posted(request: HttpRequest) -> Any:

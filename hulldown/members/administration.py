@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from hulldown.alerts import services
 from hulldown.backups import kept
 from hulldown.core import jobs
 from hulldown.core.access import admins_only
@@ -42,6 +43,7 @@ def club_page(request: HttpRequest) -> HttpResponse:
         "form": form,
         "invites": invites,
         "members": Member.objects.all(),
+        "alerts": services.health(),
         "backups": kept.kept_backups(),
         "days_kept": kept.DAYS_KEPT,
     }

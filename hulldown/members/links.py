@@ -1,4 +1,4 @@
-"""The secret links that stand in for a default password and a mail server."""
+"""The secret links that stand in for a default password."""
 
 from django.contrib.auth.tokens import default_token_generator
 from django.urls import reverse

@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parents[2]
 CSRF_TOKEN = "b" * 32
 # The server closes a connection that is idle for 120 s. A real browser then opens another.
 _LONGEST_IDLE = 110
+_NO_REAL_ALERTS = {"HULLDOWN_MAIL": "", "HULLDOWN_NOTIFY": ""}
 _BOUNDARY = "between-the-parts"
 
 
@@ -37,7 +38,7 @@ class Server:
         root: Path = ROOT,
     ) -> None:
         self.port = free_port()
-        self.environment = {**os.environ, **(environment or {})}
+        self.environment = {**os.environ, **_NO_REAL_ALERTS, **(environment or {})}
         self.module, self.log, self.host, self.root = module, log, host, root
 
     def start(self) -> None:

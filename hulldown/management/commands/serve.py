@@ -9,6 +9,7 @@ from django.core.management.base import BaseCommand
 from django.core.wsgi import get_wsgi_application
 from django.http.request import split_domain_port
 
+from hulldown.alerts import services
 from hulldown.backups import kept
 from hulldown.core.jobs import HOST, LONG, SHORT
 from hulldown.core.requests import with_ordinary_requests
@@ -47,13 +48,15 @@ class Command(BaseCommand):
                 addresses = serving.network_addresses(listener)
                 settings.NETWORK_URL = addresses[0]
                 self.stdout.write(f"Phones on this network use {' or '.join(a + '/' for a in addresses)}")
+            services.follow_the_settings(site=settings.NETWORK_URL or address)
             first_page = address + "/"
             if not club_has_admin():
                 first_page = address + first_admin_path()
                 self.stdout.write(f"Create the club's admin with this one-time link: {first_page}")
             server = serving.web_server(with_ordinary_requests(get_wsgi_application()), listener)
             waiting_room.add_to(server)
-            with supervisor.workers([[SHORT], [LONG, HOST]], in_use, hourly=kept.queue_todays):
+            crews = [[SHORT], [LONG, HOST], *([way.value] for way in services.set_up_by_the_host())]
+            with supervisor.workers(crews, in_use, hourly=kept.queue_todays):
                 self.stdout.write("Press Ctrl+C to stop.")
                 self.stdout.flush()
                 if not no_browser:
