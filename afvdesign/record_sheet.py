@@ -9,10 +9,10 @@ from typing import NamedTuple
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from afvdesign.rules.charts.ranges import BAND_THROWS
 from afvdesign.rules.design import Design, summary
 from afvdesign.rules.design.duties import duties
 from afvdesign.rules.design.evaluation import evaluate
+from afvdesign.rules.design.house import house_notes, marked_lines, marks_of
 from afvdesign.rules.design.worksheet import Line, crew_stations
 from afvdesign.rules.drawing import draw
 
@@ -51,6 +51,7 @@ class Part(NamedTuple):
     label: str
     grams: int
     cost: int
+    house: bool
 
 
 def record_sheet(design: Design) -> SafeString:
@@ -62,11 +63,13 @@ def record_sheet(design: Design) -> SafeString:
         "drawing": draw(design),
         "speeds": summary.speed_rows(evaluation),
         "weapons": summary.weapon_rows(design),
-        "band_throws": BAND_THROWS,
+        "band_throws": design.charts.band_throws,
         "tracks": [track_for(magazine) for magazine in summary.magazines(design)],
         "damage": _damage_tables(design),
         "duties": duties(design),
-        "parts": _parts(evaluation.lines),
+        "parts": _parts(marked_lines(evaluation)),
+        "marks": marks_of(evaluation),
+        "house_notes": house_notes(evaluation),
     }
     return render_to_string("afvdesign/record_sheet.html", context)
 
@@ -107,8 +110,13 @@ def _damage_tables(design: Design) -> dict[str, list[Loss]]:
 
 def _parts(lines: Iterable[Line]) -> list[Part]:
     """The worksheet, with identical lines taken together."""
-    alike = Counter(Part(line.label, line.grams, line.cost) for line in lines)
+    alike = Counter(Part(line.label, line.grams, line.cost, line.house) for line in lines)
     return [
-        Part(part.label if times == 1 else f"{times} × {part.label}", times * part.grams, times * part.cost)
+        Part(
+            part.label if times == 1 else f"{times} × {part.label}",
+            times * part.grams,
+            times * part.cost,
+            part.house,
+        )
         for part, times in alike.items()
     ]

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple, Protocol
 
 from django import forms
 
-from afvdesign.rules import charts
-from afvdesign.rules.charts.artillery import SHELLS
-from afvdesign.rules.charts.weapons import MAIN_WEAPONS, SECONDARY_WEAPONS
+from afvdesign.rules.charts import Charts, terms
+from afvdesign.rules.charts.figures import HOUSE_MARK
 from afvdesign.rules.design import MAX_COUNT, MAX_EXTRAS, MAX_NAME_LENGTH, MAX_SECONDARY_WEAPONS
 from hulldown.core.forms import CreditsField, DecimalNumberField, WholeNumberField
 
@@ -26,12 +25,17 @@ class Listed(Protocol):
     def tech_level(self) -> int: ...
 
 
-def _label(item: Listed) -> str:
-    return item.name if item.tech_level <= charts.MIN_TECH_LEVEL else f"{item.name} (TL{item.tech_level})"
+def _label(charts: Charts, path: str, name: str, tech_level: int) -> str:
+    label = name if tech_level <= terms.MIN_TECH_LEVEL else f"{name} (TL{tech_level})"
+    return f"{label} {HOUSE_MARK}" if charts.is_house(path) else label
 
 
-def _choices(chart: Mapping[Any, Listed]) -> list[tuple[str, str]]:
-    return [(str(key), _label(item)) for key, item in chart.items()]
+def _choices(charts: Charts, chart: str) -> list[tuple[str, str]]:
+    items: Mapping[Any, Listed] = getattr(charts, chart)
+    path_of = charts.path_of if chart.endswith("_weapons") else f"{chart}.{{}}".format
+    return [
+        (str(key), _label(charts, path_of(key), item.name, item.tech_level)) for key, item in items.items()
+    ]
 
 
 def _select(label: str, choices: Any) -> forms.Field:
@@ -54,9 +58,9 @@ def _tick(label: str) -> forms.Field:
     return forms.BooleanField(label=label, required=False)
 
 
-def _ticks(label: str, chart: Mapping[Any, Listed]) -> forms.Field:
+def _ticks(label: str, choices: list[tuple[str, str]]) -> forms.Field:
     return forms.MultipleChoiceField(
-        label=label, choices=_choices(chart), required=False, widget=forms.CheckboxSelectMultiple
+        label=label, choices=choices, required=False, widget=forms.CheckboxSelectMultiple
     )
 
 
@@ -64,61 +68,68 @@ class NamesField(forms.Field):
     widget = forms.MultipleHiddenInput
 
 
-def fixed_fields() -> dict[str, forms.Field]:
+def fixed_fields(charts: Charts) -> dict[str, forms.Field]:
+    def fitting(name: str, path: str) -> str:
+        return _label(charts, path, name, getattr(charts, path).tech_level)
+
+    offered = _choices(charts, "main_weapons")
     weapons = [
-        (group, _choices({key: weapon for key, weapon in MAIN_WEAPONS.items() if weapon.kind in kinds}))
+        (group, [(key, label) for key, label in offered if charts.main_weapons[key].kind in kinds])
         for group, kinds in WEAPON_GROUPS.items()
     ]
-    slopings = [(key, label.replace(" sloping", "")) for key, label in _choices(charts.SLOPINGS)]
+    slopings = [(key, label.replace(" sloping", "")) for key, label in _choices(charts, "slopings")]
     slopings[0] = ("none", "None")
     return {
         "name": _text("Name", maxlength=MAX_NAME_LENGTH),
-        "tech_level": _select("Tech level", [(level, f"TL{level}") for level in charts.TECH_LEVELS]),
-        "tons": _stepper("Tons", charts.MIN_TONS, charts.MAX_TONS),
+        "tech_level": _select("Tech level", [(level, f"TL{level}") for level in terms.TECH_LEVELS]),
+        "tons": _stepper("Tons", terms.MIN_TONS, terms.MAX_TONS),
         "fit": _tick("Fit the hull"),
-        "suspension": _select("Suspension", _choices(charts.SUSPENSIONS)),
-        "configuration": _select("Configuration", list(charts.CONFIGURATIONS.items())),
+        "suspension": _select("Suspension", _choices(charts, "suspensions")),
+        "configuration": _select("Configuration", list(terms.CONFIGURATIONS.items())),
         "double_power": _tick("Double power"),
         "open_topped": _tick("Open-topped"),
         "armor.layers": _stepper("Layers"),
         "armor.sloping": _select("Sloping", slopings),
-        "armor.ablative_layers": _stepper(f"Ablative layers (TL{charts.ABLATIVE_TECH_LEVEL})"),
-        "mine_strips": _stepper(f"Mine strips (TL{charts.MINE_STRIP_TECH_LEVEL})"),
-        "discharger.type": _select("Discharger", [("", "None"), *_choices(charts.DISCHARGERS)]),
+        "armor.ablative_layers": _stepper(fitting("Ablative layers", "ablative")),
+        "mine_strips": _stepper(fitting("Mine strips", "mine_strip")),
+        "discharger.type": _select("Discharger", [("", "None"), *_choices(charts, "dischargers")]),
         "discharger.rounds": _stepper("Discharger rounds"),
-        "reflective_paint": _tick(f"Reflective paint (TL{charts.PAINT_TECH_LEVEL})"),
+        "reflective_paint": _tick(fitting("Reflective paint", "paint")),
         "main_weapon.type": _select("Main weapon", [("", "None"), *weapons]),
         "main_weapon.count": _stepper("Guns on the mount", 1),
         "main_weapon.rounds": _number("Rounds"),
         "main_weapon.missiles": _number("Missiles"),
         **{
-            f"main_weapon.shells.{key}": _number(_label(shell._replace(name=f"{shell.name} shells")))
-            for key, shell in SHELLS.items()
+            f"main_weapon.shells.{key}": _number(
+                _label(charts, f"shells.{key}", f"{shell.name} shells", shell.tech_level)
+            )
+            for key, shell in charts.shells.items()
         },
         "main_weapon.rocket": _tick("Rocket howitzer"),
         "fixed_missiles": _stepper("Fixed missiles"),
-        "computer": _select("Fire control", [("0", "No computer"), *_choices(charts.COMPUTERS)]),
-        "sensors": _ticks("Sensors", charts.SENSORS),
-        "pod_sensors": _ticks(f"In a pod (TL{charts.SENSOR_POD.tech_level})", charts.SENSORS),
-        "communications": _ticks("Communications", charts.COMMUNICATIONS),
-        "modifications": _ticks("Modifications", charts.MODIFICATIONS),
+        "computer": _select("Fire control", [("0", "No computer"), *_choices(charts, "computers")]),
+        "sensors": _ticks("Sensors", _choices(charts, "sensors")),
+        "pod_sensors": _ticks(fitting("In a pod", "pod"), _choices(charts, "sensors")),
+        "communications": _ticks("Communications", _choices(charts, "communications")),
+        "modifications": _ticks("Modifications", _choices(charts, "modifications")),
         "passengers": _stepper("Passengers"),
-        "firing_ports": _stepper(f"Firing ports (TL{charts.FIRING_PORT_TECH_LEVEL})"),
+        "firing_ports": _stepper(fitting("Firing ports", "firing_port")),
         "notes": forms.CharField(label="Notes", required=False, widget=forms.Textarea({"rows": 3})),
         "credit": NamesField(required=False),
+        "rules": forms.CharField(required=False, widget=forms.HiddenInput),
     }
 
 
-def _secondary_weapon_fields() -> dict[str, forms.Field]:
+def _secondary_weapon_fields(charts: Charts) -> dict[str, forms.Field]:
     return {
-        "type": _select("Secondary weapon", _choices(SECONDARY_WEAPONS)),
-        "mount": _select("Mount", list(charts.MOUNTS.items())),
+        "type": _select("Secondary weapon", _choices(charts, "secondary_weapons")),
+        "mount": _select("Mount", list(terms.MOUNTS.items())),
         "rounds": _number("Ammunition"),
         "internal": _tick("Worked from inside"),
     }
 
 
-def _extra_fields() -> dict[str, forms.Field]:
+def _extra_fields(charts: Charts) -> dict[str, forms.Field]:
     return {
         "name": _text("Extra item", maxlength=MAX_NAME_LENGTH),
         "kg": DecimalNumberField(label="Weight, kg", required=False),
@@ -129,7 +140,7 @@ def _extra_fields() -> dict[str, forms.Field]:
 class RowKind(NamedTuple):
     noun: str
     most: int
-    fields: Callable[[], dict[str, forms.Field]]
+    fields: Callable[[Charts], dict[str, forms.Field]]
 
 
 ROW_KINDS = {

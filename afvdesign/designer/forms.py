@@ -1,6 +1,8 @@
 """The designer's form: drawn once from a design, and read into one at every change."""
 
+from contextlib import suppress
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from crispy_forms.helper import FormHelper
@@ -10,10 +12,11 @@ from django.http import QueryDict
 
 from afvdesign.designer.fields import ROW_KINDS, fixed_fields
 from afvdesign.designer.values import LISTS, to_values
-from afvdesign.rules import charts
-from afvdesign.rules.charts.artillery import SHELLS
+from afvdesign.rules.charts import Charts, terms
 from afvdesign.rules.design import FORMAT, Design
 from afvdesign.rules.design.file import MalformedDesign, design_from_json
+from afvdesign.rules.design.link import charts_from_token
+from hulldown.core.files import FileRefused
 
 TEMPLATES = "afvdesign/designer"
 # Stands for the row number in the blank row that the page copies.
@@ -25,9 +28,11 @@ ROW_DEFAULTS = {
     "extras.ROW.cost": "0",
 }
 
-# Reading changes no field, so one set serves every request. Drawing does change them.
-_FIELDS_TO_READ = fixed_fields()
-_ROW_FIELDS_TO_READ = {key: kind.fields() for key, kind in ROW_KINDS.items()}
+
+@lru_cache(maxsize=48)
+def _fields_to_read(charts: Charts, row_kind: str = "") -> dict[str, forms.Field]:
+    """Reading changes no field, so one set serves every request. Drawing does change them."""
+    return ROW_KINDS[row_kind].fields(charts) if row_kind else fixed_fields(charts)
 
 
 class EditedDesignForm(forms.Form):
@@ -37,22 +42,29 @@ class EditedDesignForm(forms.Form):
 
     def __init__(self, data: QueryDict) -> None:
         super().__init__(data)
-        self.fields.update(_FIELDS_TO_READ)
+        self._charts: Charts | None = None
+        with suppress(FileRefused):
+            self._charts = charts_from_token(data.get("rules", ""))
+        if self._charts is None:
+            return
+        self.fields.update(_fields_to_read(self._charts))
         for key, kind in ROW_KINDS.items():
             # One row too many is read, so that it is refused and not dropped.
             for index in range(kind.most + 1):
                 if f"{key}.{index}.type" in data or f"{key}.{index}.name" in data:
-                    row = _ROW_FIELDS_TO_READ[key]
+                    row = _fields_to_read(self._charts, key)
                     self.fields.update({f"{key}.{index}.{name}": field for name, field in row.items()})
 
     def clean(self) -> None:
+        if self._charts is None:
+            raise forms.ValidationError("The house rules on this page cannot be read. Load the page again.")
         given = self.cleaned_data
         if given["fit"]:
             # The box is locked while the hull is being fitted, so whatever was left in it is no error.
             self.errors.pop("tons", None)
-            given["tons"] = min(max(given.get("tons") or 0, charts.MIN_TONS), charts.MAX_TONS)
+            given["tons"] = min(max(given.get("tons") or 0, terms.MIN_TONS), terms.MAX_TONS)
         try:
-            self.design = design_from_json(self._as_file())
+            self.design = design_from_json(self._as_file() | {"rules": self._charts})
         except MalformedDesign as malformed:
             for path, complaint in malformed.faults:
                 if path not in self.fields:
@@ -89,7 +101,8 @@ class DesignForm(forms.Form):
         super().__init__(
             initial=ROW_DEFAULTS | values | {"fit": fit}, auto_id="%s", use_required_attribute=False
         )
-        self.fields.update(fixed_fields())
+        self._charts = design.charts
+        self.fields.update(fixed_fields(design.charts))
         for name, field in self.fields.items():
             if isinstance(field, forms.MultipleChoiceField):
                 # A file can list an item twice, and each copy gets its own box.
@@ -101,7 +114,7 @@ class DesignForm(forms.Form):
         self.helper.layout = self._layout(design)
 
     def _layout(self, design: Design) -> Layout:
-        shells = [f"main_weapon.shells.{key}" for key in SHELLS]
+        shells = [f"main_weapon.shells.{key}" for key in design.charts.shells]
         return Layout(
             self._section(
                 "hull",
@@ -147,6 +160,7 @@ class DesignForm(forms.Form):
                 Field("notes", wrapper_class="span-6"),
             ),
             "credit",
+            "rules",
         )
 
     def _section(self, key: str, legend: str, *items: Any) -> Fieldset:
@@ -166,7 +180,7 @@ class DesignForm(forms.Form):
         what, most, row_fields = ROW_KINDS[key]
 
         def row(index: object) -> Div:
-            fields = {f"{key}.{index}.{name}": field for name, field in row_fields().items()}
+            fields = {f"{key}.{index}.{name}": field for name, field in row_fields(self._charts).items()}
             self.fields.update(fields)
             remove = HTML(
                 '<button type="button" class="btn btn-sm btn-link" data-remove-row data-once>Remove</button>'

@@ -7,12 +7,12 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from afvdesign.designer.values import patch_between
-from afvdesign.rules.charts import artillery, units, weapons
-from afvdesign.rules.charts.ranges import BAND_THROWS
+from afvdesign.rules.charts import units
 from afvdesign.rules.design import Design, summary
 from afvdesign.rules.design.duties import duties
 from afvdesign.rules.design.evaluation import Evaluation
 from afvdesign.rules.design.examples import misprint_of
+from afvdesign.rules.design.house import house_notes, marked_lines, marks_of
 from afvdesign.rules.design.hull import why_no_hull_fits
 from afvdesign.rules.design.link import to_token
 from afvdesign.rules.design.problems import Problem
@@ -62,8 +62,10 @@ def render_results(evaluation: Evaluation, *, fit: bool) -> SafeString:
         "limit_width": f"{100 * design.tons * units.TON / bar_grams:.1f}",
         "speeds": summary.speed_rows(evaluation),
         "weapons": summary.weapon_rows(design),
-        "band_throws": BAND_THROWS,
+        "band_throws": evaluation.design.charts.band_throws,
         "duties": duties(design),
+        "marks": marks_of(evaluation),
+        "house_notes": house_notes(evaluation),
         "misprint": misprint_of(design),
     }
     return render_to_string("afvdesign/designer/results.html", context)
@@ -83,7 +85,7 @@ def _notices(design: Design, problems: tuple[Problem, ...], fixes: dict[Problem,
 
 def _shares(evaluation: Evaluation, bar_grams: int) -> list[Share]:
     lines: dict[str, list[Line]] = {group: [] for group in GROUPS}
-    for line in evaluation.lines:
+    for line in marked_lines(evaluation):
         lines[line.group].append(line)
     return [
         Share(group, name, grams, f"{100 * grams / bar_grams:.1f}", lines[group])
@@ -103,17 +105,19 @@ def _place_in_form(problem: Problem) -> tuple[str, str]:
 
 def _needless_fields(design: Design) -> list[str]:
     """Those that are empty and mean nothing with the weapons chosen. One that holds a value always shows."""
+    charts = design.charts
     main = design.main_weapon
     needed = {
         "discharger.rounds": design.discharger,
-        "fixed_missiles": design.fixed_missiles or (main and main.type in weapons.CARRIES_FIXED_MISSILES),
+        "fixed_missiles": design.fixed_missiles
+        or (main and charts.main_weapons[main.type].carries_fixed_missiles),
         "main_weapon.count": main and (main.count > 1 or design.configuration == "anti_aircraft"),
-        "main_weapon.rounds": main and (main.rounds or weapons.MAIN_WEAPONS[main.type].ammunition),
-        "main_weapon.missiles": main and (main.missiles or weapons.MAIN_WEAPONS[main.type].fires_missiles),
-        "main_weapon.rocket": main and (main.rocket or artillery.can_be_rocket(main.type)),
+        "main_weapon.rounds": main and (main.rounds or charts.main_weapons[main.type].ammunition),
+        "main_weapon.missiles": main and (main.missiles or charts.main_weapons[main.type].fires_missiles),
+        "main_weapon.rocket": main and (main.rocket or charts.can_be_rocket(main.type)),
     }
-    for shell in artillery.SHELLS:
+    for shell in charts.shells:
         needed[f"main_weapon.shells.{shell}"] = main and (
-            getattr(main.shells, shell) or artillery.can_fire(main.type, shell)
+            getattr(main.shells, shell) or charts.can_fire(main.type, shell)
         )
     return [name for name, is_needed in needed.items() if not is_needed]

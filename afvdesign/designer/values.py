@@ -9,7 +9,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.design import Design
+from afvdesign.rules.design.link import rules_token
 
 Values = dict[str, list[str]]
 LISTS = ("sensors", "pod_sensors", "communications", "modifications", "credit")
@@ -34,6 +36,8 @@ def patch_between(before: Design, after: Design) -> str:
 def _write(values: Values, name: str, value: Any) -> None:
     if name in LISTS:
         values[name] = list(value)
+    elif isinstance(value, Charts):
+        values[name] = [rules_token(value)]
     elif isinstance(value, bool):
         values[name] = ["on"] if value else []
     elif isinstance(value, str | int):

@@ -18,14 +18,15 @@ from afvdesign.library.lineage import with_credit
 from afvdesign.library.views.save import panel_context
 from afvdesign.models import Vehicle
 from afvdesign.record_sheet import record_sheet
-from afvdesign.rules import charts
+from afvdesign.rules.charts import Charts, terms
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import Evaluation, evaluate
 from afvdesign.rules.design.examples import ARTICLE_VEHICLES, example
 from afvdesign.rules.design.file import MAX_FILE_BYTES, read_design, write_design
-from afvdesign.rules.design.link import from_token, to_token
-from afvdesign.rules.design.starters import FIRST_TECH_LEVEL, ROLES, blank, starter
+from afvdesign.rules.design.link import charts_from_token, from_token, rules_token, to_token
+from afvdesign.rules.design.starters import ROLES, blank
 from afvdesign.rules.fixes import evaluate_fitted
+from afvdesign.rules.fixes.refit import first_tech_level, starter_under
 from afvdesign.sharing import pictures
 from afvdesign.sharing.menu import Addresses, address_of, menu_reply
 from afvdesign.sharing.previews import Preview, preview_of
@@ -40,6 +41,11 @@ def _query(request: HttpRequest, design: Design) -> str:
     """The design, and the place that it is being worked on: which saved vehicle, and how."""
     place = {key: request.GET[key] for key in ("fit", "vehicle", "revision") if key in request.GET}
     return urlencode({"d": to_token(design), **place}, errors="replace")
+
+
+def _charts_asked_for(request: HttpRequest) -> Charts:
+    """For a new design. Raises FileRefused."""
+    return charts_from_token(request.GET.get("rules", ""))
 
 
 def _preview(request: HttpRequest, evaluation: Evaluation, query: str) -> Preview | None:
@@ -58,7 +64,9 @@ def _preview(request: HttpRequest, evaluation: Evaluation, query: str) -> Previe
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     try:
-        design = from_token(request.GET["d"]) if "d" in request.GET else blank()
+        design = (
+            from_token(request.GET["d"]) if "d" in request.GET else blank().under(_charts_asked_for(request))
+        )
     except FileRefused as refusal:
         return refused(request, "This link cannot be opened", refusal)
     fit = request.GET.get("fit") == "1"
@@ -68,12 +76,13 @@ def index(request: HttpRequest) -> HttpResponse:
     context = {
         "design": design,
         "token": to_token(design),
+        "rules_token": rules_token(design.charts),
         "form": DesignForm(design, fit=fit),
         "query": query,
         "results": render_results(evaluation, fit=fit),
         "panel": panel_context(request, request.GET.get("vehicle"), request.GET.get("revision")),
-        "roles": [(role, name, FIRST_TECH_LEVEL[role]) for role, name in ROLES.items()],
-        "tech_levels": charts.TECH_LEVELS,
+        "roles": [(role, name, first_tech_level(role, design.charts)) for role, name in ROLES.items()],
+        "tech_levels": terms.TECH_LEVELS,
         "article_vehicles": [(address_of(example(key)), example(key)) for key in ARTICLE_VEHICLES],
         "preview": _preview(request, evaluation, query),
         "max_file_bytes": MAX_FILE_BYTES,
@@ -100,13 +109,17 @@ def update(request: HttpRequest) -> HttpResponse:
 @public
 @require_safe
 def start(request: HttpRequest) -> HttpResponseBase:
-    tech_level = {str(level): level for level in charts.TECH_LEVELS}.get(request.GET.get("tl", ""))
+    tech_level = {str(level): level for level in terms.TECH_LEVELS}.get(request.GET.get("tl", ""))
     role = next((role for role in ROLES if role == request.GET.get("role")), None)
     if tech_level is None or (role is None and request.GET.get("role") != "blank"):
         raise Http404
-    return redirect(
-        f"{address_of(starter(role, tech_level))}&fit=1" if role else address_of(blank(tech_level))
-    )
+    try:
+        charts = _charts_asked_for(request)
+    except FileRefused as refusal:
+        return refused(request, "This link cannot be opened", refusal)
+    if role is None:
+        return redirect(address_of(blank(tech_level).under(charts)))
+    return redirect(f"{address_of(starter_under(role, tech_level, charts))}&fit=1")
 
 
 @public

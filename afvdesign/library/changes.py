@@ -5,13 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from afvdesign.library.facts import Facts, choices_of, figures_of
+from afvdesign.library.facts import Facts, choices_of, figures_of, unmarked
 from afvdesign.library.saving import Draft
-from afvdesign.rules import charts
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.charts.units import format_tons
 from afvdesign.rules.design.evaluation import Evaluation, evaluate
 from hulldown.core.formats import format_credits
 
+_RULES = ("Rules", "House figures")
 _LISTS = frozenset(
     (
         "Secondary weapons",
@@ -21,6 +22,7 @@ _LISTS = frozenset(
         "Modifications",
         "Extras",
         "Tags",
+        "House figures",
     )
 )
 
@@ -59,6 +61,8 @@ def changes_between(before: Draft, after: Draft) -> list[Change]:
     changes = [
         Change(label, _reword(label, old[label], new[label])) for label in old if old[label] != new[label]
     ]
+    if before.design.rules != after.design.rules and all(old[label] == new[label] for label in _RULES):
+        changes.append(Change("Rules", "another revision, with the same figures for this vehicle"))
     if before.design.notes != after.design.notes:
         verb = "added" if not before.design.notes else "edited" if after.design.notes else "removed"
         changes.append(Change("Notes", verb))
@@ -98,7 +102,7 @@ def _effects(before: Evaluation, after: Evaluation) -> list[Effect]:
         _measured("Cost", before.cost, after.cost, format_credits),
         *(
             _measured(f"Armor, {aspect}", before.armor.at(aspect), after.armor.at(aspect), str)
-            for aspect in charts.ASPECT_PERCENT
+            for aspect in PRINTED.aspects
         ),
     ]
     old, new = figures_of(before), figures_of(after)
@@ -106,5 +110,5 @@ def _effects(before: Evaluation, after: Evaluation) -> list[Effect]:
     return effects + [
         Effect(label, ", ".join(old[label]) or "–", ", ".join(new[label]) or "–", "changed")
         for label in old
-        if label not in shown and old[label] != new[label]
+        if label not in shown and unmarked(old[label]) != unmarked(new[label])
     ]

@@ -9,8 +9,8 @@ from django.http import QueryDict
 
 from afvdesign.library.tags import as_tag
 from afvdesign.models import Vehicle, Viewer
-from afvdesign.models.library import SUSPENSION_NAMES, WEAPON_NAMES, VehicleQuerySet, join_tags
-from afvdesign.rules import charts
+from afvdesign.models.library import SUSPENSION_NAMES, VehicleQuerySet, join_tags
+from afvdesign.rules.charts import PRINTED, terms
 from hulldown.core.forms import CreditsField, WholeNumberField
 from hulldown.core.live import LiveForm
 from hulldown.core.models import Member
@@ -32,8 +32,12 @@ SORTS = {
     "armor": "Thinnest armor",
 }
 _SORT_COLUMNS = {"name": "sort_name", "tl": "tech_level", "armor": "front_armor"}
-_TECH_LEVELS = {str(level): f"TL{level}" for level in charts.TECH_LEVELS}
-_SIZES = {key: f"{size.name} ({size.min_tons}–{size.max_tons} t)" for key, size in charts.CATEGORIES.items()}
+_TECH_LEVELS = {str(level): f"TL{level}" for level in terms.TECH_LEVELS}
+_WEAPONS = {key: weapon.name for key, weapon in PRINTED.main_weapons.items()}
+_SIZES = {
+    key: f"{size.name} ({PRINTED.min_tons_of(key)}–{size.max_tons} t)"
+    for key, size in PRINTED.categories.items()
+}
 
 
 class WholeNumberFilter(django_filters.Filter):  # type: ignore[misc]
@@ -59,8 +63,11 @@ class VehicleFilter(django_filters.FilterSet):  # type: ignore[misc]
     tl_max = _choice("TL up to", _TECH_LEVELS, "tech_level", lookup_expr="lte")
     size = _choice("Size", _SIZES, "category")
     suspension = _choice("Suspension", SUSPENSION_NAMES, "suspension")
-    weapon = _choice("Main weapon", {UNARMED: "None", **WEAPON_NAMES}, "weapon", method="armed_with")
+    weapon = _choice("Main weapon", {UNARMED: "None", **_WEAPONS}, "weapon", method="armed_with")
     legal = _choice("Legality", {"yes": "Legal", "no": "Illegal"}, "legal", method="by_legality")
+    rules = _choice(
+        "Rules", {"printed": "As printed", "house": "House rules"}, "rule_set", method="made_under"
+    )
     cost_min = CreditsFilter("cost", "gte", label="Cost from (Cr)", min_value=0)
     cost_max = CreditsFilter("cost", "lte", label="Cost up to (Cr)", min_value=0)
     armor_min = WholeNumberFilter("front_armor", "gte", label="Front armor from", min_value=0)
@@ -94,6 +101,9 @@ class VehicleFilter(django_filters.FilterSet):  # type: ignore[misc]
 
     def by_legality(self, vehicles: VehicleQuerySet, _: str, answer: str) -> VehicleQuerySet:
         return vehicles.filter(legal=answer == "yes")
+
+    def made_under(self, vehicles: VehicleQuerySet, _: str, rules: str) -> VehicleQuerySet:
+        return vehicles.filter(rule_set="") if rules == "printed" else vehicles.exclude(rule_set="")
 
     def designed_by(self, vehicles: VehicleQuerySet, _: str, designer: str) -> VehicleQuerySet:
         return vehicles.filter(owner=None if designer == BUILT_IN else int(designer))

@@ -100,6 +100,7 @@ def _verdicts(member: Member, arrivals: list[Arrival]) -> Iterator[dict[str, Any
             "tons": design.tons,
             "armor": evaluation.armor.front,
             "cost": evaluation.cost,
+            "rule_set": design.rules.name if design.rules else "",
             "credit": design.credit,
             "problems": [problem.message for problem in evaluation.problems],
             "repeat": repeat,

@@ -37,10 +37,14 @@ def fill_in(vehicle: Vehicle, design: Design) -> None:
     vehicle.category = evaluation.category
     vehicle.suspension = design.suspension
     vehicle.weapon = weapon.type if weapon else ""
+    vehicle.weapon_name = design.charts.main_weapons[weapon.type].name if weapon else ""
+    vehicle.rule_set = design.rules.name if design.rules else ""
     vehicle.cost = evaluation.cost
     vehicle.front_armor = evaluation.armor.front
     vehicle.legal = evaluation.legal
-    vehicle.search_text = fold(" ".join([design.name, *vehicle.tags, vehicle.weapon_name, design.notes]))
+    vehicle.search_text = fold(
+        " ".join([design.name, *vehicle.tags, vehicle.weapon_name, vehicle.rule_set, design.notes])
+    )
     vehicle.design = design
 
 

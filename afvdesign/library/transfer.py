@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from afvdesign.library.facts import choices_of
 from afvdesign.models import Revision
-from afvdesign.rules import charts
+from afvdesign.rules.charts import PRINTED, terms
 from afvdesign.rules.charts.units import TON
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import evaluate
@@ -23,13 +23,21 @@ MAX_UPLOAD_BYTES = 20 * 2**20
 
 CSV_HEADINGS = (
     *("Name", "Designer", "TL", "Tons", "Size", "Suspension", "Configuration", "Main weapon", "Cost (Cr)"),
-    *("Weight used (t)", *(f"Armor, {aspect}" for aspect in charts.ASPECT_PERCENT), "Crew", "Passengers"),
-    *(f"{name} (kph)" for name in charts.SPEED_NAMES.values()),
+    *("Weight used (t)", *(f"Armor, {aspect}" for aspect in PRINTED.aspects), "Crew", "Passengers"),
+    *(f"{name} (kph)" for name in terms.SPEED_NAMES.values()),
     *("Legal", "Problems", "Tags", "Notes", "Revision"),
 )
 
 
-def csv_row(revision: Revision) -> tuple[object, ...]:
+def csv_rows(revisions: list[Revision]) -> Iterator[tuple[object, ...]]:
+    """The headings first. There is a column for the rules only if some vehicle has house ones."""
+    has_rules = any(revision.vehicle.rule_set for revision in revisions)
+    yield (*CSV_HEADINGS, "House rules") if has_rules else CSV_HEADINGS
+    for revision in revisions:
+        yield (*_csv_row(revision), revision.vehicle.rule_set) if has_rules else _csv_row(revision)
+
+
+def _csv_row(revision: Revision) -> tuple[object, ...]:
     design = revision.design
     evaluation = evaluate(design)
     words = choices_of(design)
@@ -38,14 +46,14 @@ def csv_row(revision: Revision) -> tuple[object, ...]:
         revision.vehicle.designer,
         design.tech_level,
         design.tons,
-        charts.CATEGORIES[evaluation.category].name,
+        design.charts.categories[evaluation.category].name,
         *("".join(words[label]) for label in ("Suspension", "Configuration", "Main weapon")),
         evaluation.cost,
         evaluation.used_grams / TON,
         *evaluation.armor,
         evaluation.crew,
         design.passengers,
-        *((evaluation.speeds or {}).get(key) for key in charts.SPEED_NAMES),
+        *((evaluation.speeds or {}).get(key) for key in terms.SPEED_NAMES),
         "yes" if evaluation.legal else "no",
         " ".join(problem.message for problem in evaluation.problems),
         ", ".join(revision.tags),

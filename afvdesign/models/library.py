@@ -12,15 +12,13 @@ from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
-from afvdesign.rules.charts import SUSPENSIONS
-from afvdesign.rules.charts.weapons import MAIN_WEAPONS
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.design import Design
 from hulldown.core.models import Member
 from hulldown.core.text import fold
 
 Viewer = Member | AnonymousUser
-SUSPENSION_NAMES: dict[str, str] = {key: drive.name for key, drive in SUSPENSIONS.items()}
-WEAPON_NAMES: dict[str, str] = {key: weapon.name for key, weapon in MAIN_WEAPONS.items()}
+SUSPENSION_NAMES: dict[str, str] = {key: drive.name for key, drive in PRINTED.suspensions.items()}
 
 
 class Visibility(models.TextChoices):
@@ -60,7 +58,7 @@ class VehicleQuerySet(models.QuerySet["Vehicle"]):
         return self.filter(builtin_key__isnull=False)
 
     def matching(self, words: str) -> Self:
-        """Vehicles with every word in their name, tags, weapon or notes, whatever the case or accents."""
+        """Those with every word in their name, tags, weapon, rules or notes, in any case or accents."""
         found = self
         # The longest word is likely to rule out the most rows.
         for word in sorted(fold(words).split(), key=len, reverse=True)[:10]:
@@ -97,6 +95,10 @@ class Vehicle(models.Model):
     category = models.CharField(max_length=20)
     suspension = models.CharField(max_length=20)
     weapon = models.CharField(max_length=40, blank=True)
+    weapon_name = models.CharField(max_length=40, blank=True, default="")
+    rule_set = models.CharField(
+        max_length=60, blank=True, default="", help_text="Empty for the printed charts."
+    )
     cost = models.BigIntegerField()
     front_armor = models.PositiveIntegerField()
     legal = models.BooleanField()
@@ -137,10 +139,6 @@ class Vehicle(models.Model):
     @property
     def suspension_name(self) -> str:
         return SUSPENSION_NAMES[self.suspension]
-
-    @property
-    def weapon_name(self) -> str:
-        return WEAPON_NAMES.get(self.weapon, "")
 
     def editable_by(self, viewer: Viewer) -> bool:
         if self.owner_id is None or not isinstance(viewer, Member):

@@ -14,8 +14,10 @@ from afvdesign.models import KeptSector
 from afvdesign.procurement.forms import MAX_WORLD_NAME, OrderForm, SectorFileForm, SectorForm
 from afvdesign.procurement.kept_sectors import keep_sector, kept_for, visitor_token, worlds_of
 from afvdesign.procurement.sector_map import draw_sector
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import evaluate
+from afvdesign.rules.design.house import marks_of
 from afvdesign.rules.worlds import CLIENTS, judge_world, quotes
 from afvdesign.rules.worlds.sectors import JudgedWorld, judge_sector
 from hulldown.core import jobs
@@ -95,13 +97,18 @@ def _quote(design: Design, asked: dict[str, Any]) -> dict[str, Any]:
     weeks = f"{float(order.build_weeks):.3f}".rstrip("0").rstrip(".")
     deliveries = [(day, ordered and str(ordered + timedelta(day))) for day in order.delivery_days]
     first_and_last = {"First ready": deliveries[0], "Last ready": deliveries[-1]}
+    evaluation = evaluate(design)
     interest_paid = sum(instalment.interest for instalment in instalments)
     return {
         "quote": order,
         "rules": quotes,
         "ordered": ordered and str(ordered),
         "interest": f"{asked['interest'].normalize():f}",
-        "problems": evaluate(design).problems,
+        "problems": evaluation.problems,
+        "house_mark": marks_of(evaluation).cost,
+        "printed_price": design.rules
+        and not design.weapons_not_in(PRINTED)
+        and evaluate(design.under(PRINTED)).cost,
         "instalments": instalments,
         "interest_paid": interest_paid,
         "whole_cost": order.price + interest_paid,

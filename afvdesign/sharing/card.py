@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from afvdesign.rules.charts.ranges import BAND_THROWS
+from afvdesign.rules.charts import Charts
+from afvdesign.rules.charts.figures import HOUSE_MARK
 from afvdesign.rules.design import summary
 from afvdesign.rules.design.evaluation import Evaluation
+from afvdesign.rules.design.house import mark, marked_lines, marks_of
 from afvdesign.rules.drawing import draw
 from hulldown.core.formats import format_credits
 from hulldown.core.pictures.canvas import INK, MUTED, PANEL, PAPER, RULE, SIGNAL, block, canvas, placed
@@ -33,7 +35,7 @@ def card(evaluation: Evaluation) -> str:
         _heading(evaluation),
         placed(draw(evaluation.design), _LEFT, 128, _SIDEBAR - _LEFT - 30, table_top - 144),
         _sidebar(evaluation, 134, table_top - 150),
-        _weapons(weapons, table_top),
+        _weapons(weapons, evaluation.design.charts, table_top),
         _footer(evaluation, weapons),
     )
 
@@ -54,9 +56,12 @@ def _heading(evaluation: Evaluation) -> Iterator[Markup]:
 
 def _sidebar(evaluation: Evaluation, top: int, height: int) -> Iterator[Markup]:
     room, carried = _RIGHT - _SIDEBAR, evaluation.design.passengers
+    marks = marks_of(evaluation)
     totals = {
-        "COST": format_credits(evaluation.cost) + (_DOUBT if _cost_is_doubtful(evaluation) else ""),
-        "CREW": f"{evaluation.crew:,}" + (f" + {carried:,} carried" if carried else ""),
+        "COST": format_credits(evaluation.cost)
+        + marks.cost
+        + (_DOUBT if _cost_is_doubtful(evaluation) else ""),
+        "CREW": f"{evaluation.crew:,}{marks.crew}" + (f" + {carried:,} carried" if carried else ""),
     }
     y = top + (height - 280) / 2
     for label, value in totals.items():
@@ -64,13 +69,15 @@ def _sidebar(evaluation: Evaluation, top: int, height: int) -> Iterator[Markup]:
         yield line_of(value, _SIDEBAR, y + 53, 33, room, smallest=14, bold=True)
         y += 70
     yield line_of("SPEED, KPH", _SIDEBAR, y + 20, 17, room, fill=MUTED)
-    speeds = [(row.name, f"{row.kph:,}") for row in summary.speed_rows(evaluation) if row.kph]
+    speeds = [
+        (row.name + mark(row.house), f"{row.kph:,}") for row in summary.speed_rows(evaluation) if row.kph
+    ]
     for place, (name, kph) in enumerate(speeds or [("Cannot move", "")]):
         yield line_of(name, _SIDEBAR, y + 49 + 28 * place, 22, room)
         yield line_of(kph, _RIGHT, y + 49 + 28 * place, 24, room, bold=True, anchor="end")
 
 
-def _weapons(rows: list[summary.WeaponRow], top: int) -> Iterator[Markup]:
+def _weapons(rows: list[summary.WeaponRow], charts: Charts, top: int) -> Iterator[Markup]:
     yield block(_LEFT, top + 22, _RIGHT - _LEFT, 2, INK)
     if not rows:
         yield line_of("Unarmed", _LEFT, top + 50, 23, _ROF, bold=True)
@@ -81,9 +88,16 @@ def _weapons(rows: list[summary.WeaponRow], top: int) -> Iterator[Markup]:
         "WEAPONS AND PENETRATION" if has_bands else "WEAPONS", _LEFT, top + 15, 17, _ROF, fill=MUTED
     )
     yield line_of("ROF", _ROF, top + 15, 17, 80, fill=MUTED, anchor="middle")
-    for column, (band, needs) in enumerate(BAND_THROWS if has_bands else ()):
+    for column, (band, needs) in enumerate(charts.band_throws if has_bands else ()):
         x = _FIRST_BAND + _BAND_WIDTH * column
-        yield line_of(f"{band.upper()} {needs}+", x, top + 15, 17, _BAND_WIDTH, fill=MUTED)
+        yield line_of(
+            f"{band.upper()} {needs}+{mark(charts.is_house('throws'))}",
+            x,
+            top + 15,
+            17,
+            _BAND_WIDTH,
+            fill=MUTED,
+        )
     for place, row in enumerate(shown):
         yield from _weapon(row, top + 50 + _ROW_HEIGHT * place, is_first=place == 0)
     if rest := [row.name for row in rows[len(shown) :]]:
@@ -92,7 +106,7 @@ def _weapons(rows: list[summary.WeaponRow], top: int) -> Iterator[Markup]:
 
 
 def _weapon(row: summary.WeaponRow, y: int, *, is_first: bool) -> Iterator[Markup]:
-    name = row.name + (_DOUBT if row.ruling else "")
+    name = row.name + mark(row.house) + (_DOUBT if row.ruling else "")
     yield line_of(name, _LEFT, y, 23, _ROF - _LEFT - 50, smallest=15, bold=is_first)
     yield line_of(f"{row.rof:,}", _ROF, y, 23, 80, smallest=15, anchor="middle")
     for column, (penetration, reach) in enumerate(row.bands):
@@ -104,7 +118,7 @@ def _weapon(row: summary.WeaponRow, y: int, *, is_first: bool) -> Iterator[Marku
 
 
 def _cost_is_doubtful(evaluation: Evaluation) -> bool:
-    return any(line.ruling for line in evaluation.lines)
+    return any(line.ruling for line in marked_lines(evaluation))
 
 
 def _footer(evaluation: Evaluation, weapons: list[summary.WeaponRow]) -> Iterator[Markup]:
@@ -114,6 +128,7 @@ def _footer(evaluation: Evaluation, weapons: list[summary.WeaponRow]) -> Iterato
         f"Armor against lasers {'/'.join(map(str, evaluation.armor_vs_laser))}"
         if evaluation.armor_vs_laser != evaluation.armor
         else "",
+        f"{HOUSE_MARK} House figures" if design.rules else "",
         f"{_DOUBT} Guessed or second-hand in part" if has_doubt else "",
         f"By {', '.join(design.credit)}" if design.credit else "",
     ]

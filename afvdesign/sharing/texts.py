@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from textwrap import fill
 
-from afvdesign.rules.charts import ASPECT_PERCENT
-from afvdesign.rules.charts.ranges import BAND_THROWS
+from afvdesign.rules.charts import Charts
+from afvdesign.rules.charts.figures import HOUSE_MARK
 from afvdesign.rules.charts.units import format_tons
 from afvdesign.rules.design import summary
 from afvdesign.rules.design.evaluation import Evaluation
+from afvdesign.rules.design.house import house_notes, mark, marked_lines, marks_of
 from hulldown.core.formats import format_credits
 from hulldown.core.text import counted
 
@@ -78,28 +79,38 @@ def _paragraphs(*blocks: str) -> str:
 
 
 def _figures(evaluation: Evaluation, *, brief: bool = False) -> str:
-    design = evaluation.design
+    design, marks = evaluation.design, marks_of(evaluation)
 
     def by_aspect(values: tuple[int, ...]) -> str:
-        return ", ".join(f"{aspect} {value}" for aspect, value in zip(ASPECT_PERCENT, values, strict=True))
+        return (
+            ", ".join(
+                f"{aspect} {value}" for aspect, value in zip(design.charts.aspects, values, strict=True)
+            )
+            + marks.armor
+        )
 
     speeds = [
-        f"{name} {kph} kph ({mp} mp)" if kph else f"{name} impassable"
-        for name, kph, mp in summary.speed_rows(evaluation)
+        (f"{name} {kph} kph ({mp} mp)" if kph else f"{name} impassable") + mark(house)
+        for name, kph, mp, _, house in summary.speed_rows(evaluation)
     ]
-    weapons = [_weapon(row) for row in summary.weapon_rows(design)]
+    weapons = [_weapon(row, design.charts) for row in summary.weapon_rows(design)]
     credit, problems = ", ".join(design.credit), [problem.message for problem in evaluation.problems]
     if brief:
         weapons[2:] = [f"and {len(weapons) - 2} more"] if weapons[3:] else weapons[2:]
         credit = _cut(credit, _BRIEF_CREDIT)
         problems = [counted(len(problems), "problem")] if problems else []
     facts = [
-        ("Cost", format_credits(evaluation.cost)),
-        ("Crew", f"{evaluation.crew}" + (f", and {design.passengers} carried" if design.passengers else "")),
+        ("Cost", format_credits(evaluation.cost) + marks.cost),
+        (
+            "Crew",
+            f"{evaluation.crew}{marks.crew}"
+            + (f", and {design.passengers} carried" if design.passengers else ""),
+        ),
         ("Armor", by_aspect(evaluation.armor)),
         ("Vs laser", by_aspect(evaluation.armor_vs_laser) if design.armor.ablative_layers else ""),
         ("Speed", ", ".join(speeds) or "cannot move"),
         *(("Weapon", weapon) for weapon in weapons),
+        *((f"House {HOUSE_MARK}", str(note)) for note in ([] if brief else house_notes(evaluation))),
         ("Credit", credit),
         *(("ILLEGAL", problem) for problem in problems),
     ]
@@ -113,19 +124,24 @@ def _figures(evaluation: Evaluation, *, brief: bool = False) -> str:
     )
 
 
-def _weapon(row: summary.WeaponRow) -> str:
+def _weapon(row: summary.WeaponRow, charts: Charts) -> str:
     bands = [
-        f"{penetration} to {reach} ({needs}+)"
-        for (penetration, reach), (_, needs) in zip(row.bands, BAND_THROWS, strict=False)
+        f"{penetration} to {reach} ({needs}+{mark(charts.is_house('throws'))})"
+        for (penetration, reach), (_, needs) in zip(row.bands, charts.band_throws, strict=False)
     ]
-    return "; ".join(filter(None, [f"{row.name}, ROF {row.rof}", ", ".join(bands), row.note]))
+    return "; ".join(
+        filter(None, [f"{row.name}{mark(row.house)}, ROF {row.rof}", ", ".join(bands), row.note])
+    )
 
 
 def _parts(evaluation: Evaluation) -> str:
     total = f"Total, of {evaluation.design.tons} tons"
     rows = [
         ("Part", "Tons", "Cr"),
-        *((line.label, format_tons(line.grams), f"{line.cost:,}") for line in evaluation.lines),
+        *(
+            (line.label + mark(line.house), format_tons(line.grams), f"{line.cost:,}")
+            for line in marked_lines(evaluation)
+        ),
         (total, format_tons(evaluation.used_grams), f"{evaluation.cost:,}"),
     ]
     labels, weights, costs = (max(map(len, column)) for column in zip(*rows, strict=True))

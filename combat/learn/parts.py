@@ -32,7 +32,7 @@ def main_weapon(bench: Workbench, key: MainWeaponId) -> Offer:
     chart, fitted = MAIN_WEAPONS[key], bench.design.main_weapon
     if fitted and fitted.type == key:
         return bench.offer(chart.name, effects.of_main_weapon)
-    rounds, missiles = usual_rounds(key), _MISSILES * chart.fires_missiles
+    rounds, missiles = usual_rounds(bench.design.charts, key), _MISSILES * chart.fires_missiles
     shells = _SHELLS * (chart.kind == "artillery")
     load = [
         counted(n, what) for n, what in ((rounds, "round"), (missiles, "missile"), (shells, "shell")) if n

@@ -1,6 +1,5 @@
 """What can be done with several vehicles: compare, print and export."""
 
-from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -106,9 +105,7 @@ def export(request: HttpRequest) -> HttpResponseBase:
     if ticked.left_out or not revisions:
         return _short_of(request, *ticked)
     if request.GET.get("format") == "csv":
-        return csv_attachment(
-            chain([transfer.CSV_HEADINGS], map(transfer.csv_row, revisions)), "vehicles.csv"
-        )
+        return csv_attachment(transfer.csv_rows(revisions), "vehicles.csv")
     if len(revisions) > transfer.MAX_FILES:
         return _export_in_lots(request, revisions)
     return _design_files(revisions, "vehicles.zip")

@@ -11,6 +11,9 @@ from afvdesign.rules.charts.printed import PRINTED
 from afvdesign.rules.charts.spec import Spec, Table, Value
 from afvdesign.rules.charts.value import Charts
 
+# Beside a house figure, wherever it shows.
+HOUSE_MARK = "†"
+
 
 @dataclass(frozen=True)
 class Figure:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from afvdesign.rules import charts
-from afvdesign.rules.charts.weapons import MAIN_WEAPONS, SECONDARY_WEAPONS
+from afvdesign.rules.charts import terms
 from afvdesign.rules.design import Design, duties
 from afvdesign.rules.design.problems import Problem
 
@@ -13,10 +12,11 @@ def find_warnings(design: Design) -> tuple[Problem, ...]:
 
 
 def _wasted_weight(design: Design) -> Iterator[Problem]:
+    charts = design.charts
     if design.double_power:
         single, double = (charts.speeds_kph(design.suspension, design.tons, power) for power in (False, True))
         if single and single == double:
-            category = charts.CATEGORIES[charts.category_of(design.tons)].name
+            category = charts.categories[charts.category_of(design.tons)].name
             message = f"Double power makes this {category} vehicle no faster."
             yield Problem("double_power_useless", message, "double_power")
     if design.armor.sloping != "none" and not design.armor.layers:
@@ -35,13 +35,14 @@ def _wasted_weight(design: Design) -> Iterator[Problem]:
     if "ranging_gear" in design.modifications and (lacks := duties.lacks_for_ranging(design)):
         message = f"To range for counter-battery fire, this vehicle needs {' and '.join(lacks)}."
         yield Problem("cannot_range", message, "modifications")
-    if design.configuration in charts.CARRIAGES and not design.main_weapon:
+    if design.configuration in terms.CARRIAGES and not design.main_weapon:
         yield Problem("empty_carriage", "The carriage has no weapon on it.", "main_weapon")
 
 
 def _empty_magazines(design: Design) -> Iterator[Problem]:
+    charts = design.charts
     if main := design.main_weapon:
-        weapon = MAIN_WEAPONS[main.type]
+        weapon = charts.main_weapons[main.type]
         loaded = (
             (weapon.ammunition and main.rounds)
             or (weapon.fires_missiles and main.missiles)
@@ -53,8 +54,8 @@ def _empty_magazines(design: Design) -> Iterator[Problem]:
         elif not loaded and (weapon.ammunition or weapon.fires_missiles or weapon.kind == "artillery"):
             yield Problem("no_ammunition", f"{weapon.name}: no ammunition is carried.", "main_weapon.rounds")
     for index, fitted in enumerate(design.secondary_weapons):
-        if SECONDARY_WEAPONS[fitted.type].ammunition and not fitted.rounds:
-            message = f"{SECONDARY_WEAPONS[fitted.type].name}: no ammunition is carried."
+        if charts.secondary_weapons[fitted.type].ammunition and not fitted.rounds:
+            message = f"{charts.secondary_weapons[fitted.type].name}: no ammunition is carried."
             yield Problem("no_ammunition", message, f"secondary_weapons.{index}.rounds")
     if design.discharger and not design.discharger.rounds:
         yield Problem("no_ammunition", "The discharger has no rounds.", "discharger.rounds")

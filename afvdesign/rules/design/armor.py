@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from afvdesign.rules import charts
 from afvdesign.rules.charts.ids import Aspect
 from afvdesign.rules.design import Design
 
@@ -21,14 +20,20 @@ class ArmorValues(NamedTuple):
 
 def points_per_layer(design: Design) -> int:
     """What one standard layer is worth, with the slope of the hull."""
+    charts = design.charts
     points = (
-        charts.ARMOR_LAYERS[design.tech_level].points + charts.SLOPINGS[design.armor.sloping].points_per_layer
+        charts.armor_layer(design.tech_level).points + charts.slopings[design.armor.sloping].points_per_layer
     )
-    return points + (charts.NON_TURRETED_POINTS_PER_LAYER if design.configuration == "non_turreted" else 0)
+    return points + (
+        charts.configurations.non_turreted_points if design.configuration == "non_turreted" else 0
+    )
 
 
 def points_per_ablative_layer(design: Design, against_laser: bool) -> int:
-    return 2 * charts.ARMOR_LAYERS[design.tech_level].points if against_laser else 1
+    charts = design.charts
+    if against_laser:
+        return charts.ablative.laser_multiple * charts.armor_layer(design.tech_level).points
+    return charts.ablative.points
 
 
 def armor_values(
@@ -37,5 +42,5 @@ def armor_values(
     ablative_layers = max(design.armor.ablative_layers - ablative_layers_lost, 0)
     total = design.armor.layers * points_per_layer(design)
     total += ablative_layers * points_per_ablative_layer(design, against_laser)
-    front, oblique, side, rear, top = [total * percent // 100 for percent in charts.ASPECT_PERCENT.values()]
+    front, oblique, side, rear, top = [total * percent // 100 for percent in design.charts.aspects.values()]
     return ArmorValues(front, oblique, side, rear, 0 if design.open_topped else top)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-from afvdesign.rules import charts
 from afvdesign.rules.charts.ids import CategoryId
 from afvdesign.rules.charts.units import TON
 from afvdesign.rules.design import Design
@@ -69,6 +68,7 @@ class Evaluation:
 
 
 def evaluate(design: Design) -> Evaluation:
+    charts = design.charts
     lines = worksheet(design)
     used_grams = sum([line.grams for line in lines])
     armor = armor_values(design)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from afvdesign.rules import charts
+from afvdesign.rules.charts import terms
 from afvdesign.rules.charts.units import PERCENT_OF_TON, format_weight
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.worksheet import Line, worksheet
@@ -14,7 +14,7 @@ class Footprint(NamedTuple):
 
     percent: int
     fixed_grams: int
-    quarter_credits_per_ton: int
+    hundredths_per_ton: int
     fixed_cost: int
 
     def grams_at(self, tons: int) -> int:
@@ -22,7 +22,7 @@ class Footprint(NamedTuple):
 
     def cost_at(self, tons: int) -> int:
         # Only the sloping line can leave a fraction, so rounding the sum rounds that line.
-        return self.fixed_cost + (self.quarter_credits_per_ton * tons + 2) // 4
+        return self.fixed_cost + (self.hundredths_per_ton * tons + 50) // 100
 
 
 def footprint(design: Design) -> Footprint:
@@ -30,15 +30,15 @@ def footprint(design: Design) -> Footprint:
 
 
 def footprint_of(lines: Iterable[Line]) -> Footprint:
-    percent = fixed_grams = quarter_credits = fixed_cost = 0
+    percent = fixed_grams = hundredths = fixed_cost = 0
     for line in lines:
-        if line.percent or line.quarter_credits_per_ton:
+        if line.percent or line.hundredths_per_ton:
             percent += line.percent
-            quarter_credits += line.quarter_credits_per_ton
+            hundredths += line.hundredths_per_ton
         else:
             fixed_grams += line.grams
             fixed_cost += line.cost
-    return Footprint(percent, fixed_grams, quarter_credits, fixed_cost)
+    return Footprint(percent, fixed_grams, hundredths, fixed_cost)
 
 
 def tons_needed(percent: int, fixed_grams: int) -> int | None:
@@ -50,16 +50,17 @@ def tons_needed(percent: int, fixed_grams: int) -> int | None:
 
 def tonnage_limits(design: Design) -> tuple[int, int]:
     """The lightest and heaviest hull that the suspension, carriage and secondary mounts allow."""
+    charts = design.charts
     both_mounts = design.weapons_on("roof") and design.weapons_on("secondary_turret")
-    least = charts.BOTH_MOUNTS_MIN_TONS if both_mounts else charts.MIN_TONS
-    most = charts.SUSPENSIONS[design.suspension].max_tons
-    if design.configuration in charts.CARRIAGES:
-        most = min(most, charts.CARRIAGE_MAX_TONS)
+    least = charts.both_mounts_min_tons if both_mounts else terms.MIN_TONS
+    most = charts.suspensions[design.suspension].max_tons
+    if design.configuration in terms.CARRIAGES:
+        most = min(most, charts.carriage_max_tons)
     return least, most
 
 
 def smallest_hull(
-    percent: int, fixed_grams: int, least: int = charts.MIN_TONS, most: int = charts.MAX_TONS
+    percent: int, fixed_grams: int, least: int = terms.MIN_TONS, most: int = terms.MAX_TONS
 ) -> int | None:
     needed = tons_needed(percent, fixed_grams)
     if needed is None or max(needed, least) > most:
@@ -76,18 +77,19 @@ def fit_hull(design: Design) -> Design:
 
 def why_no_hull_fits(design: Design, size: Footprint) -> str:
     """Empty if one does."""
+    charts = design.charts
     least, most = tonnage_limits(design)
     needed = tons_needed(size.percent, size.fixed_grams)
     if needed is None:
         return f"The parts that grow with the hull take {size.percent}% of it, so no size is enough."
     if max(needed, least) <= most:
         return ""
-    if most == charts.MAX_TONS:
+    if most == terms.MAX_TONS:
         limit = f"the largest hull is {most} tons"
-    elif most == charts.CARRIAGE_MAX_TONS:
+    elif design.configuration in terms.CARRIAGES and most == charts.carriage_max_tons:
         limit = f"an AA or artillery carriage is {most} tons at most"
     else:
-        limit = f"{charts.SUSPENSIONS[design.suspension].name.lower()} cannot carry more than {most} tons"
+        limit = f"{charts.suspensions[design.suspension].name.lower()} cannot carry more than {most} tons"
     if needed <= most:
         return f"Roof weapons together with a secondary turret need {least} tons, but {limit}."
     return (

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from afvdesign.rules import charts
-from afvdesign.rules.charts import artillery, weapons
+from afvdesign.rules.charts import terms
 from afvdesign.rules.charts.units import TON, format_weight
-from afvdesign.rules.charts.weapons import MAIN_WEAPONS, SECONDARY_WEAPONS
 from afvdesign.rules.design import Design, MainWeapon
 from afvdesign.rules.design.worksheet import crew_of, pod_load_grams
 from hulldown.core.text import counted
@@ -39,7 +37,7 @@ def find_problems(design: Design, used_grams: int) -> tuple[Problem, ...]:
         *_tech_levels(design),
         *_protection(design),
         *(_main_weapon(design, design.main_weapon) if design.main_weapon else ()),
-        *(_main_ammunition(design.main_weapon) if design.main_weapon else ()),
+        *(_main_ammunition(design, design.main_weapon) if design.main_weapon else ()),
         *_secondary_weapons(design),
         *_fixed_missiles(design),
         *_fittings(design),
@@ -51,25 +49,26 @@ def _carriage(design: Design) -> str:
 
 
 def _tonnage(design: Design, used_grams: int) -> Iterator[Problem]:
-    tons, suspension = design.tons, charts.SUSPENSIONS[design.suspension]
+    charts = design.charts
+    tons, suspension = design.tons, charts.suspensions[design.suspension]
     if used_grams > tons * TON:
         over = format_weight(used_grams - tons * TON)
         yield Problem("overweight", f"The parts weigh {over} more than the {tons}-ton hull holds.", "tons")
     if tons > suspension.max_tons:
         message = f"{suspension.name} carry {suspension.max_tons} tons at most, and this hull is {tons}."
         yield Problem("suspension_overloaded", message, "suspension")
-    if design.configuration in charts.CARRIAGES and tons > charts.CARRIAGE_MAX_TONS:
+    if design.configuration in terms.CARRIAGES and tons > charts.carriage_max_tons:
         message = (
-            f"{_carriage(design)} must be Light or Light Medium: {charts.CARRIAGE_MAX_TONS} tons at most."
+            f"{_carriage(design)} must be Light or Light Medium: {charts.carriage_max_tons} tons at most."
         )
         yield Problem("carriage_too_heavy", message, "tons")
     if (
-        tons < charts.BOTH_MOUNTS_MIN_TONS
+        tons < charts.both_mounts_min_tons
         and design.weapons_on("roof")
         and design.weapons_on("secondary_turret")
     ):
         message = (
-            f"Roof weapons and a secondary turret go together only on hulls of {charts.BOTH_MOUNTS_MIN_TONS} "
+            f"Roof weapons and a secondary turret go together only on hulls of {charts.both_mounts_min_tons} "
             "tons or more."
         )
         yield Problem("both_secondary_mounts", message, "secondary_weapons")
@@ -77,55 +76,57 @@ def _tonnage(design: Design, used_grams: int) -> Iterator[Problem]:
 
 def _parts_with_tech_levels(design: Design) -> Iterator[tuple[int, str, str, str]]:
     """Each part's TL, name, field and item."""
-    suspension, sloping = charts.SUSPENSIONS[design.suspension], charts.SLOPINGS[design.armor.sloping]
+    charts = design.charts
+    suspension, sloping = charts.suspensions[design.suspension], charts.slopings[design.armor.sloping]
     yield suspension.tech_level, suspension.name, "suspension", ""
     yield sloping.tech_level, sloping.name, "armor.sloping", ""
     if design.armor.ablative_layers:
-        yield charts.ABLATIVE_TECH_LEVEL, "Ablative armor", "armor.ablative_layers", ""
+        yield charts.ablative.tech_level, "Ablative armor", "armor.ablative_layers", ""
     if design.discharger:
-        discharger = charts.DISCHARGERS[design.discharger.type]
+        discharger = charts.dischargers[design.discharger.type]
         yield discharger.tech_level, discharger.name, "discharger", ""
     if design.reflective_paint:
-        yield charts.PAINT_TECH_LEVEL, "Reflective paint", "reflective_paint", ""
+        yield charts.paint.tech_level, "Reflective paint", "reflective_paint", ""
     if design.mine_strips:
-        yield charts.MINE_STRIP_TECH_LEVEL, "A mine strip", "mine_strips", ""
+        yield charts.mine_strip.tech_level, "A mine strip", "mine_strips", ""
     if main := design.main_weapon:
-        yield MAIN_WEAPONS[main.type].tech_level, MAIN_WEAPONS[main.type].name, "main_weapon", ""
-        if main.rocket and artillery.can_be_rocket(main.type):
-            yield artillery.ROCKET_TECH_LEVEL, "A rocket howitzer", "main_weapon.rocket", ""
+        weapon = charts.main_weapons[main.type]
+        yield weapon.tech_level, weapon.name, "main_weapon", ""
+        if main.rocket and charts.can_be_rocket(main.type):
+            yield charts.rockets.tech_level, "A rocket howitzer", "main_weapon.rocket", ""
         for key in main.shells.carried():
-            if artillery.can_fire(main.type, key):
-                shell = artillery.SHELLS[key]
+            if charts.can_fire(main.type, key):
+                shell = charts.shells[key]
                 yield shell.tech_level, f"{shell.name} ammunition", f"main_weapon.shells.{key}", ""
     for index, fitted in enumerate(design.secondary_weapons):
-        weapon = SECONDARY_WEAPONS[fitted.type]
+        weapon = charts.secondary_weapons[fitted.type]
         yield weapon.tech_level, weapon.name, f"secondary_weapons.{index}", fitted.type
     if design.fixed_missiles:
-        yield weapons.MISSILE_TECH_LEVEL, "A fixed missile", "fixed_missiles", ""
+        yield terms.MISSILE_TECH_LEVEL, "A fixed missile", "fixed_missiles", ""
     if design.computer:
         yield (
-            charts.COMPUTERS[design.computer].tech_level,
-            charts.COMPUTERS[design.computer].name,
+            charts.computers[design.computer].tech_level,
+            charts.computers[design.computer].name,
             "computer",
             "",
         )
     if design.pod_sensors:
-        yield charts.SENSOR_POD.tech_level, charts.SENSOR_POD.name, "pod_sensors", ""
+        yield charts.pod.tech_level, charts.pod.name, "pod_sensors", ""
     for field, sensors in (("sensors", design.sensors), ("pod_sensors", design.pod_sensors)):
         for sensor in dict.fromkeys(sensors):
-            yield charts.SENSORS[sensor].tech_level, charts.SENSORS[sensor].name, field, sensor
+            yield charts.sensors[sensor].tech_level, charts.sensors[sensor].name, field, sensor
     for radio in dict.fromkeys(design.communications):
         yield (
-            charts.COMMUNICATIONS[radio].tech_level,
-            charts.COMMUNICATIONS[radio].name,
+            charts.communications[radio].tech_level,
+            charts.communications[radio].name,
             "communications",
             radio,
         )
     for modification in dict.fromkeys(design.modifications):
-        item = charts.MODIFICATIONS[modification]
+        item = charts.modifications[modification]
         yield item.tech_level, item.name, "modifications", modification
     if design.firing_ports:
-        yield charts.FIRING_PORT_TECH_LEVEL, "A firing port", "firing_ports", ""
+        yield charts.firing_port.tech_level, "A firing port", "firing_ports", ""
 
 
 def _tech_levels(design: Design) -> Iterator[Problem]:
@@ -136,57 +137,66 @@ def _tech_levels(design: Design) -> Iterator[Problem]:
 
 
 def _protection(design: Design) -> Iterator[Problem]:
+    charts = design.charts
     layers, tech_level = design.armor.total_layers, design.tech_level
     if layers > tech_level:
         message = f"TL{tech_level} allows {tech_level} layers of armor, ablative included; this has {layers}."
         yield Problem("too_many_layers", message, "armor.layers")
-    if design.configuration in charts.CARRIAGES and layers > charts.CARRIAGE_MAX_LAYERS:
-        message = f"{_carriage(design)} may have one layer of armor; this has {layers}."
+    if design.configuration in terms.CARRIAGES and layers > charts.configurations.carriage_layers:
+        most = charts.configurations.carriage_layers
+        allowed = {0: "no", 1: "one layer of"}.get(most, f"{most} layers of")
+        message = f"{_carriage(design)} may have {allowed} armor; this has {layers}."
         yield Problem("carriage_armor", message, "armor.layers")
     discharger = design.discharger
-    if discharger and discharger.type == "smoke" and discharger.rounds > charts.MAX_SMOKE_ROUNDS:
-        message = f"A smoke discharger holds {charts.MAX_SMOKE_ROUNDS} rounds, not {discharger.rounds:,}."
+    if discharger and discharger.type == "smoke" and discharger.rounds > charts.discharger_rounds.most_smoke:
+        held = counted(charts.discharger_rounds.most_smoke, "round")
+        message = f"A smoke discharger holds {held}, not {discharger.rounds:,}."
         yield Problem("too_much_smoke", message, "discharger.rounds")
-    if design.mine_strips and design.computer < charts.MINE_STRIP_MIN_COMPUTER:
-        message = f"Mine strips need a Mk {charts.MINE_STRIP_MIN_COMPUTER} computer or better."
+    if design.mine_strips and design.computer < charts.mine_strip.min_computer:
+        message = f"Mine strips need a Mk {charts.mine_strip.min_computer} computer or better."
         yield Problem("mine_strips_need_computer", message, "mine_strips")
 
 
 def most_main_weapons(design: Design, main: MainWeapon) -> int:
-    on_aa_mount = design.configuration == "anti_aircraft" and MAIN_WEAPONS[main.type].kind != "point_defense"
-    return charts.MAX_AA_GUNS if on_aa_mount else 1
+    charts = design.charts
+    on_aa_mount = (
+        design.configuration == "anti_aircraft" and charts.main_weapons[main.type].kind != "point_defense"
+    )
+    return charts.configurations.aa_guns if on_aa_mount else 1
 
 
 def _main_weapon(design: Design, main: MainWeapon) -> Iterator[Problem]:
-    weapon, configuration = MAIN_WEAPONS[main.type], design.configuration
+    charts = design.charts
+    weapon, configuration = charts.main_weapons[main.type], design.configuration
     if weapon.kind == "artillery" and configuration != "self_propelled":
         yield Problem(
             "wrong_carriage", f"{weapon.name}: artillery needs a self-propelled carriage.", "main_weapon"
         )
-    elif weapon.kind in weapons.AA_ONLY_KINDS and configuration != "anti_aircraft":
+    elif weapon.kind in terms.AA_ONLY_KINDS and configuration != "anti_aircraft":
         message = f"{weapon.name}: as a main weapon, it needs an AA carriage."
         yield Problem("wrong_carriage", message, "main_weapon")
-    elif configuration == "anti_aircraft" and weapon.kind not in weapons.AA_KINDS:
+    elif configuration == "anti_aircraft" and weapon.kind not in terms.AA_KINDS:
         yield Problem("wrong_carriage", f"{weapon.name}: it cannot go on an AA mount.", "main_weapon")
     elif configuration == "self_propelled" and weapon.kind != "artillery":
         message = f"{weapon.name}: a self-propelled carriage takes only an artillery piece."
         yield Problem("wrong_carriage", message, "main_weapon")
     if main.count > (most := most_main_weapons(design, main)):
-        if most > 1:
-            message = f"An AA mount takes up to {most} guns, not {main.count}."
-        elif weapon.kind == "point_defense":
+        if weapon.kind == "point_defense":
             message = "A carriage takes only one point-defense laser."
+        elif configuration == "anti_aircraft":
+            message = f"An AA mount takes up to {counted(most, 'gun')}, not {main.count}."
         else:
             message = "Only an AA vehicle may have more than one main weapon."
         yield Problem("too_many_main_weapons", message, "main_weapon.count")
-    if main.rocket and not artillery.can_be_rocket(main.type):
+    if main.rocket and not charts.can_be_rocket(main.type):
         yield Problem(
             "rocket_needs_howitzer", "Only a howitzer can be built for rocket shells.", "main_weapon.rocket"
         )
 
 
-def _main_ammunition(main: MainWeapon) -> Iterator[Problem]:
-    weapon = MAIN_WEAPONS[main.type]
+def _main_ammunition(design: Design, main: MainWeapon) -> Iterator[Problem]:
+    charts = design.charts
+    weapon = charts.main_weapons[main.type]
     if main.rounds and not weapon.ammunition:
         message = f"{weapon.name}: it cannot fire the {counted(main.rounds, 'gun round')} carried."
         yield Problem("wrong_ammunition", message, "main_weapon.rounds")
@@ -194,24 +204,26 @@ def _main_ammunition(main: MainWeapon) -> Iterator[Problem]:
         message = f"{weapon.name}: it cannot fire the {counted(main.missiles, 'missile')} carried."
         yield Problem("wrong_ammunition", message, "main_weapon.missiles")
     for shell in main.shells.carried():
-        if not artillery.can_fire(main.type, shell):
-            message = f"{weapon.name}: it cannot fire {artillery.SHELLS[shell].name} shells."
+        if not charts.can_fire(main.type, shell):
+            message = f"{weapon.name}: it cannot fire {charts.shells[shell].name} shells."
             if weapon.kind == "artillery":
                 message += " They are for medium and heavy howitzers and mass drivers."
             yield Problem("wrong_ammunition", message, f"main_weapon.shells.{shell}")
 
 
 def _secondary_weapons(design: Design) -> Iterator[Problem]:
-    if design.configuration in charts.CARRIAGES and (design.secondary_weapons or design.fixed_missiles):
+    charts = design.charts
+    if design.configuration in terms.CARRIAGES and (design.secondary_weapons or design.fixed_missiles):
         message = f"{_carriage(design)} gives up all secondary weapons."
         yield Problem("carriage_secondary_weapons", message, "secondary_weapons")
-    if len(design.secondary_weapons) > charts.MAX_WEAPONS_PER_MOUNT:
-        for mount, name in charts.MOUNTS.items():
-            if (count := design.weapons_on(mount)) > charts.MAX_WEAPONS_PER_MOUNT:
-                message = f"The {name.lower()} takes {charts.MAX_WEAPONS_PER_MOUNT} weapons, not {count}."
+    if len(design.secondary_weapons) > charts.mounts.weapons_per_mount:
+        for mount, name in terms.MOUNTS.items():
+            if (count := design.weapons_on(mount)) > charts.mounts.weapons_per_mount:
+                taken = counted(charts.mounts.weapons_per_mount, "weapon")
+                message = f"The {name.lower()} takes {taken}, not {count}."
                 yield Problem("too_many_secondary_weapons", message, "secondary_weapons", mount)
     for index, fitted in enumerate(design.secondary_weapons):
-        weapon, field = SECONDARY_WEAPONS[fitted.type], f"secondary_weapons.{index}"
+        weapon, field = charts.secondary_weapons[fitted.type], f"secondary_weapons.{index}"
         if fitted.mount not in weapon.mounts:
             place = "on the roof" if weapon.mounts[0] == "roof" else "in a secondary turret"
             yield Problem(
@@ -226,14 +238,14 @@ def _secondary_weapons(design: Design) -> Iterator[Problem]:
 
 
 def _fixed_missiles(design: Design) -> Iterator[Problem]:
+    charts = design.charts
     if not design.fixed_missiles:
         return
-    if design.fixed_missiles > charts.MAX_FIXED_MISSILES:
-        message = (
-            f"A vehicle may carry {charts.MAX_FIXED_MISSILES} fixed missiles, not {design.fixed_missiles}."
-        )
+    if design.fixed_missiles > charts.mounts.fixed_missiles:
+        most = counted(charts.mounts.fixed_missiles, "fixed missile")
+        message = f"A vehicle may carry {most}, not {design.fixed_missiles}."
         yield Problem("too_many_fixed_missiles", message, "fixed_missiles")
-    if not design.main_weapon or design.main_weapon.type not in weapons.CARRIES_FIXED_MISSILES:
+    if not design.main_weapon or not charts.main_weapons[design.main_weapon.type].carries_fixed_missiles:
         message = "Fixed missiles need a chain gun or a laser/autocannon as the main weapon."
         yield Problem("fixed_missiles_need_weapon", message, "fixed_missiles")
     if design.secondary_weapons:
@@ -242,16 +254,17 @@ def _fixed_missiles(design: Design) -> Iterator[Problem]:
 
 
 def _fittings(design: Design) -> Iterator[Problem]:
-    if design.pod_sensors and (load := pod_load_grams(design)) > charts.POD_CAPACITY_GRAMS:
+    charts = design.charts
+    if design.pod_sensors and (load := pod_load_grams(design)) > charts.pod.capacity_grams:
         message = (
-            f"The pod holds {format_weight(charts.POD_CAPACITY_GRAMS)} of sensors, not {format_weight(load)}."
+            f"The pod holds {format_weight(charts.pod.capacity_grams)} of sensors, not {format_weight(load)}."
         )
         yield Problem("pod_overloaded", message, "pod_sensors")
     for key in dict.fromkeys(design.modifications):
-        name = charts.MODIFICATIONS[key].name
-        if key in charts.GRAV_ONLY_MODIFICATIONS and design.suspension != "anti_gravity":
+        name = charts.modifications[key].name
+        if key in terms.GRAV_ONLY_MODIFICATIONS and design.suspension != "anti_gravity":
             yield Problem("grav_only", f"{name}: for grav vehicles only.", "modifications", key)
-        if key in charts.SEALING_MODIFICATIONS and design.open_topped:
+        if key in terms.SEALING_MODIFICATIONS and design.open_topped:
             yield Problem(
                 "open_top_sealed", f"{name}: an open-topped hull cannot be sealed.", "modifications", key
             )

@@ -1,12 +1,10 @@
-"""A sound, legal vehicle for each role at each TL, to start from."""
+"""A sound, legal vehicle for each role at each TL, by the printed charts. `refitted` suits one to others."""
 
 from functools import cache
 from typing import Any, Literal
 
-from afvdesign.rules import charts
-from afvdesign.rules.charts import artillery
+from afvdesign.rules.charts import PRINTED, Charts, terms
 from afvdesign.rules.charts.ids import MainWeaponId
-from afvdesign.rules.charts.weapons import MAIN_WEAPONS
 from afvdesign.rules.design import Design, duties, new_design
 from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.design.hull import fit_hull
@@ -22,8 +20,8 @@ ROLES: dict[Role, str] = {
     "ranging": "Ranging vehicle",
     "director": "Fire director",
 }
-FIRST_TECH_LEVEL: dict[Role, int] = dict.fromkeys(ROLES, charts.MIN_TECH_LEVEL) | {
-    "point_defense": MAIN_WEAPONS["point_defense_laser"].tech_level,
+FIRST_TECH_LEVEL: dict[Role, int] = dict.fromkeys(ROLES, terms.MIN_TECH_LEVEL) | {
+    "point_defense": PRINTED.main_weapons["point_defense_laser"].tech_level,
     "director": duties.ANTI_ARTILLERY_TECH_LEVEL,
 }
 
@@ -78,8 +76,8 @@ def starter(role: Role, tech_level: int) -> Design:
     return design
 
 
-def usual_rounds(weapon: MainWeaponId) -> int:
-    return _ROUNDS.get(weapon, 40) if MAIN_WEAPONS[weapon].ammunition else 0
+def usual_rounds(charts: Charts, weapon: MainWeaponId) -> int:
+    return _ROUNDS.get(charts.original_of(weapon), 40) if charts.main_weapons[weapon].ammunition else 0
 
 
 def _at(tech_level: int, choices: dict[int, Any]) -> Any:
@@ -100,7 +98,11 @@ def _common(role: Role, tech_level: int) -> Fields:
     }
     if role in _WEAPONS:
         key = _at(tech_level, _WEAPONS[role])
-        fields["main_weapon"] = {"type": key, "rounds": usual_rounds(key), "count": 4 if role == "aa" else 1}
+        fields["main_weapon"] = {
+            "type": key,
+            "rounds": usual_rounds(PRINTED, key),
+            "count": 4 if role == "aa" else 1,
+        }
     return fields
 
 
@@ -161,7 +163,7 @@ def _artillery(tech_level: int) -> Fields:
     shells = {
         shell: 30 if shell == "high_explosive" else 6
         for shell in ("high_explosive", "smoke", "icm", "clgm")
-        if artillery.SHELLS[shell].tech_level <= tech_level and artillery.can_fire(piece, shell)
+        if PRINTED.shells[shell].tech_level <= tech_level and PRINTED.can_fire(piece, shell)
     }
     return {
         "configuration": "self_propelled",
@@ -171,15 +173,18 @@ def _artillery(tech_level: int) -> Fields:
 
 
 def _ranging(tech_level: int) -> Fields:
-    if not charts.best_computer(tech_level):
+    if not PRINTED.best_computer(tech_level):
         return {"modifications": ["ranging_gear"]}
-    return {"sensors": [duties.best_radar(tech_level)], "computer": charts.best_computer(tech_level)}
+    return {
+        "sensors": [duties.best_radar(PRINTED, tech_level)],
+        "computer": PRINTED.best_computer(tech_level),
+    }
 
 
 def _director(tech_level: int) -> Fields:
     return {
         "communications": ["long_radio_multiband", "laser_com"],
-        "computer": charts.best_computer(tech_level),
+        "computer": PRINTED.best_computer(tech_level),
     }
 
 

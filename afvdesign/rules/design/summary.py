@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from afvdesign.rules import charts
-from afvdesign.rules.charts import artillery
-from afvdesign.rules.charts.ranges import DIRECT_FIRE, Bands, missile_bands
+from afvdesign.rules.charts import PRINTED, Charts, terms
+from afvdesign.rules.charts.arms import Bands
+from afvdesign.rules.charts.figures import HOUSE_MARK, house_figures
 from afvdesign.rules.charts.units import KPH_PER_MOVEMENT_POINT
-from afvdesign.rules.charts.weapons import MAIN_WEAPONS, MISSILE_ROF, SECONDARY_WEAPONS
 from afvdesign.rules.design import Design, MainWeapon
 from afvdesign.rules.design.evaluation import Evaluation
 from hulldown.core.formats import format_distance
@@ -21,12 +20,17 @@ class WeaponRow(NamedTuple):
     """Each band's penetration and reach, in words."""
     note: str = ""
     ruling: str = ""
+    sources: tuple[str, ...] = ()
+    """The paths of its figures."""
+    house: bool = False
 
 
 class SpeedRow(NamedTuple):
     name: str
     kph: int | None
     movement_points: int | None
+    source: str
+    house: bool
 
 
 class Magazine(NamedTuple):
@@ -36,79 +40,113 @@ class Magazine(NamedTuple):
 
 
 def headline(evaluation: Evaluation) -> str:
+    charts = evaluation.design.charts
     design = evaluation.design
     words = [
         f"TL{design.tech_level}",
         f"{design.tons} tons",
-        charts.CATEGORIES[evaluation.category].name,
-        charts.SUSPENSIONS[design.suspension].name,
+        charts.categories[evaluation.category].name,
+        charts.suspensions[design.suspension].name,
     ]
     if design.configuration != "turreted":
-        words.append(charts.CONFIGURATIONS[design.configuration])
-    return " · ".join([*words, "Open-topped"] if design.open_topped else words)
+        words.append(terms.CONFIGURATIONS[design.configuration])
+    if design.open_topped:
+        words.append("Open-topped")
+    if design.rules:
+        words.append(f"{HOUSE_MARK} {design.rules.name}")
+    return " · ".join(words)
 
 
 def speed_rows(evaluation: Evaluation) -> list[SpeedRow]:
+    design, charts = evaluation.design, evaluation.design.charts
+    row = charts.speed_row(design.tons, design.double_power)
+    is_moved = row != PRINTED.speed_row(design.tons, design.double_power)
     return [
-        SpeedRow(charts.SPEED_NAMES[key], kph, kph and kph // KPH_PER_MOVEMENT_POINT)
+        SpeedRow(
+            terms.SPEED_NAMES[key],
+            kph,
+            kph and kph // KPH_PER_MOVEMENT_POINT,
+            path,
+            is_moved or charts.is_house(path),
+        )
         for key, kph in (evaluation.speeds or {}).items()
+        for path in [f"speeds.{design.suspension}.{row}.{key}"]
     ]
 
 
 def weapon_rows(design: Design) -> list[WeaponRow]:
+    charts = design.charts
     rows = list(_main_rows(design, design.main_weapon)) if design.main_weapon else []
-    if design.fixed_missiles and (bands := missile_bands(design.tech_level)):
-        rows.append(
-            WeaponRow(_several(design.fixed_missiles, "Fixed missile"), MISSILE_ROF, _in_words(bands))
+    if design.fixed_missiles and (bands := charts.missile_bands(design.tech_level)):
+        name, sources = (
+            _several(design.fixed_missiles, "Fixed missile"),
+            (f"missile_ranges.{design.tech_level}",),
         )
+        rows.append(WeaponRow(name, 1, _in_words(bands), sources=sources))
     for key, count in Counter([fitted.type for fitted in design.secondary_weapons]).items():
-        name = _several(count, SECONDARY_WEAPONS[key].name)
-        rows.append(
-            WeaponRow(
-                name, count, _in_words(DIRECT_FIRE[key]), _auto_fire(DIRECT_FIRE[key]), "secondary-figures"
-            )
-        )
-    return rows
+        name, bands = _several(count, charts.secondary_weapons[key].name), charts.bands_of(key)
+        sources = _figures_of(charts, key, "bands", "auto_fire")
+        rows.append(WeaponRow(name, count, _in_words(bands), _auto_fire(bands), "secondary-figures", sources))
+    if charts.is_printed:
+        return rows
+    return [
+        row._replace(house=bool(house_figures(charts, *row.sources))) if row.sources else row for row in rows
+    ]
+
+
+def _figures_of(charts: Charts, weapon: str, *fields: str) -> tuple[str, ...]:
+    """With its name, which an added weapon always has for its own."""
+    path = charts.path_of(weapon)
+    return tuple([f"{path}.{field}" for field in ("name", *fields)])
 
 
 def _main_rows(design: Design, main: MainWeapon) -> Iterator[WeaponRow]:
-    weapon = MAIN_WEAPONS[main.type]
+    charts = design.charts
+    weapon, bands = charts.main_weapons[main.type], charts.bands_of(main.type)
     name, rof = _several(main.count, weapon.name), main.count * weapon.rof_at(design.tech_level)
+    sources = _figures_of(charts, main.type, "rof", "bands", "auto_fire", "range_m", "burst_radius_m")
     if weapon.kind == "artillery":
-        reach = format_distance(artillery.range_m(main.type, design.tech_level, main.rocket))
-        note = f"Indirect fire to {reach}; burst radius {artillery.PIECES[main.type].burst_radius_m} m"
-        yield WeaponRow(name + (" (rocket)" if main.rocket else ""), rof, (), note, "artillery-figures")
+        reach = format_distance(charts.range_m(main.type, design.tech_level, main.rocket))
+        note = f"Indirect fire to {reach}; burst radius {weapon.burst_radius_m} m"
+        if main.rocket:
+            name, sources = f"{name} (rocket)", (*sources, "rockets.range_m_per_tech_level")
+        yield WeaponRow(name, rof, (), note, "artillery-figures", sources)
     elif weapon.kind == "point_defense":
-        yield WeaponRow(name, rof, (), "Against shells, missiles and infantry only", "point-defense")
+        yield WeaponRow(name, rof, (), "Against shells, missiles and infantry only", "point-defense", sources)
     elif weapon.kind == "meson":
-        reaches = tuple(("kill", format_distance(band.max_m)) for band in DIRECT_FIRE[main.type])
-        yield WeaponRow(name, rof, reaches, "Fires grounded and halted; destroys all within 50 m")
-    elif bands := DIRECT_FIRE.get(main.type):
-        yield WeaponRow(name, rof, _in_words(bands), _auto_fire(bands), "aa-mounts" if main.count > 1 else "")
-    if weapon.fires_missiles and (bands := missile_bands(design.tech_level)):
+        reaches = tuple(("kill", format_distance(band.max_m)) for band in bands)
+        yield WeaponRow(
+            name, rof, reaches, "Fires grounded and halted; destroys all within 50 m", "", sources
+        )
+    elif bands:
+        ruling = "aa-mounts" if main.count > 1 else ""
+        yield WeaponRow(name, rof, _in_words(bands), _auto_fire(bands), ruling, sources)
+    if weapon.fires_missiles and (bands := charts.missile_bands(design.tech_level)):
         name = _several(main.count, f"TL{design.tech_level} missile launcher")
-        yield WeaponRow(name, main.count * MISSILE_ROF, _in_words(bands))
+        launcher = main.type if weapon.kind == "launcher" else "missile_launcher"
+        sources = (f"missile_ranges.{design.tech_level}", *_figures_of(charts, launcher, "rof"))
+        yield WeaponRow(name, main.count * charts.missile_rof(main.type), _in_words(bands), sources=sources)
 
 
 def magazines(design: Design) -> list[Magazine]:
     """Everything that is used up in a battle."""
+    charts = design.charts
     found = []
     if main := design.main_weapon:
-        weapon = MAIN_WEAPONS[main.type]
-        burst = next((light.burst for key, light in SECONDARY_WEAPONS.items() if key == main.type), 1)
-        found.append(Magazine(weapon.name, main.rounds if weapon.ammunition else 0, burst))
+        weapon = charts.main_weapons[main.type]
+        found.append(Magazine(weapon.name, main.rounds if weapon.ammunition else 0, weapon.burst))
         found.append(Magazine("Missiles", main.missiles if weapon.fires_missiles else 0))
         found += [
-            Magazine(f"{artillery.SHELLS[shell].name} shells", count)
+            Magazine(f"{charts.shells[shell].name} shells", count)
             for shell, count in main.shells.carried().items()
-            if artillery.can_fire(main.type, shell)
+            if charts.can_fire(main.type, shell)
         ]
     found.append(Magazine("Fixed missiles", design.fixed_missiles))
     for fitted in design.secondary_weapons:
-        if (light := SECONDARY_WEAPONS[fitted.type]).ammunition:
+        if (light := charts.secondary_weapons[fitted.type]).ammunition:
             found.append(Magazine(light.name, fitted.rounds, light.burst))
     if design.discharger:
-        found.append(Magazine(charts.DISCHARGERS[design.discharger.type].name, design.discharger.rounds))
+        found.append(Magazine(charts.dischargers[design.discharger.type].name, design.discharger.rounds))
     found.append(Magazine("Mine strips", design.mine_strips))
     return [magazine for magazine in found if magazine.rounds]
 
@@ -124,6 +162,6 @@ def _in_words(bands: Bands) -> tuple[tuple[str, str], ...]:
 def _auto_fire(bands: Bands) -> str:
     return (
         f"Automatic fire {'/'.join([f'+{band.auto_fire_dm}' for band in bands])}"
-        if bands[0].auto_fire_dm
+        if any(band.auto_fire_dm for band in bands)
         else ""
     )

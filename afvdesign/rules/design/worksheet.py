@@ -1,13 +1,14 @@
 """The weight and price of every part of a design, each with its arithmetic and its chart."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from afvdesign.rules import charts
-from afvdesign.rules.charts import artillery, weapons
-from afvdesign.rules.charts.units import PERCENT_OF_TON, TON, format_weight, round_half_up
-from afvdesign.rules.charts.weapons import MAIN_WEAPONS, SECONDARY_WEAPONS, Ammunition
-from afvdesign.rules.design import Design, MainWeapon
+from afvdesign.rules.charts import Charts, terms
+from afvdesign.rules.charts.arms import Ammunition
+from afvdesign.rules.charts.parts import Equipment
+from afvdesign.rules.charts.units import PERCENT_OF_TON, TON, format_weight, in_grams, round_half_up
+from afvdesign.rules.design import Design, Discharger, MainWeapon
 from hulldown.core.text import counted
 
 Group = Literal["drive", "armor", "weapons", "electronics", "power", "crew"]
@@ -21,6 +22,9 @@ GROUPS: dict[Group, str] = {
 }
 
 
+Sources = tuple[str, ...]
+
+
 class Line(NamedTuple):
     label: str
     grams: int
@@ -32,8 +36,12 @@ class Line(NamedTuple):
     """The key of the ruling to read, where a figure is guessed or second-hand."""
     percent: int = 0
     """The share of the hull that `grams` is, for parts that grow with it."""
-    quarter_credits_per_ton: int = 0
-    """Likewise for `cost`. Sloping is priced in quarters of the armor's price."""
+    hundredths_per_ton: int = 0
+    """Likewise for `cost`, in hundredths of a credit: sloping is a percentage of the armor's price."""
+    sources: Sources = ()
+    """The paths of the figures that it is worked out from."""
+    house: bool = False
+    """Set by `marked_lines`, for showing."""
 
 
 def worksheet(design: Design) -> tuple[Line, ...]:
@@ -50,24 +58,25 @@ def worksheet(design: Design) -> tuple[Line, ...]:
 
 
 def crew_of(design: Design) -> int:
-    gunners = MAIN_WEAPONS[design.main_weapon.type].gunners if design.main_weapon else 0
+    gunners = design.charts.main_weapons[design.main_weapon.type].gunners if design.main_weapon else 0
     return 2 + gunners + (1 if design.weapons_on("secondary_turret") else 0)
 
 
 def crew_stations(design: Design) -> list[str]:
-    gunners = MAIN_WEAPONS[design.main_weapon.type].gunners if design.main_weapon else 0
+    gunners = design.charts.main_weapons[design.main_weapon.type].gunners if design.main_weapon else 0
     secondary = ["secondary gunner"] if design.weapons_on("secondary_turret") else []
     return ["commander", "driver", *["gunner", "loader"][:gunners], *secondary]
 
 
 def pod_load_grams(design: Design) -> int:
-    return sum(charts.SENSORS[key].grams for key in design.pod_sensors)
+    return sum(design.charts.sensors[key].grams for key in design.pod_sensors)
 
 
 def _share(
     label: str,
     group: Group,
     chart: str,
+    sources: Sources,
     tons: int,
     percent: int,
     cost_per_ton: int,
@@ -75,19 +84,29 @@ def _share(
     ruling: str = "",
 ) -> Line:
     """A part that takes a percentage of the hull and is priced by its own weight."""
-    per_hull_ton = percent * cost_per_ton // 100
+    hundredths = percent * cost_per_ton
     working = f"{why}{percent}% of {tons} t, at Cr{cost_per_ton:,} a ton"
-    grams = percent * tons * PERCENT_OF_TON
-    return Line(label, grams, per_hull_ton * tons, group, chart, working, ruling, percent, 4 * per_hull_ton)
+    grams, cost = percent * tons * PERCENT_OF_TON, hundredths // 100 * tons
+    return Line(label, grams, cost, group, chart, working, ruling, percent, hundredths, sources)
 
 
-def _by_hull_ton(label: str, group: Group, chart: str, tons: int, cost_per_ton: int) -> Line:
+def _by_hull_ton(label: str, group: Group, chart: str, source: str, tons: int, cost_per_ton: int) -> Line:
     working = f"{tons} t × Cr{cost_per_ton:,}"
-    return Line(label, 0, tons * cost_per_ton, group, chart, working, "", 0, 4 * cost_per_ton)
+    return Line(label, 0, tons * cost_per_ton, group, chart, working, "", 0, 100 * cost_per_ton, (source,))
 
 
-def _each(label: str, group: Group, chart: str, count: int, grams: int, cost: int, ruling: str = "") -> Line:
-    return Line(label, count * grams, count * cost, group, chart, _times(count, grams, f"{cost:,}"), ruling)
+def _each(
+    label: str,
+    group: Group,
+    chart: str,
+    sources: Sources,
+    count: int,
+    grams: int,
+    cost: int,
+    ruling: str = "",
+) -> Line:
+    working = _times(count, grams, f"{cost:,}")
+    return Line(label, count * grams, count * cost, group, chart, working, ruling, 0, 0, sources)
 
 
 def _times(count: int, grams: int, price: str) -> str:
@@ -96,35 +115,45 @@ def _times(count: int, grams: int, price: str) -> str:
     return f"{count:,} × ({format_weight(grams)}, Cr{price})"
 
 
-def _fitted(item: charts.Equipment, group: Group, chart: str, where: str = "", ruling: str = "") -> Line:
-    return _each(item.name + where, group, chart, 1, item.grams, item.cost, ruling)
+def _fitted(item: Equipment, group: Group, chart: str, path: str, where: str = "", ruling: str = "") -> Line:
+    return _each(item.name + where, group, chart, _weight_and_price(path), 1, item.grams, item.cost, ruling)
 
 
-def _magazine(label: str, chart: str, rounds: int, ammunition: Ammunition, ruling: str = "") -> Line:
+def _weight_and_price(path: str, of: str = "") -> Sources:
+    return f"{path}.{of}kg", f"{path}.{of}cost"
+
+
+def _magazine(
+    label: str, chart: str, sources: Sources, rounds: int, ammunition: Ammunition, ruling: str = ""
+) -> Line:
     credits, tenths = divmod(ammunition.tenth_credits, 10)
     working = _times(rounds, ammunition.grams, f"{credits:,}.{tenths}" if tenths else f"{credits:,}")
-    return Line(
-        label, rounds * ammunition.grams, ammunition.cost_of(rounds), "weapons", chart, working, ruling
-    )
+    grams, cost = rounds * ammunition.grams, ammunition.cost_of(rounds)
+    return Line(label, grams, cost, "weapons", chart, working, ruling, 0, 0, sources)
 
 
 def _drive(design: Design) -> Iterator[Line]:
-    suspension = charts.SUSPENSIONS[design.suspension]
-    yield _by_hull_ton("Hull", "drive", "I", design.tons, charts.HULL_COST_PER_TON)
-    yield _share(suspension.name, "drive", "II", design.tons, suspension.percent, suspension.cost_per_ton)
+    charts = design.charts
+    drive, path = charts.suspensions[design.suspension], f"suspensions.{design.suspension}"
+    yield _by_hull_ton("Hull", "drive", "I", "hull.cost_per_ton", design.tons, charts.hull.cost_per_ton)
+    sources = f"{path}.percent", f"{path}.cost_per_ton"
+    yield _share(drive.name, "drive", "II", sources, design.tons, drive.percent, drive.cost_per_ton)
 
 
 def _armor(design: Design) -> Iterator[Line]:
-    tons, armor, layer = design.tons, design.armor, charts.ARMOR_LAYERS[design.tech_level]
+    charts = design.charts
+    tons, armor, layer = design.tons, design.armor, charts.armor_layer(design.tech_level)
+    path = f"armor.{charts.armor_key(design.tech_level)}"
+    sources = f"{path}.percent", f"{path}.cost_per_ton"
     armor_cost = 0
     for name, layers in (("Armor", armor.layers), ("Ablative armor", armor.ablative_layers)):
         if layers:
             label, why = f"{name}, {counted(layers, 'layer')}", f"{layers} × {layer.percent}% = "
-            line = _share(label, "armor", "V", tons, layers * layer.percent, layer.cost_per_ton, why)
+            line = _share(label, "armor", "V", sources, tons, layers * layer.percent, layer.cost_per_ton, why)
             armor_cost += line.cost
             yield line
     if armor.sloping != "none":
-        sloping = charts.SLOPINGS[armor.sloping]
+        sloping, path = charts.slopings[armor.sloping], f"slopings.{armor.sloping}"
         yield Line(
             sloping.name,
             sloping.percent * tons * PERCENT_OF_TON,
@@ -133,27 +162,38 @@ def _armor(design: Design) -> Iterator[Line]:
             "V",
             f"{sloping.percent}% of {tons} t; {sloping.cost_percent}% of Cr{armor_cost:,}",
             percent=sloping.percent,
-            quarter_credits_per_ton=armor_cost // tons * sloping.cost_percent * 4 // 100,
+            hundredths_per_ton=armor_cost // tons * sloping.cost_percent,
+            sources=(f"{path}.percent", f"{path}.cost_percent", *(sources if armor_cost else ())),
         )
 
 
 def _protective_gear(design: Design) -> Iterator[Line]:
+    charts = design.charts
     if design.discharger:
-        item, rounds = charts.DISCHARGERS[design.discharger.type], design.discharger.rounds
-        if design.discharger.type == "smoke":
-            grams, weighing = rounds * charts.SMOKE_ROUND_GRAMS, f"{rounds:,} × 1 kg"
-        else:
-            grams, weighing = item.grams, format_weight(item.grams)
-        cost = item.cost + rounds * charts.DISCHARGER_ROUND_COST
-        working = f"{weighing}; Cr{item.cost:,} + {rounds:,} × Cr{charts.DISCHARGER_ROUND_COST}"
-        ruling = "late-smoke" if design.discharger.type == "smoke" and design.tech_level > 8 else ""
-        yield Line(f"{item.name}, {counted(rounds, 'round')}", grams, cost, "armor", "V", working, ruling)
+        yield _discharger(design, design.discharger)
     if design.reflective_paint:
-        yield _by_hull_ton("Reflective paint", "armor", "V", design.tons, charts.PAINT_COST_PER_TON)
+        price = charts.paint.cost_per_ton
+        yield _by_hull_ton("Reflective paint", "armor", "V", "paint.cost_per_ton", design.tons, price)
     if strips := design.mine_strips:
-        percent, why = strips * charts.MINE_STRIP_PERCENT, f"{strips} × {charts.MINE_STRIP_PERCENT}% = "
-        label = counted(strips, "mine strip")
-        yield _share(label, "armor", "V", design.tons, percent, charts.MINE_STRIP_COST_PER_TON, why)
+        strip, label = charts.mine_strip, counted(strips, "mine strip")
+        percent, why = strips * strip.percent, f"{strips} × {strip.percent}% = "
+        sources = "mine_strip.percent", "mine_strip.cost_per_ton"
+        yield _share(label, "armor", "V", sources, design.tons, percent, strip.cost_per_ton, why)
+
+
+def _discharger(design: Design, fitted: Discharger) -> Line:
+    charts = design.charts
+    item, each, rounds = charts.dischargers[fitted.type], charts.discharger_rounds, fitted.rounds
+    sources: Sources = (*_weight_and_price(f"dischargers.{fitted.type}"), "discharger_rounds.cost")
+    if fitted.type == "smoke":
+        grams, weighing = rounds * each.smoke_grams, f"{rounds:,} × {format_weight(each.smoke_grams)}"
+        sources += ("discharger_rounds.smoke_kg",)
+    else:
+        grams, weighing = item.grams, format_weight(item.grams)
+    label, cost = f"{item.name}, {counted(rounds, 'round')}", item.cost + rounds * each.cost
+    working = f"{weighing}; Cr{item.cost:,} + {rounds:,} × Cr{each.cost:,}"
+    ruling = "late-smoke" if fitted.type == "smoke" and design.tech_level > 8 else ""
+    return Line(label, grams, cost, "armor", "V", working, ruling, sources=sources)
 
 
 _WEAPON_RULINGS = {
@@ -173,112 +213,156 @@ def _main_weapon(design: Design) -> Iterator[Line]:
     main = design.main_weapon
     if main is None:
         return
-    weapon = MAIN_WEAPONS[main.type]
+    charts = design.charts
+    weapon, path = charts.main_weapons[main.type], charts.path_of(main.type)
     ruling, chart = _WEAPON_RULINGS.get(weapon.kind, ""), _WEAPON_SOURCES.get(weapon.kind, "III")
-    grams = weapon.grams_at(design.tech_level)
+    grams, sources = weapon.grams_at(design.tech_level), _weight_and_price(path)
     mount_ruling = ruling or ("aa-mounts" if main.count > 1 else "")
-    yield _each(weapon.name, "weapons", chart, main.count, grams, weapon.cost, mount_ruling)
+    yield _each(weapon.name, "weapons", chart, sources, main.count, grams, weapon.cost, mount_ruling)
     if weapon.kind == "point_defense":
+        tracking = in_grams(weapon.tracking_kg)
         yield _each(
-            "Tracking gear", "weapons", chart, main.count, weapons.POINT_DEFENSE_TRACKING_GRAMS, 0, ruling
+            "Tracking gear", "weapons", chart, (f"{path}.tracking_kg",), main.count, tracking, 0, ruling
         )
     if main.rounds and weapon.ammunition:
-        yield _magazine(
-            f"Ammunition, {counted(main.rounds, 'round')}", chart, main.rounds, weapon.ammunition, ruling
-        )
+        label, sources = f"Ammunition, {counted(main.rounds, 'round')}", _weight_and_price(path, "round_")
+        yield _magazine(label, chart, sources, main.rounds, weapon.ammunition, ruling)
     if main.missiles and weapon.fires_missiles:
-        yield _magazine(counted(main.missiles, "missile"), chart, main.missiles, weapons.MISSILE)
+        label = counted(main.missiles, "missile")
+        yield _magazine(label, chart, _weight_and_price("missile"), main.missiles, charts.missile.ammunition)
     if weapon.kind == "artillery":
-        yield from _artillery_fittings(main, main.count * grams, main.count * weapon.cost)
+        yield from _artillery_fittings(charts, main, main.count * grams, main.count * weapon.cost)
 
 
-def _artillery_fittings(main: MainWeapon, grams: int, cost: int) -> Iterator[Line]:
+def _artillery_fittings(charts: Charts, main: MainWeapon, grams: int, cost: int) -> Iterator[Line]:
+    path = charts.path_of(main.type)
     if main.rocket:
-        weight, price = artillery.ROCKET_EXTRA_WEIGHT_PERCENT, artillery.ROCKET_EXTRA_COST_PERCENT
-        working = f"{weight}% of {format_weight(grams)}; {price}% of Cr{cost:,}"
+        weight, price = charts.rockets.extra_weight_percent, charts.rockets.extra_cost_percent
         yield Line(
-            "Rocket conversion", grams * weight // 100, cost * price // 100, "weapons", "Artillery", working
+            "Rocket conversion",
+            grams * weight // 100,
+            cost * price // 100,
+            "weapons",
+            "Artillery",
+            f"{weight}% of {format_weight(grams)}; {price}% of Cr{cost:,}",
+            sources=(*_weight_and_price(path), "rockets.extra_weight_percent", "rockets.extra_cost_percent"),
         )
-    for shell, count in main.shells.carried().items():
-        if artillery.can_fire(main.type, shell):
-            shells = counted(count, "rocket shell" if main.rocket else "shell")
+    rocket = ("rockets.shell_weight_percent", "rockets.shell_price_multiple") if main.rocket else ()
+    for key, count in main.shells.carried().items():
+        if charts.can_fire(main.type, key):
+            shell = charts.shells[key]
+            if shell.guided_cost:
+                sources = _weight_and_price(f"shells.{key}", "guided_")
+            else:
+                sources = (*_weight_and_price(path, "round_"), f"shells.{key}.price_multiple")
             yield _each(
-                f"{artillery.SHELLS[shell].name}, {shells}",
+                f"{shell.name}, {counted(count, 'rocket shell' if main.rocket else 'shell')}",
                 "weapons",
                 "Artillery",
+                sources + rocket,
                 count,
-                artillery.shell_grams(main.type, shell, main.rocket),
-                artillery.shell_cost(main.type, shell, main.rocket),
-                "" if artillery.SHELLS[shell].guided_cost else "artillery-figures",
+                charts.shell_grams(main.type, key, main.rocket),
+                charts.shell_cost(main.type, key, main.rocket),
+                "" if shell.guided_cost else "artillery-figures",
             )
 
 
 def _secondary_weapons(design: Design) -> Iterator[Line]:
-    ruling = "secondary-figures"
+    charts, ruling = design.charts, "secondary-figures"
     for fitted in design.secondary_weapons:
-        weapon = SECONDARY_WEAPONS[fitted.type]
-        label = f"{weapon.name} ({charts.MOUNTS[fitted.mount].lower()})"
-        yield _each(label, "weapons", "IV", 1, weapon.grams, weapon.cost, ruling)
+        weapon, path = charts.secondary_weapons[fitted.type], f"secondary_weapons.{fitted.type}"
+        label = f"{weapon.name} ({terms.MOUNTS[fitted.mount].lower()})"
+        yield _each(label, "weapons", "IV", _weight_and_price(path), 1, weapon.grams, weapon.cost, ruling)
         if fitted.internal:
-            yield _each("Internal operation", "weapons", "IV", 1, 0, charts.INTERNAL_OPERATION_COST)
+            cost = charts.mounts.internal_operation_cost
+            yield _each(
+                "Internal operation", "weapons", "IV", ("mounts.internal_operation_cost",), 1, 0, cost
+            )
         if fitted.rounds and weapon.ammunition:
-            label = f"{weapon.name}, {counted(fitted.rounds, 'round')}"
-            yield _magazine(label, "IV", fitted.rounds, weapon.ammunition, ruling)
+            label, sources = (
+                f"{weapon.name}, {counted(fitted.rounds, 'round')}",
+                _weight_and_price(path, "round_"),
+            )
+            yield _magazine(label, "IV", sources, fitted.rounds, weapon.ammunition, ruling)
     if turreted := design.weapons_on("secondary_turret"):
-        grams = turreted * charts.SECONDARY_TURRET_GRAMS_PER_WEAPON
-        yield Line("Secondary turret", grams, 0, "weapons", "IV", f"{counted(turreted, 'weapon')} × 1 t")
+        each, sources = charts.mounts.turret_grams_per_weapon, ("mounts.turret_kg_per_weapon",)
+        working = f"{counted(turreted, 'weapon')} × {format_weight(each)}"
+        yield Line("Secondary turret", turreted * each, 0, "weapons", "IV", working, sources=sources)
     if missiles := design.fixed_missiles:
-        label = counted(missiles, "fixed missile")
-        yield _each(label, "weapons", "IV", missiles, weapons.FIXED_MISSILE_GRAMS, weapons.FIXED_MISSILE_COST)
+        label, grams = counted(missiles, "fixed missile"), charts.fixed_missile_grams
+        sources = (*_weight_and_price("missile"), *_weight_and_price("main_weapons.missile_launcher"))
+        yield _each(label, "weapons", "IV", sources, missiles, grams, charts.fixed_missile_cost)
 
 
-# These lines never vary, so they are written out once.
-_COMPUTER_LINES = {mark: _fitted(item, "electronics", "VI") for mark, item in charts.COMPUTERS.items()}
-_SENSOR_LINES = {key: _fitted(item, "electronics", "VIII") for key, item in charts.SENSORS.items()}
-_POD_LINES = {key: _fitted(item, "electronics", "VIII", " (in pod)") for key, item in charts.SENSORS.items()}
-_RADIO_LINES = {key: _fitted(item, "electronics", "VIII") for key, item in charts.COMMUNICATIONS.items()}
-_MODIFICATION_LINES = {key: _fitted(item, "crew", "VIII") for key, item in charts.MODIFICATIONS.items()} | {
-    "ranging_gear": _fitted(charts.MODIFICATIONS["ranging_gear"], "crew", "Artillery", ruling="ranging-gear")
-}
+@lru_cache(maxsize=64)
+def _equipment_lines(charts: Charts) -> dict[tuple[str, object], Line]:
+    """These never vary, so they are written out once. Each is under its field in the design, and its id."""
+    lines: dict[tuple[str, object], Line] = {}
+    for mark, item in charts.computers.items():
+        lines["computer", mark] = _fitted(item, "electronics", "VI", f"computers.{mark}")
+    for sensor, item in charts.sensors.items():
+        lines["sensors", sensor] = _fitted(item, "electronics", "VIII", f"sensors.{sensor}")
+        lines["pod_sensors", sensor] = _fitted(item, "electronics", "VIII", f"sensors.{sensor}", " (in pod)")
+    for radio, item in charts.communications.items():
+        lines["communications", radio] = _fitted(item, "electronics", "VIII", f"communications.{radio}")
+    for key, item in charts.modifications.items():
+        chart, ruling = ("Artillery", "ranging-gear") if key == "ranging_gear" else ("VIII", "")
+        lines["modifications", key] = _fitted(item, "crew", chart, f"modifications.{key}", ruling=ruling)
+    return lines
 
 
 def _electronics(design: Design) -> Iterator[Line]:
+    lines = _equipment_lines(design.charts)
     if design.computer:
-        yield _COMPUTER_LINES[design.computer]
+        yield lines["computer", design.computer]
     for sensor in design.sensors:
-        yield _SENSOR_LINES[sensor]
+        yield lines["sensors", sensor]
     if design.pod_sensors:
-        pod, load, rate = charts.SENSOR_POD, pod_load_grams(design), charts.POD_COST_PER_TON_CARRIED
-        working = f"{format_weight(pod.grams)}; Cr{pod.cost:,} + {format_weight(load)} at Cr{rate} a ton"
-        yield Line(
-            pod.name, pod.grams, pod.cost + round_half_up(load * rate, TON), "electronics", "VIII", working
+        pod, load = design.charts.pod, pod_load_grams(design)
+        rate = pod.cost_per_ton_carried
+        working = f"{format_weight(pod.grams)}; Cr{pod.cost:,} + {format_weight(load)} at Cr{rate:,} a ton"
+        cost, sources = (
+            pod.cost + round_half_up(load * rate, TON),
+            ("pod.kg", "pod.cost", "pod.cost_per_ton_carried"),
         )
+        carried = tuple([f"sensors.{sensor}.kg" for sensor in design.pod_sensors])
+        yield Line(pod.name, pod.grams, cost, "electronics", "VIII", working, sources=sources + carried)
         for sensor in design.pod_sensors:
-            yield _POD_LINES[sensor]
+            yield lines["pod_sensors", sensor]
     for radio in design.communications:
-        yield _RADIO_LINES[radio]
+        yield lines["communications", radio]
 
 
 def _power_plant(design: Design) -> Line:
-    drive = charts.SUSPENSIONS[design.suspension].power_percent
-    percent = charts.BASE_POWER_PERCENT + drive * (2 if design.double_power else 1)
-    why = f"{charts.BASE_POWER_PERCENT}% base + {'2 × ' if design.double_power else ''}{drive}% drive"
+    charts = design.charts
+    plant, drive = charts.power_plant, charts.suspensions[design.suspension].power_percent
+    percent = plant.base_percent + drive * (2 if design.double_power else 1)
+    why = f"{plant.base_percent}% base + {'2 × ' if design.double_power else ''}{drive}% drive"
+    sources = [
+        "power_plant.base_percent",
+        "power_plant.cost_per_ton",
+        f"suspensions.{design.suspension}.power_percent",
+    ]
     ruling = ""
-    if (main := design.main_weapon) and (weapon := MAIN_WEAPONS[main.type]).power_percent:
+    if main := design.main_weapon:
+        sources.append(f"main_weapons.{main.type}.power_percent")
+    if main and (weapon := charts.main_weapons[main.type]).power_percent:
         percent += main.count * weapon.power_percent
         why += f" + {f'{main.count} × ' if main.count > 1 else ''}{weapon.power_percent}% weapon"
         ruling = "self-propelled" if weapon.kind == "artillery" else "aa-mounts" if main.count > 1 else ""
     if design.weapons_on("secondary_turret"):
-        percent += charts.SECONDARY_TURRET_POWER_PERCENT
-        why += f" + {charts.SECONDARY_TURRET_POWER_PERCENT}% secondary turret"
+        percent += plant.secondary_turret_percent
+        why += f" + {plant.secondary_turret_percent}% secondary turret"
+        sources.append("power_plant.secondary_turret_percent")
         ruling = "secondary-turret-power"
     return _share(
         "Power plant",
         "power",
         "VII",
+        tuple(sources),
         design.tons,
         percent,
-        charts.POWER_PLANT_COST_PER_TON,
+        plant.cost_per_ton,
         f"{why} = ",
         ruling,
     )
@@ -287,22 +371,31 @@ def _power_plant(design: Design) -> Line:
 _CREW_RULINGS = {"light": "aa-mounts", "artillery": "self-propelled", "point_defense": "point-defense"}
 
 
+def _seats(label: str, charts: Charts, seats: int, ruling: str = "", *sources: str) -> Line:
+    each = charts.hull.seat_grams
+    working = f"{seats} × {format_weight(each)}"
+    return Line(label, seats * each, 0, "crew", "IX", working, ruling, 0, 0, ("hull.seat_kg", *sources))
+
+
 def _crew_and_extras(design: Design) -> Iterator[Line]:
-    crew = crew_of(design)
-    ruling = _CREW_RULINGS.get(MAIN_WEAPONS[design.main_weapon.type].kind, "") if design.main_weapon else ""
-    yield Line(f"Crew of {crew}", crew * charts.SEAT_GRAMS, 0, "crew", "IX", f"{crew} × 500 kg", ruling)
+    charts, crew = design.charts, crew_of(design)
+    if main := design.main_weapon:
+        ruling = _CREW_RULINGS.get(charts.main_weapons[main.type].kind, "")
+        yield _seats(f"Crew of {crew}", charts, crew, ruling, f"{charts.path_of(main.type)}.gunners")
+    else:
+        yield _seats(f"Crew of {crew}", charts, crew)
     if seats := design.passengers:
-        yield Line(
-            counted(seats, "passenger"), seats * charts.SEAT_GRAMS, 0, "crew", "IX", f"{seats} × 500 kg"
-        )
+        yield _seats(counted(seats, "passenger"), charts, seats)
     for key in design.modifications:
         if key == "streamlining":
-            yield _by_hull_ton("Streamlining", "crew", "VIII", design.tons, charts.STREAMLINING_COST_PER_TON)
+            source, price = "modifications.streamlining.cost_per_ton", charts.streamlining_cost_per_ton
+            yield _by_hull_ton("Streamlining", "crew", "VIII", source, design.tons, price)
         else:
-            yield _MODIFICATION_LINES[key]
+            yield _equipment_lines(charts)["modifications", key]
     if ports := design.firing_ports:
-        cost = charts.SEALED_FIRING_PORT_COST if design.is_sealed else charts.FIRING_PORT_COST
+        cost = charts.firing_port.sealed_cost if design.is_sealed else charts.firing_port.cost
+        source = "firing_port.sealed_cost" if design.is_sealed else "firing_port.cost"
         label = counted(ports, "sealed firing port" if design.is_sealed else "firing port")
-        yield _each(label, "crew", "VIII", ports, 0, cost)
+        yield _each(label, "crew", "VIII", (source,), ports, 0, cost)
     for extra in design.extras:
         yield Line(extra.name, extra.grams, extra.cost, "crew", "", "As entered")

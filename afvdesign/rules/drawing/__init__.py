@@ -2,8 +2,7 @@
 
 from html import escape
 
-from afvdesign.rules import charts
-from afvdesign.rules.charts.weapons import MAIN_WEAPONS
+from afvdesign.rules.charts import terms
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.armor import armor_values
 from afvdesign.rules.drawing.armor_plan import armor_plan
@@ -39,13 +38,14 @@ def draw(design: Design, *, labels: bool = True) -> str:
 
 
 def describe(design: Design, with_armor: bool) -> str:
+    charts = design.charts
     main = design.main_weapon
     words = (
-        f"{design.tons}-ton vehicle: {charts.SUSPENSIONS[design.suspension].name}, "
-        f"{charts.CONFIGURATIONS[design.configuration]}, "
-        f"{MAIN_WEAPONS[main.type].name if main else 'no main weapon'}."
+        f"{design.tons}-ton vehicle: {charts.suspensions[design.suspension].name}, "
+        f"{terms.CONFIGURATIONS[design.configuration]}, "
+        f"{charts.main_weapons[main.type].name if main else 'no main weapon'}."
     )
     if not with_armor:
         return words
-    values = zip(charts.ASPECT_PERCENT, armor_values(design), strict=True)
+    values = zip(charts.aspects, armor_values(design), strict=True)
     return f"{words} Armor: {', '.join([f'{aspect} {value}' for aspect, value in values])}."

@@ -2,6 +2,7 @@
 
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.armor import armor_values
+from afvdesign.rules.design.house import armor_mark
 from afvdesign.rules.drawing.inks import LIGHT, MUTED, SIGNAL
 
 # Each aspect's faces, and where its figure is written.
@@ -24,4 +25,6 @@ def armor_plan(design: Design) -> str:
             f'<text x="{x}" y="{y - 19}" font-size="11.5" fill="{MUTED}">{name}</text>'
             f'<text x="{x}" y="{y}" font-size="21" font-weight="800" fill="currentColor">{value}</text>'
         )
+    if house := armor_mark(design):
+        parts.append(f'<text x="62" y="81" font-size="11.5" fill="{MUTED}">{house} HOUSE</text>')
     return f'<g transform="translate(496 94)" text-anchor="middle">{"".join(parts)}</g>'

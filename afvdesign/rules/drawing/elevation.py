@@ -2,12 +2,10 @@
 
 from typing import NamedTuple
 
-from afvdesign.rules import charts
-from afvdesign.rules.charts.artillery import PIECES
 from afvdesign.rules.design import Design
 from afvdesign.rules.drawing.guns import gun, missile_tube
 from afvdesign.rules.drawing.inks import BODY, LIGHT, MUTED, PAPER, SIGNAL, at, shape, stroke
-from afvdesign.rules.drawing.running_gear import running_gear
+from afvdesign.rules.drawing.running_gear import running_gear, size_of
 
 # How far the glacis leans back.
 _RAKE = {"none": 12, "advanced": 30, "very_advanced": 48}
@@ -25,7 +23,7 @@ def elevation(design: Design) -> str:
     deck = -42 - min(design.passengers, 6) * 2
     rake = _RAKE[design.armor.sloping]
     top, roof = _superstructure(design, deck, rake)
-    size = charts.speed_row(design.tons, double_power=False)
+    size = size_of(design.tons)
     return (
         _roof_gear(design, roof)
         + _deck_gear(design, deck)
@@ -61,16 +59,17 @@ def _hull(design: Design, deck: int, rake: int) -> str:
 
 
 def _superstructure(design: Design, deck: int, rake: int) -> tuple[str, Roof]:
+    charts = design.charts
     main = design.main_weapon
     if main is None:
         return _housing(design, Roof(-4, 34, deck - 9), deck, 3, 8), Roof(-60, 34, deck)
-    barrel = gun(main.type)
+    barrel = gun(design.charts.original_of(main.type))
     if design.configuration == "anti_aircraft":
         roof = Roof(-34, 8, deck - 20)
         guns = "".join([at(2 - 5 * n, deck - 10 - 6 * n, barrel, -38) for n in range(min(main.count, 4))])
         return guns + _housing(design, roof, deck, 4, 14) + _pivot(-2, deck - 11), roof
     if design.configuration == "self_propelled":
-        family = PIECES[main.type].family if main.type in PIECES else "howitzer"
+        family = charts.main_weapons[main.type].family
         if family == "mrl":
             cab = Roof(36, 56, deck - 12)
             rack = shape(f"M-50{deck}l8-22h10l8 22z", MUTED) + at(-34, deck - 24, barrel, -22)
@@ -79,7 +78,7 @@ def _superstructure(design: Design, deck: int, rake: int) -> tuple[str, Roof]:
         piece = at(-12, deck - 6, barrel, -58) if family == "mortar" else at(-8, deck - 13, barrel, -24)
         return piece + _housing(design, roof, deck, 2, 12), roof
     if design.configuration == "non_turreted":
-        roof = Roof(-52, 14, deck - (26 if main.type == "meson_accelerator" else 17))
+        roof = Roof(-52, 14, deck - (26 if charts.main_weapons[main.type].kind == "meson" else 17))
         return at(34, (deck + roof.y) // 2, barrel) + _housing(
             design, roof, deck, 14, 80 - rake // 2 - 14
         ), roof

@@ -2,23 +2,10 @@
 
 from functools import cache
 
-from afvdesign.rules.charts.artillery import PIECES
+from afvdesign.rules.charts import PRINTED
+from afvdesign.rules.charts.arms import Weapon
 from afvdesign.rules.charts.ids import MainWeaponId
-from afvdesign.rules.charts.weapons import MAIN_WEAPONS
 from afvdesign.rules.drawing.inks import BODY, LIGHT, MUTED, SIGNAL, at, shape, stroke
-
-# Barrel length and half its thickness.
-_BARRELS: dict[MainWeaponId, tuple[int, float]] = {
-    "light_turret_gun": (58, 1.5),
-    "medium_turret_gun": (80, 2),
-    "heavy_turret_gun": (98, 2.4),
-    "hvap_smoothbore": (112, 2.3),
-    "gun_missile_launcher": (52, 4),
-    "mass_driver_gun": (112, 2.4),
-    "autocannon": (56, 1.2),
-    "vrf_gauss_gun": (50, 1.8),
-    "light_machinegun": (34, 0.8),
-}
 
 
 def _tube(start: float, end: float, half: float, fill: str = LIGHT, y: float = 0) -> str:
@@ -36,7 +23,9 @@ def missile_tube(length: int, half: float) -> str:
 
 @cache
 def gun(key: MainWeaponId) -> str:
-    match MAIN_WEAPONS[key].kind:
+    """A printed weapon. House figures change no picture, and a copy looks like its original."""
+    weapon = PRINTED.main_weapons[key]
+    match weapon.kind:
         case "launcher":
             return missile_tube(44, 4.5)
         case "chain_gun":
@@ -55,8 +44,9 @@ def gun(key: MainWeaponId) -> str:
         case "point_defense":
             return _tube(0, 22, 6) + _tube(22, 26, 7, SIGNAL)
         case "artillery":
-            return _artillery(key)
-    return _cannon(*_BARRELS[key], coiled=key in ("mass_driver_gun", "vrf_gauss_gun"))
+            return _artillery(weapon)
+    assert weapon.barrel
+    return _cannon(*weapon.barrel)
 
 
 def _cannon(length: int, half: float, coiled: bool) -> str:
@@ -69,9 +59,8 @@ def _cannon(length: int, half: float, coiled: bool) -> str:
     return _tube(0, length, half) + fittings + _tube(0, 14, half + 2, BODY)
 
 
-def _artillery(key: MainWeaponId) -> str:
-    piece = PIECES[key]
-    half = min(1.4 + piece.shell_kg**0.5 / 4, 4.4)
+def _artillery(piece: Weapon) -> str:
+    half = min(1.4 + piece.round_kg**0.5 / 4, 4.4)
     if piece.family == "mrl":
         return at(-34, -4, _tube(0, 72, 10) + stroke("M0-5H72M0 0H72M0 5H72") + _coils(8, 70, 52, 11, MUTED))
     if piece.family == "mortar":

@@ -2,11 +2,10 @@
 
 from html import escape
 
-from afvdesign.rules import charts
-from afvdesign.rules.charts.artillery import PIECES
 from afvdesign.rules.design import Design
 from afvdesign.rules.drawing.guns import gun, missile_tube
 from afvdesign.rules.drawing.inks import BODY, LIGHT, MUTED, PAPER, SIGNAL, at, shape, stroke
+from afvdesign.rules.drawing.running_gear import size_of
 
 # From the middle of the hull to just past the muzzle of the longest gun.
 REACH = 144
@@ -43,7 +42,7 @@ def running_gear(suspension: str, tons: int) -> str:
         links = "".join(f"M{x} 38v20" for x in range(-95, 96, 10))
         return _both_sides(shape("M-103 36H103v22H-103z", MUTED) + stroke(links))
     if suspension == "wheels":
-        axles = min(3 + charts.speed_row(tons, double_power=False), 5)
+        axles = min(3 + size_of(tons), 5)
         places = (round(-72 + 140 * axle / (axles - 1)) for axle in range(axles))
         return _both_sides(shape("".join(f"M{x - 15} 40h30v14l-4 4h-22l-4-4z" for x in places), MUTED))
     if suspension == "air_cushion":
@@ -88,13 +87,13 @@ def superstructure(design: Design, roof_gear: str) -> str:
     main, fill = design.main_weapon, PAPER if design.reflective_paint else LIGHT
     if main is None:
         return shape("M-58-32H34L44-22V22L34 32H-58z", fill) + at(4, 0, roof_gear)
-    barrel = gun(main.type)
+    barrel = gun(design.charts.original_of(main.type))
     if design.configuration == "anti_aircraft":
         count = min(main.count, 4)
         guns = "".join(at(12, 14 * place - 7 * (count - 1), barrel) for place in range(count))
         return guns + shape("M-40-32H14L26-26V26L14 32H-40z", fill) + at(-4, 0, roof_gear)
     if design.configuration == "self_propelled":
-        if main.type in PIECES and PIECES[main.type].family == "mrl":
+        if design.charts.main_weapons[main.type].family == "mrl":
             cab = shape("M12-32H62L68-26V26L62 32H12z", fill) + at(44, 0, roof_gear)
             return cab + _both_sides(at(-36, 17, barrel))
         return at(0, 0, barrel) + shape("M-66-35H-8L4-24V24L-8 35H-66z", fill) + at(-26, 0, roof_gear)

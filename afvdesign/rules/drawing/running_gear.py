@@ -2,11 +2,17 @@
 
 from functools import cache
 
+from afvdesign.rules.charts import PRINTED, terms
 from afvdesign.rules.charts.ids import SuspensionId
 from afvdesign.rules.drawing.inks import BODY, LIGHT, MUTED, SIGNAL, shape, stroke
 
 
 @cache
+def size_of(tons: int) -> int:
+    """From 0 to 3. A hull looks the same whatever a rule set calls it."""
+    return list(terms.SPEED_ROWS).index(PRINTED.speed_row(tons, double_power=False))
+
+
 def running_gear(suspension: SuspensionId, size: int) -> str:
     """`size` is the hull's row of the speed chart, 0 to 3."""
     return {"wheels": _wheels, "tracks": _tracks, "air_cushion": _skirt, "anti_gravity": _grav_plates}[

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from afvdesign.rules import charts
+from afvdesign.rules.charts import terms
 from afvdesign.rules.charts.units import format_weight
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import Evaluation, evaluate
@@ -86,7 +86,7 @@ def _effect(before: Evaluation, after: Evaluation, label: str) -> str:
         (column, old), (new_column, new) = next(iter(before.speeds.items())), next(iter(after.speeds.items()))
         if column == new_column and old != new:
             effects.append(
-                f"{'NOE' if column == 'noe' else charts.SPEED_NAMES[column].lower()} {old} to {new} kph"
+                f"{'NOE' if column == 'noe' else terms.SPEED_NAMES[column].lower()} {old} to {new} kph"
             )
     saving = before.cost - after.cost
     effects.append(

@@ -54,4 +54,4 @@ def dropping_layers(design: Design, count: int, *, ablative_first: bool = True) 
 
 def in_sentence(name: str) -> str:
     """A part's name after other words: "the light machinegun", but "the NBC shields"."""
-    return name if name[1].isupper() or name.startswith("Mk ") else name[0].lower() + name[1:]
+    return name if name[1:2].isupper() or name.startswith("Mk ") else name[0].lower() + name[1:]

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from afvdesign.rules import charts
-from afvdesign.rules.charts import weapons
+from afvdesign.rules.charts import terms
 from afvdesign.rules.charts.ids import ConfigurationId
-from afvdesign.rules.charts.weapons import MAIN_WEAPONS, SECONDARY_WEAPONS
 from afvdesign.rules.design import Design, MainWeapon
 from afvdesign.rules.design.evaluation import Evaluation
 from afvdesign.rules.design.problems import Problem, most_main_weapons
@@ -25,12 +23,10 @@ from hulldown.core.text import counted
 
 # Cured by giving the field at fault one value.
 _SETTINGS: dict[str, tuple[str, object]] = {
-    "too_much_smoke": (f"Carry {charts.MAX_SMOKE_ROUNDS} rounds", charts.MAX_SMOKE_ROUNDS),
     "mine_strips_need_computer": ("Remove the mine strips", 0),
     "rocket_needs_howitzer": ("Do without rocket shells", False),
     "wrong_ammunition": ("Unload them", 0),
     "internal_needs_roof": ("Drop internal operation", False),
-    "too_many_fixed_missiles": (f"Carry {charts.MAX_FIXED_MISSILES}", charts.MAX_FIXED_MISSILES),
     "fixed_missiles_need_weapon": ("Remove the fixed missiles", 0),
     "fixed_missiles_with_secondary": ("Remove the fixed missiles", 0),
     "double_power_useless": ("Drop double power", False),
@@ -70,46 +66,48 @@ def _rebuilt(design: Design, configuration: ConfigurationId) -> Edit:
 
 
 def _hull(evaluation: Evaluation, problem: Problem) -> Iterator[Edit]:
+    charts = evaluation.design.charts
     design = evaluation.design
     match problem.code:
         case "suspension_overloaded":
-            yield _resized(design, charts.SUSPENSIONS[design.suspension].max_tons)
+            yield _resized(design, charts.suspensions[design.suspension].max_tons)
             yield from other_suspensions(design, refit=False)
         case "carriage_too_heavy":
-            yield _resized(design, charts.CARRIAGE_MAX_TONS)
+            yield _resized(design, charts.carriage_max_tons)
         case "too_many_layers":
             yield dropping_layers(design, design.armor.total_layers - design.tech_level, ablative_first=False)
         case "carriage_armor":
-            yield dropping_layers(design, design.armor.total_layers - charts.CARRIAGE_MAX_LAYERS)
+            yield dropping_layers(design, design.armor.total_layers - charts.configurations.carriage_layers)
         case "carriage_secondary_weapons":
             yield Edit(
                 "Remove the secondary weapons", changed(design, secondary_weapons=(), fixed_missiles=0)
             )
-    if problem.code.startswith("carriage_") and _carriage_for(design.main_weapon) == "turreted":
+    if problem.code.startswith("carriage_") and _carriage_for(design) == "turreted":
         yield _rebuilt(design, "turreted")
 
 
-def _carriage_for(main: MainWeapon | None) -> ConfigurationId:
-    kind = MAIN_WEAPONS[main.type].kind if main else "gun"
+def _carriage_for(design: Design) -> ConfigurationId:
+    main = design.main_weapon
+    kind = design.charts.main_weapons[main.type].kind if main else "gun"
     return (
         "self_propelled"
         if kind == "artillery"
         else "anti_aircraft"
-        if kind in weapons.AA_ONLY_KINDS
+        if kind in terms.AA_ONLY_KINDS
         else "turreted"
     )
 
 
 def _main_weapon(design: Design, main: MainWeapon, problem: Problem) -> Iterator[Edit]:
-    weapon = MAIN_WEAPONS[main.type]
+    weapon = design.charts.main_weapons[main.type]
     match problem.code, problem.field:
         case "wrong_carriage", _:
-            yield _rebuilt(design, _carriage_for(main))
+            yield _rebuilt(design, _carriage_for(design))
             yield stand_in_weapon(design)
         case "too_many_main_weapons", field:
             most = most_main_weapons(design, main)
             yield Edit(f"Mount {most}", with_part(design, field, most))
-            if weapon.kind in weapons.AA_KINDS:
+            if weapon.kind in terms.AA_KINDS:
                 yield _rebuilt(design, "anti_aircraft")
         case (("wrong_ammunition" | "no_ammunition"), "main_weapon.rounds"):
             rounds = main.rounds or {"chain_gun": 10, "launcher": 10, "light": 1_000}.get(weapon.kind, 40)
@@ -128,6 +126,7 @@ def _main_weapon(design: Design, main: MainWeapon, problem: Problem) -> Iterator
 
 
 def _secondary_weapons(design: Design, problem: Problem) -> Iterator[Edit]:
+    charts = design.charts
     match problem.code:
         case "both_secondary_mounts":
             yield Edit(
@@ -137,25 +136,26 @@ def _secondary_weapons(design: Design, problem: Problem) -> Iterator[Edit]:
                 "Remove the secondary turret",
                 without_secondaries(design, lambda weapon: weapon.mount != "roof"),
             )
-            if charts.SUSPENSIONS[design.suspension].max_tons >= charts.BOTH_MOUNTS_MIN_TONS:
-                yield _resized(design, charts.BOTH_MOUNTS_MIN_TONS)
+            if charts.suspensions[design.suspension].max_tons >= charts.both_mounts_min_tons:
+                yield _resized(design, charts.both_mounts_min_tons)
         case "too_many_secondary_weapons":
             fitted = design.secondary_weapons
             surplus = [n for n, weapon in enumerate(fitted) if weapon.mount == problem.item][
-                charts.MAX_WEAPONS_PER_MOUNT :
+                charts.mounts.weapons_per_mount :
             ]
             kept = tuple([weapon for n, weapon in enumerate(fitted) if n not in surplus])
             yield Edit(
-                f"Keep the first {charts.MAX_WEAPONS_PER_MOUNT}", changed(design, secondary_weapons=kept)
+                f"Keep the first {charts.mounts.weapons_per_mount}", changed(design, secondary_weapons=kept)
             )
         case "wrong_mount":
-            mount = SECONDARY_WEAPONS[design.secondary_weapons[int(problem.field.split(".")[1])].type].mounts[
-                0
-            ]
+            mount = charts.secondary_weapons[problem.item].mounts[0]
             yield Edit(
-                f"Move it to the {charts.MOUNTS[mount].lower()}", with_part(design, problem.field, mount)
+                f"Move it to the {terms.MOUNTS[mount].lower()}", with_part(design, problem.field, mount)
             )
             yield remove_equipment(design, problem)
+        case "too_many_fixed_missiles":
+            most = charts.mounts.fixed_missiles
+            yield Edit(f"Carry {most}", changed(design, fixed_missiles=most))
         case "fixed_missiles_with_secondary":
             yield Edit("Remove the other secondary weapons", changed(design, secondary_weapons=()))
         case "no_ammunition" if problem.field.startswith("secondary_weapons"):
@@ -163,16 +163,17 @@ def _secondary_weapons(design: Design, problem: Problem) -> Iterator[Edit]:
 
 
 def _fittings(evaluation: Evaluation, problem: Problem) -> Iterator[Edit]:
+    charts = evaluation.design.charts
     design = evaluation.design
     match problem.code:
         case "mine_strips_need_computer":
-            mark = charts.MINE_STRIP_MIN_COMPUTER
+            mark = charts.mine_strip.min_computer
             yield Edit(f"Fit a Mk {mark} computer", changed(design, computer=mark))
         case "pod_overloaded":
             yield _lighter_pod(design)
         case "grav_only":
             yield remove_equipment(design, problem)
-            if design.tech_level >= charts.SUSPENSIONS["anti_gravity"].tech_level:
+            if design.tech_level >= charts.suspensions["anti_gravity"].tech_level:
                 yield Edit("Switch to anti-gravity", changed(design, suspension="anti_gravity"))
         case "open_top_sealed":
             yield Edit("Close the top", changed(design, open_topped=False))
@@ -184,17 +185,19 @@ def _fittings(evaluation: Evaluation, problem: Problem) -> Iterator[Edit]:
             yield Edit(
                 f"Add {counted(more, 'passenger seat')}", changed(design, passengers=design.passengers + more)
             )
-        case "no_ammunition" if problem.field == "discharger.rounds":
-            rounds = charts.MAX_SMOKE_ROUNDS
-            yield Edit(f"Load {rounds} rounds", with_part(design, problem.field, rounds))
+        case "no_ammunition" | "too_much_smoke" if problem.field == "discharger.rounds":
+            rounds = charts.discharger_rounds.most_smoke
+            verb = "Load" if problem.code == "no_ammunition" else "Carry"
+            yield Edit(f"{verb} {counted(rounds, 'round')}", with_part(design, problem.field, rounds))
 
 
 def _lighter_pod(design: Design) -> Edit:
     """Moves the heaviest sensors down into the hull."""
+    charts = design.charts
     moved = []
-    while pod_load_grams(design) > charts.POD_CAPACITY_GRAMS:
-        heaviest = max(design.pod_sensors, key=lambda key: charts.SENSORS[key].grams)
-        moved.append(in_sentence(charts.SENSORS[heaviest].name))
-        in_hull = tuple([key for key in charts.SENSORS if key == heaviest or key in design.sensors])
+    while pod_load_grams(design) > charts.pod.capacity_grams:
+        heaviest = max(design.pod_sensors, key=lambda key: charts.sensors[key].grams)
+        moved.append(in_sentence(charts.sensors[heaviest].name))
+        in_hull = tuple([key for key in charts.sensors if key == heaviest or key in design.sensors])
         design = changed(without_item(design, "pod_sensors", heaviest), sensors=in_hull)
     return Edit(f"Move the {' and '.join(moved)} into the hull", design)

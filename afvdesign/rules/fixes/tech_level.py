@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from afvdesign.rules import charts
 from afvdesign.rules.charts.ids import MainWeaponId
-from afvdesign.rules.charts.weapons import MAIN_WEAPONS, SECONDARY_WEAPONS
 from afvdesign.rules.design import Design, MainWeapon
 from afvdesign.rules.design.problems import Problem
 from afvdesign.rules.fixes.edits import (
@@ -16,11 +14,6 @@ from afvdesign.rules.fixes.edits import (
     without_secondaries,
 )
 
-_EQUIPMENT_NAMES: dict[str, str] = {
-    key: item.name
-    for chart in (charts.SENSORS, charts.COMMUNICATIONS, charts.MODIFICATIONS, SECONDARY_WEAPONS)
-    for key, item in chart.items()
-}
 _REMOVALS: dict[str, tuple[str, object]] = {
     "armor.ablative_layers": ("Remove the ablative armor", 0),
     "reflective_paint": ("Leave off the paint", False),
@@ -62,17 +55,25 @@ def all_for_their_time(design: Design, problems: Sequence[Problem]) -> Iterator[
 
 
 def remove_equipment(design: Design, problem: Problem) -> Edit:
-    label = f"Remove the {in_sentence(_EQUIPMENT_NAMES[problem.item])}"
+    charts = design.charts
     if problem.field.startswith("secondary_weapons"):
-        return Edit(label, without_secondaries(design, lambda weapon: weapon.type == problem.item))
-    return Edit(label, without_item(design, problem.field, problem.item))
+        name = charts.secondary_weapons[problem.item].name
+        lighter = without_secondaries(design, lambda weapon: weapon.type == problem.item)
+    else:
+        # Each list of equipment in a design has the name of its chart.
+        name = getattr(charts, problem.field.removeprefix("pod_"))[problem.item].name
+        lighter = without_item(design, problem.field, problem.item)
+    return Edit(f"Remove the {in_sentence(name)}", lighter)
 
 
 def stand_in_weapon(design: Design) -> Edit:
     """A main weapon that suits the design's TL and carriage, loaded."""
+    charts = design.charts
     choices = _STAND_INS.get(design.configuration, _STAND_INS["turreted"])
-    key = next(key for key in choices if MAIN_WEAPONS[key].tech_level <= design.tech_level)
-    weapon = MAIN_WEAPONS[key]
+    key = next((key for key in choices if charts.main_weapons[key].tech_level <= design.tech_level), None)
+    if key is None:
+        return Edit("Remove the main weapon", changed(design, main_weapon=None))
+    weapon = charts.main_weapons[key]
     count = design.main_weapon.count if design.main_weapon and design.configuration == "anti_aircraft" else 1
     main = MainWeapon.model_validate(
         {
@@ -86,6 +87,7 @@ def stand_in_weapon(design: Design) -> Edit:
 
 
 def _do_without(design: Design, problem: Problem) -> Edit:
+    charts = design.charts
     tech_level, field = design.tech_level, problem.field
     if problem.item:
         return remove_equipment(design, problem)
@@ -94,17 +96,17 @@ def _do_without(design: Design, problem: Problem) -> Edit:
         return Edit(label, with_part(design, field, nothing))
     match field:
         case "suspension":
-            hovers = tech_level >= charts.SUSPENSIONS["air_cushion"].tech_level
+            hovers = tech_level >= charts.suspensions["air_cushion"].tech_level
             label = "Switch to air cushion" if hovers else "Switch to tracks"
             return Edit(label, changed(design, suspension="air_cushion" if hovers else "tracks"))
         case "armor.sloping":
-            key = [key for key, sloping in charts.SLOPINGS.items() if sloping.tech_level <= tech_level][-1]
-            return Edit(f"Use {charts.SLOPINGS[key].name.lower()}", with_part(design, field, key))
+            key = [key for key, sloping in charts.slopings.items() if sloping.tech_level <= tech_level][-1]
+            return Edit(f"Use {charts.slopings[key].name.lower()}", with_part(design, field, key))
         case "discharger":
-            spray = [key for key, item in charts.DISCHARGERS.items() if item.tech_level <= tech_level][-1]
-            return Edit(
-                f"Fit a {charts.DISCHARGERS[spray].name.lower()}", with_part(design, "discharger.type", spray)
-            )
+            for spray, item in reversed(charts.dischargers.items()):
+                if item.tech_level <= tech_level:
+                    return Edit(f"Fit a {item.name.lower()}", with_part(design, "discharger.type", spray))
+            return Edit("Remove the discharger", changed(design, discharger=None))
         case "computer":
             mark = charts.best_computer(tech_level)
             return Edit(

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from afvdesign.rules import charts
 from afvdesign.rules.charts.units import PERCENT_OF_TON, TON
-from afvdesign.rules.charts.weapons import MAIN_WEAPONS, MISSILE
 from afvdesign.rules.design import Armor, Design
 from afvdesign.rules.design.evaluation import Evaluation
 from afvdesign.rules.design.hull import fit_hull, footprint
@@ -28,8 +26,9 @@ def lighten(evaluation: Evaluation) -> Iterator[Edit]:
 
 def other_suspensions(design: Design, *, refit: bool) -> Iterator[Edit]:
     """Those of this TL that carry a heavier hull."""
-    for key, suspension in charts.SUSPENSIONS.items():
-        stronger = suspension.max_tons > charts.SUSPENSIONS[design.suspension].max_tons
+    charts = design.charts
+    for key, suspension in charts.suspensions.items():
+        stronger = suspension.max_tons > charts.suspensions[design.suspension].max_tons
         if stronger and suspension.tech_level <= design.tech_level:
             switched = changed(design, suspension=key)
             yield Edit(f"Switch to {suspension.name.lower()}", fit_hull(switched) if refit else switched)
@@ -37,6 +36,7 @@ def other_suspensions(design: Design, *, refit: bool) -> Iterator[Edit]:
 
 def _single_savings(design: Design, excess: int) -> Iterator[Edit]:
     """Each cut that would shed the excess by itself."""
+    charts = design.charts
     one_percent, armor = design.tons * PERCENT_OF_TON, design.armor
 
     def how_many(grams_each: int) -> int:
@@ -48,38 +48,38 @@ def _single_savings(design: Design, excess: int) -> Iterator[Edit]:
             yield Edit(f"Leave out “{extra.name}”", changed(design, extras=others))
             break
     if (
-        layers := how_many(charts.ARMOR_LAYERS[design.tech_level].percent * one_percent)
+        layers := how_many(charts.armor_layer(design.tech_level).percent * one_percent)
     ) <= armor.total_layers:
         yield dropping_layers(design, layers)
     if main := design.main_weapon:
-        weapon = MAIN_WEAPONS[main.type]
+        weapon = charts.main_weapons[main.type]
         if weapon.ammunition and (fewer := how_many(weapon.ammunition.grams)) < main.rounds:
             yield Edit(
                 f"Unload {counted(fewer, 'round')}",
                 with_part(design, "main_weapon.rounds", main.rounds - fewer),
             )
-        if weapon.fires_missiles and (fewer := how_many(MISSILE.grams)) < main.missiles:
+        if weapon.fires_missiles and (fewer := how_many(charts.missile.ammunition.grams)) < main.missiles:
             lighter = with_part(design, "main_weapon.missiles", main.missiles - fewer)
             yield Edit(f"Unload {counted(fewer, 'missile')}", lighter)
-    if design.double_power and charts.SUSPENSIONS[design.suspension].power_percent * one_percent >= excess:
+    if design.double_power and charts.suspensions[design.suspension].power_percent * one_percent >= excess:
         yield Edit("Drop double power", changed(design, double_power=False))
-    if charts.SLOPINGS[armor.sloping].percent * one_percent >= excess:
+    if charts.slopings[armor.sloping].percent * one_percent >= excess:
         yield Edit("Drop the sloping", with_part(design, "armor.sloping", "none"))
-    if (seats := how_many(charts.SEAT_GRAMS)) <= design.passengers:
+    if charts.hull.seat_grams and (seats := how_many(charts.hull.seat_grams)) <= design.passengers:
         yield Edit(
             f"Take out {counted(seats, 'passenger seat')}",
             changed(design, passengers=design.passengers - seats),
         )
-    if (strips := how_many(charts.MINE_STRIP_PERCENT * one_percent)) <= design.mine_strips:
+    if (strips := how_many(charts.mine_strip.percent * one_percent)) <= design.mine_strips:
         yield Edit(
             f"Remove {counted(strips, 'mine strip')}",
             changed(design, mine_strips=design.mine_strips - strips),
         )
-    if design.computer and (computer := charts.COMPUTERS[design.computer]).grams >= excess:
+    if design.computer and (computer := charts.computers[design.computer]).grams >= excess:
         yield Edit(f"Remove the {in_sentence(computer.name)}", changed(design, computer=0))
 
 
-# Taken together, these leave only the drive and the crew, which always fit.
+# Taken together, these leave only the drive and the crew, which by the printed charts always fit.
 _STRIPPING: tuple[tuple[str, dict[str, object]], ...] = (
     ("extras", {"extras": ()}),
     ("double power", {"double_power": False}),

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from afvdesign.rules.charts import MAX_TECH_LEVEL, MIN_TECH_LEVEL
+from afvdesign.rules.charts.terms import MAX_TECH_LEVEL, MIN_TECH_LEVEL
 
 EXTENDED_HEX = "0123456789ABCDEFGHJKLMNPQRSTUVWXYZ"
 STARPORTS = "ABCDEFGHXY"

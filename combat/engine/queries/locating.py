@@ -11,7 +11,8 @@ from combat.rules.artillery import counter
 
 def _ranging_gear(tech_level: int) -> str:
     if mark := charts.best_computer(tech_level):
-        return f"{charts.SENSORS[duties.best_radar(tech_level)].name.lower()} and a Mk {mark} computer"
+        radar = charts.SENSORS[duties.best_radar(charts.PRINTED, tech_level)]
+        return f"{radar.name.lower()} and a Mk {mark} computer"
     return "2 tons of ranging gear"
 
 
@@ -21,7 +22,9 @@ def _can_range(state: State, unit: str, tech_level: int) -> bool:
         return False
     if not mark:
         return sheet.ranging_gear
-    radars = {duties.best_radar(tech_level), "tactical_radar"} - set(state.units[unit].harm.sensors_lost)
+    radars = {duties.best_radar(charts.PRINTED, tech_level), "tactical_radar"} - set(
+        state.units[unit].harm.sensors_lost
+    )
     return not radars.isdisjoint(sheet.profile.sensors) and computer_of(state, unit) >= mark
 
 

@@ -1,0 +1,165 @@
+"""Which of a design's figures are house ones, and what the print has in their place."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from afvdesign.rules.charts import PRINTED, Charts
+from afvdesign.rules.charts.figures import HOUSE_MARK, Figure, figures, house_figures
+from afvdesign.rules.design import Design, summary
+from afvdesign.rules.design.evaluation import Evaluation
+from afvdesign.rules.design.worksheet import Line
+
+
+class HouseNote(NamedTuple):
+    part: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.part}: {self.text}"
+
+
+class Marks(NamedTuple):
+    """The house mark for each total that rests on a house figure, or else nothing."""
+
+    weight: str = ""
+    cost: str = ""
+    crew: str = ""
+    armor: str = ""
+    size: str = ""
+    throws: str = ""
+
+
+def mark(is_house: object) -> str:
+    return HOUSE_MARK if is_house else ""
+
+
+def marked_lines(evaluation: Evaluation) -> tuple[Line, ...]:
+    """The worksheet for showing. A ruling is dropped where the club has put in all its own figures."""
+    charts = evaluation.design.charts
+    if charts.is_printed:
+        return evaluation.lines
+    return tuple([_marked(charts, line) for line in evaluation.lines])
+
+
+def _house_sources(charts: Charts, line: Line) -> list[str]:
+    """An added weapon's own lines are house ones. Its crew and power are so only if they were changed."""
+    paths = filter(charts.is_house, line.sources)
+    return [path for path in paths if line.group == "weapons" or path in charts.changes]
+
+
+def _marked(charts: Charts, line: Line) -> Line:
+    if not _house_sources(charts, line):
+        return line
+    listed = figures(charts)
+    doubtful = [path for path in line.sources if path in listed and listed[path].spec.ruling == line.ruling]
+    is_settled = doubtful and all(path in charts.changes for path in doubtful)
+    return line._replace(house=True, ruling="" if is_settled else line.ruling)
+
+
+def marks_of(evaluation: Evaluation) -> Marks:
+    design, charts = evaluation.design, evaluation.design.charts
+    if charts.is_printed:
+        return Marks()
+    house = [(path, line) for line in evaluation.lines for path in _house_sources(charts, line)]
+    main = design.main_weapon
+    return Marks(
+        weight=mark(any(not _is_price(path) for path, _ in house)),
+        # What is priced by the ton is dearer if it is heavier.
+        cost=mark(any(_is_price(path) or line.hundredths_per_ton for path, line in house)),
+        crew=mark(main and house_figures(charts, f"{charts.path_of(main.type)}.gunners")),
+        armor=armor_mark(design),
+        size=mark(evaluation.category != PRINTED.category_of(design.tons)),
+        throws=mark(charts.is_house("throws")),
+    )
+
+
+def armor_mark(design: Design) -> str:
+    return mark(
+        design.rules and design.armor.total_layers and house_figures(design.rules, *_armor_sources(design))
+    )
+
+
+def _is_price(path: str) -> bool:
+    field = path.rpartition(".")[2]
+    return "cost" in field or "price" in field
+
+
+def house_notes(evaluation: Evaluation) -> list[HouseNote]:
+    """Every house figure that bears on the design, part by part, each with the printed one."""
+    charts = evaluation.design.charts
+    if charts.is_printed:
+        return []
+    used = house_figures(charts, *dict.fromkeys(_sources(evaluation)))
+    return [
+        _note(charts, list(alike)) for _, alike in groupby(used, lambda figure: (figure.table, figure.row))
+    ]
+
+
+def _note(charts: Charts, changed: list[Figure]) -> HouseNote:
+    first = changed[0]
+    chart, key, *_ = first.path.split(".")
+    like = charts.added.get(key) if chart.endswith("_weapons") else None
+    against = "original" if like else "printed"
+    told = [
+        f"{_in_lower_case(figure.label)} {figure.in_words(figure.value)} "
+        f"({against} {figure.in_words(figure.printed)})"
+        for figure in changed
+        if not (like and figure.kind == "text")
+    ]
+    if like:
+        told.insert(0, f"an added weapon, copied from the {_in_lower_case(charts.weapons[like].name)}")
+    is_named = first.row and chart not in ("speeds", "armor", "categories", "missile_ranges")
+    return HouseNote(
+        first.row if is_named else ", ".join(filter(None, (first.table, first.row))), "; ".join(told)
+    )
+
+
+def _in_lower_case(label: str) -> str:
+    return label if label[1:2].isupper() else label[:1].lower() + label[1:]
+
+
+def _armor_sources(design: Design) -> Iterator[str]:
+    yield f"armor.{design.charts.armor_key(design.tech_level)}.points"
+    yield "aspects"
+    if design.armor.layers:
+        yield f"slopings.{design.armor.sloping}.points_per_layer"
+        if design.configuration == "non_turreted":
+            yield "configurations.non_turreted_points"
+    if design.armor.ablative_layers:
+        yield "ablative"
+
+
+def _sources(evaluation: Evaluation) -> Iterator[str]:
+    design, charts = evaluation.design, evaluation.design.charts
+    for line in evaluation.lines:
+        yield from line.sources
+        # A part's TL, and any limit that goes with it.
+        for path in line.sources[:1]:
+            yield f"{path.rpartition('.')[0]}.tech_level"
+    for row in summary.weapon_rows(design):
+        yield from (*row.sources, "throws")
+    yield from (speed.source for speed in summary.speed_rows(evaluation))
+    if design.armor.total_layers:
+        yield from _armor_sources(design)
+    for fitted in (design.main_weapon, *design.secondary_weapons):
+        if fitted:
+            yield from map(charts.path_of, (fitted.type, charts.original_of(fitted.type)))
+    if design.main_weapon:
+        yield from (f"shells.{shell}" for shell in design.main_weapon.shells.carried())
+    yield f"suspensions.{design.suspension}"
+    applies = {
+        "categories": evaluation.category != PRINTED.category_of(design.tons)
+        or any(
+            problem.code in ("carriage_too_heavy", "both_secondary_mounts") for problem in evaluation.problems
+        ),
+        "rockets": design.main_weapon and design.main_weapon.rocket,
+        "mine_strip": design.mine_strips,
+        "pod": design.pod_sensors,
+        "mounts.weapons_per_mount": design.secondary_weapons,
+        "mounts.fixed_missiles": design.fixed_missiles,
+        "discharger_rounds.most_smoke": design.discharger and design.discharger.type == "smoke",
+        "configurations.carriage_layers": design.configuration in ("anti_aircraft", "self_propelled"),
+        "configurations.aa_guns": design.configuration == "anti_aircraft",
+    }
+    yield from (path for path, does in applies.items() if does)
