@@ -21,6 +21,7 @@ from django.utils.safestring import SafeString
 from afvdesign.library.access import row_number
 from afvdesign.models import Vehicle, Viewer
 from afvdesign.models.library import VehicleQuerySet
+from afvdesign.rules.charts.figures import HOUSE_MARK
 from hulldown.core.formats import format_credits
 
 SHORT_LIST = 30
@@ -30,7 +31,8 @@ def option_label(vehicle: Vehicle) -> str:
     designer = f", by {vehicle.owner}" if vehicle.owner else ""
     flag = "" if vehicle.legal else ", illegal"
     price = format_credits(vehicle.cost)
-    return f"{vehicle.name} (TL{vehicle.tech_level}, {vehicle.tons} t{designer}{flag}), {price}"
+    house = f" {HOUSE_MARK} {vehicle.rule_set}" if vehicle.rule_set else ""
+    return f"{vehicle.name} (TL{vehicle.tech_level}, {vehicle.tons} t{designer}{flag}), {price}{house}"
 
 
 class Shelf:

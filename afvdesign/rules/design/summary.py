@@ -85,8 +85,8 @@ def weapon_rows(design: Design) -> list[WeaponRow]:
         rows.append(WeaponRow(name, 1, _in_words(bands), sources=sources))
     for key, count in Counter([fitted.type for fitted in design.secondary_weapons]).items():
         name, bands = _several(count, charts.secondary_weapons[key].name), charts.bands_of(key)
-        sources = _figures_of(charts, key, "bands", "auto_fire")
-        rows.append(WeaponRow(name, count, _in_words(bands), _auto_fire(bands), "secondary-figures", sources))
+        own = _figures_of(charts, key, "bands", "auto_fire")
+        rows.append(WeaponRow(name, count, _in_words(bands), _auto_fire(bands), "secondary-figures", own))
     if charts.is_printed:
         return rows
     return [

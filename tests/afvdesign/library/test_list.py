@@ -5,7 +5,8 @@ from django.test.utils import CaptureQueriesContext
 from afvdesign.library import builtin, listing, picker
 from afvdesign.library.filters import VehicleFilter
 from afvdesign.models import Revision, Vehicle
-from afvdesign.rules import charts
+from afvdesign.rules.charts import PRINTED
+from afvdesign.rules.charts.figures import with_values
 from afvdesign.rules.design.stock import STOCK
 from tests.afvdesign.library.helpers import PANEL, PickForm, listed, pick, words
 
@@ -112,7 +113,7 @@ def test_five_are_too_many_to_compare(mine, four, shelve):
 def test_listed_figures_follow_a_corrected_chart(mine, shelve, monkeypatch):
     vehicle = shelve()
     builtin.load()
-    monkeypatch.setitem(charts.ARMOR_LAYERS, 6, charts.ARMOR_LAYERS[6]._replace(points=7))
+    monkeypatch.setattr("afvdesign.rules.design.PRINTED", with_values(PRINTED, {"armor.tl6_7.points": 7}))
     monkeypatch.setattr(listing, "rules_fingerprint", lambda: "next release")
     builtin.load()
     assert listed(mine, "armor_min=35&tl_max=6&q=Mastiff") == ["Mastiff"] * 2
