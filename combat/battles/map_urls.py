@@ -7,6 +7,7 @@ from combat.battles.illustrated import views as illustrated
 from combat.battles.opponent import pages as opponent
 from combat.battles.pack import views as pack
 from combat.battles.play import urls as screen
+from combat.battles.post import instructing, limit_page
 from combat.battles.reports import film, replay, reports
 from combat.battles.setup import scenario_files, scenarios
 
@@ -21,11 +22,16 @@ _by_seat = [
     path("pack/", pack.of_seat, name="pack"),
     path("unlock/", links.answer_unlock, name="answer_unlock"),
     path("computer/", opponent.own_seat, name="own_seat"),
+    path("instructions/", instructing.instructions, name="instructions"),
     path("again/", opponent.again, name="play_again"),
 ]
+_plotting = [*screen.urlpatterns, path("film/", film.film, name="film")]
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("play/<slug:token>/", include(_by_seat)),
+    path("plot/move/<slug:token>/", include((_plotting, "plot_move"))),
+    path("plot/artillery/<slug:token>/", include((_plotting, "plot_artillery"))),
+    path("battles/<int:pk>/time-limit/", limit_page.time_limit, name="time_limit"),
     path("battles/<int:pk>/", links.referees_view, name="referee"),
     path("battles/<int:pk>/links/", links.links, name="links"),
     path("battles/<int:pk>/links/<slug:role>/", links.change_seat, name="change_seat"),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from combat.battles.drawing.overlays import draw_plans
 from combat.battles.play import buttons, counsel
 from combat.battles.play.buttons import Button, giving, opening
+from combat.battles.play.by_post import is_awaited
 from combat.battles.play.forms import form_for
 from combat.battles.play.forms.fields import Measure
 from combat.battles.play.panel import Group, Panel
@@ -40,17 +41,13 @@ def _is_allowed(sitting: Sitting) -> bool:
     return sitting.against_computer or consent.is_agreed(sitting.battle)
 
 
-def _acts(view: View) -> bool:
-    return view.prompt is not None if view.waiting else view.role in view.acting
-
-
 def _asking(label: str, wish: str) -> Button:
     return Button(label, order=wish, name=ADVICE)
 
 
 def offer_in(shown: Panel, sitting: Sitting, asked: Asked) -> None:
     """At rest the footer has Undo, and a phone has no room there for more."""
-    if asked.panel or not (_side_of(sitting) and _is_allowed(sitting) and _acts(sitting.view)):
+    if asked.panel or not (_side_of(sitting) and _is_allowed(sitting) and is_awaited(sitting.view)):
         return
     button = opening("Advise me", ADVICE, asked.pick)
     if not shown.at_rest:
@@ -81,7 +78,7 @@ def panel(sitting: Sitting, selection: Selection, about: str, measure: Measure) 
     if not _is_allowed(sitting):
         return _seeking_consent(sitting, side)
     ending = [] if sitting.against_computer else [_asking("Withdraw your agreement", "withdraw")]
-    if not _acts(view):
+    if not is_awaited(view):
         return Panel("Advise me", "There is nothing for you to do yet.", groups=[Group(ending)])
     picked = _picked(selection)
     plan = counsel.plan_for(sitting, picked)

@@ -1,17 +1,26 @@
 """The dock: whatever is needed now, given the phase, what is picked and any panel that was asked for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
-from django.urls import reverse
 
 from combat.battles.coach import slot
 from combat.battles.drawing.overlays import draw_outlook
-from combat.battles.play import advice, buttons, computer, ordering, previews, resting, tools
+from combat.battles.play import (
+    advice,
+    buttons,
+    by_post,
+    computer,
+    ordering,
+    plotting,
+    previews,
+    resting,
+    tools,
+)
 from combat.battles.play.buttons import Button, giving, opening
 from combat.battles.play.forms.fields import Measure
-from combat.battles.play.panel import Group, Panel
+from combat.battles.play.panel import Group, Notice, Panel
 from combat.battles.play.selection import Asked, Selection, whole_number_in
 from combat.battles.seats import Sitting
 from combat.battles.storage.history import Passage
@@ -34,15 +43,6 @@ class Dock(NamedTuple):
     plans: str
 
 
-class _Request(NamedTuple):
-    """Something that waits for this role's word, whatever else it is doing."""
-
-    text: str
-    buttons: Sequence[Button]
-    items: Sequence[str] = ()
-    note: str = ""
-
-
 def draw_dock(
     sitting: Sitting, asked: Asked, measure: Measure, latest: Passage | None, refusal: str = ""
 ) -> Dock:
@@ -52,7 +52,11 @@ def draw_dock(
     except Refused as reason:
         asked, refusal = Asked(asked.pick), refusal or str(reason)
         panel = _panel(sitting, selection, asked, measure)
-    advice.offer_in(panel, sitting, asked)
+    post, is_real = by_post.Post(sitting), not isinstance(sitting, plotting.Plotting)
+    if is_real:
+        advice.offer_in(panel, sitting, asked)
+    if panel.at_rest:
+        post.add_to(panel)
     form = panel.form
     preview = (
         previews.preview_of(sitting, form.draft, measure) if form and form.previewed else previews.Preview()
@@ -66,7 +70,7 @@ def draw_dock(
     identity = " ".join(
         [asked.query, f"{view.turn}/{view.phase}", prompt, form.slot if form else panel.partial]
     )
-    address = reverse("maps:play", args=[sitting.seat.token])
+    address = plotting.address_of(sitting)
     context = {
         "view": view,
         "panel": panel,
@@ -81,24 +85,28 @@ def draw_dock(
         "refusal": refusal,
         "address": address,
         "preview_address": f"{address}preview/",
-        "latest": _latest(view, computer.meanwhile(sitting) or latest) if panel.at_rest else (),
-        "requests": list(_requests(sitting, panel.at_rest)),
+        "latest": _latest(view, computer.meanwhile(sitting) or latest) if panel.at_rest and is_real else (),
+        "requests": [
+            *(_requests(sitting, panel.at_rest) if is_real else ()),
+            *(post.notices() if panel.at_rest else ()),
+        ],
         "unlock_token": sitting.seat.token if sitting.asked_to_unlock else "",
-        "footer": list(_footer(sitting, panel, asked)),
+        "footer": list(_footer(sitting, panel, asked) if is_real else panel.footer),
         **panel.context,
     }
     if panel.partial:
         context["body"] = render_to_string(f"combat/play/panels.html#{panel.partial}", context)
     html = render_to_string("combat/play/dock.html", context)
-    return Dock(
-        html, identity, _outlook(selection) + slot.draw_mark(sitting), preview.drawing or panel.drawing
-    )
+    outlook = _outlook(selection) + slot.draw_mark(sitting) + post.drawing
+    return Dock(html, identity, outlook, preview.drawing or panel.drawing)
 
 
 def _panel(sitting: Sitting, selection: Selection, asked: Asked, measure: Measure) -> Panel:
     """Raises Refused if the panel that was asked for is not to be had."""
     view = sitting.view
     match asked.panel:
+        case "" if isinstance(sitting, plotting.Plotting) and not asked.pick:
+            return by_post.plotting_panel(sitting, measure)
         case "" if (view.waiting or not asked.pick) and (waiting := computer.playing(sitting)):
             return waiting
         case "" if view.waiting:
@@ -143,25 +151,25 @@ def _latest(view: View, latest: Passage | None) -> list[Line]:
     return [line for line in lines if line.tone != "heading"][-_LATEST_LINES:]
 
 
-def _requests(sitting: Sitting, at_rest: bool) -> Iterator[_Request]:
+def _requests(sitting: Sitting, at_rest: bool) -> Iterator[Notice]:
     view = sitting.view
     if view.undo_request == view.role:
-        yield _Request(
+        yield Notice(
             "You have asked to take this back:", [giving("Never mind", AnswerUndo(False))], [view.undo_what]
         )
     elif view.undo_request and not view.why_not(AnswerUndo(True)):
-        yield _Request(
+        yield Notice(
             f"{view.side_names[view.undo_request]} asks to take this back, and all that has happened since:",
             [giving("Allow it", AnswerUndo(True)), giving("Refuse", AnswerUndo(False))],
             [view.undo_what],
             _SEEN_ALL if view.outcome else "",
         )
     if asking := advice.request_to_answer(sitting):
-        yield _Request(*asking)
+        yield Notice(*asking)
     if view.outcome and not at_rest:
-        yield _Request("The battle is over:", [opening("Go to the result")], [view.outcome.text])
+        yield Notice("The battle is over:", [opening("Go to the result")], [view.outcome.text])
     if view.prompt and not at_rest:
-        yield _Request("A roll or a choice is waiting:", [opening("Go to it")], [view.prompt.title])
+        yield Notice("A roll or a choice is waiting:", [opening("Go to it")], [view.prompt.title])
     if at_rest and not view.waiting and (remaining := sitting.remaining):
         orders = [f"Turn {each.turn}, {each.phase.label}: {each.text}" for each in remaining.orders]
         if len(orders) > _REMAINING_LISTED:
@@ -171,7 +179,7 @@ def _requests(sitting: Sitting, at_rest: bool) -> Iterator[_Request]:
             giving("Leave out the first", Resume(skip=1)),
             giving("Discard them all", Resume(skip=len(remaining.orders))),
         ]
-        yield _Request(
+        yield Notice(
             "The correction changed the battle. These orders remain:", choices, orders, remaining.obstacle
         )
 

@@ -17,6 +17,15 @@ class Group(NamedTuple):
     layout: str = "row"
 
 
+class Notice(NamedTuple):
+    """Something for this role to read or to answer, whatever else it is doing."""
+
+    text: str
+    buttons: Sequence[Button]
+    items: Sequence[str] = ()
+    note: str = ""
+
+
 @dataclass
 class Panel:
     heading: str = ""

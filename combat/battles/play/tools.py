@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import get_args
 
-from combat.battles.play import advice, buttons, computer, resting
+from combat.battles.play import advice, buttons, by_post, computer, resting
 from combat.battles.play.buttons import Button, giving, opening
 from combat.battles.play.forms import FORMS, form_for
 from combat.battles.play.forms.correction import CorrectionForm
@@ -54,6 +54,7 @@ def more(sitting: Sitting, measure: Measure) -> Panel:
                 [
                     *tools,
                     *advice.among_the_tools(sitting),
+                    *by_post.tools(sitting),
                     *computer.seat_buttons(sitting),
                     *buttons.conceding(view),
                 ]

@@ -12,7 +12,9 @@ from combat.battles.coach import slot
 from combat.battles.drawing import pieces, silhouettes
 from combat.battles.drawing.markers import draw_markers
 from combat.battles.play import cards, log
+from combat.battles.play.by_post import is_awaited
 from combat.battles.play.dock import Dock
+from combat.battles.play.plotting import Plotting
 from combat.battles.play.resting import is_ready
 from combat.battles.seats import Sitting
 from combat.battles.storage.positions import News
@@ -31,12 +33,19 @@ def draw_bar(sitting: Sitting) -> str:
     context = {
         "view": view,
         "version": str(sitting.version),
-        "title": ("Your turn: " if view.role in view.acting and not view.outcome else "") + view.name,
+        "title": _title(sitting),
+        "plotting": isinstance(sitting, Plotting),
         "ready": " ".join([*(unit.id for unit in view.units.values() if is_ready(unit)), *view.riflemen]),
         "fired": " ".join(unit.id for unit in view.units.values() if fired and unit.state.attacked_with),
         "steps": [(step.standing, _short(step.label)) for step in view.bar],
     }
     return render_to_string("combat/play/bar.html", context)
+
+
+def _title(sitting: Sitting) -> str:
+    view = sitting.real.view if isinstance(sitting, Plotting) else sitting.view
+    awaited = view.role in SIDES and is_awaited(view) and not sitting.battle.computer_at(view.role)
+    return "Your turn: " * awaited + view.name
 
 
 def draw_cards(view: View, side: Side) -> SafeString:

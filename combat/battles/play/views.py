@@ -4,20 +4,25 @@ Every request's query says which version the page shows (`v`) and what it has pi
 nothing about a page.
 """
 
+from collections.abc import Callable
+from functools import wraps
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
 
 from combat.battles.coach import slot
 from combat.battles.drawing.key import draw_key
 from combat.battles.drawing.pieces import draw_pieces
 from combat.battles.drawing.silhouettes import draw_symbols
-from combat.battles.play import advice, counsel, log, moves, previews, updates
+from combat.battles.play import advice, by_post, counsel, log, moves, plotting, previews, updates
 from combat.battles.play.dock import draw_dock
 from combat.battles.play.forms import goal_in, measure_of, read_order
 from combat.battles.play.forms.fields import Measure
 from combat.battles.play.selection import Asked, whole_number_in
+from combat.battles.post import presence
 from combat.battles.seats import Sitting, referee_sitting, seated
 from combat.battles.storage import store
 from combat.battles.storage.access import battle_to_referee
@@ -34,6 +39,21 @@ from hulldown.core.live import live_reply
 MOVED_ON = "The battle moved on just before that arrived, so nothing was changed. Check it and try again."
 
 
+def _or_plotting(view: Callable[[HttpRequest, Sitting], HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a view that also serves the addresses for plotting ahead."""
+
+    @wraps(view)
+    def either(request: HttpRequest, sitting: Sitting) -> HttpResponse:
+        try:
+            asked = plotting.as_asked(request, sitting)
+        except plotting.NothingToPlot:
+            back = sitting.seat.get_absolute_url()
+            return HttpResponseClientRedirect(back) if request.headers.get("HX-Request") else redirect(back)
+        return view(request, asked)
+
+    return either
+
+
 @members_only
 @require_safe
 @never_cache
@@ -48,17 +68,20 @@ def referees_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 @seated
 @require_safe
+@_or_plotting
 def page(request: HttpRequest, sitting: Sitting) -> HttpResponse:
+    presence.note(sitting, "touched")
     return _page(request, sitting)
 
 
 def _page(request: HttpRequest, sitting: Sitting) -> HttpResponse:
-    view, address = sitting.view, sitting.seat.get_absolute_url()
+    view, address = sitting.view, plotting.address_of(sitting)
     passages, more = sitting.log(count=log.PAGE)
     dock = draw_dock(sitting, Asked.read(request.GET, view), _measure(request), next(iter(passages), None))
     context: dict[str, object] = {
         "view": view,
         "who": sitting.title,
+        "battle_on_screen": sitting.battle.pk,
         "address": address,
         "bar": updates.draw_bar(sitting),
         "dock": dock,
@@ -76,17 +99,25 @@ def _page(request: HttpRequest, sitting: Sitting) -> HttpResponse:
 
 @seated
 @require_safe
+@_or_plotting
 def panel(request: HttpRequest, sitting: Sitting) -> HttpResponse:
     """The dock for what is picked, with whatever has changed."""
+    keeping_up = whole_number_in(request.GET.get("v")) != sitting.version
+    presence.note(sitting, "drawn" if keeping_up else "touched")
     return _update(request, sitting, Asked.read(request.GET, sitting.view), request.GET.get("shown"))
 
 
 @seated
 @repeatable
 @require_POST
+@_or_plotting
 def order(request: HttpRequest, sitting: Sitting) -> HttpResponse:
     version, command = whole_number_in(request.GET.get("v")), None
     try:
+        if wish := request.POST.get(by_post.POST):
+            problem = by_post.carry_out(sitting, wish, version)
+            presence.note(sitting, "touched")
+            return _update(request, sitting, Asked(), refusal=problem)
         if wish := request.POST.get(advice.ADVICE):
             advice.carry_out(sitting, wish, Asked.read(request.GET, sitting.view), version)
         else:
@@ -98,6 +129,7 @@ def order(request: HttpRequest, sitting: Sitting) -> HttpResponse:
         return _update(request, sitting, asked, request.GET.get("shown"), MOVED_ON, status=409)
     except Refused as refusal:
         return HttpResponse(updates.refusal_swap(str(refusal)), status=422)
+    presence.note(sitting, "touched" if isinstance(sitting, plotting.Plotting) else "ordered")
     if command and request.GET.get("panel") == advice.ADVICE and advice.goes_on(sitting, command):
         return _update(request, sitting, Asked(panel=advice.ADVICE))
     # These are often given several times over. Any other order is the end of that pick.
@@ -132,6 +164,7 @@ def _update(
 @seated
 @repeatable
 @require_POST
+@_or_plotting
 def preview(request: HttpRequest, sitting: Sitting) -> HttpResponse:
     try:
         shown = previews.preview_of(

@@ -12,7 +12,11 @@ NOT_PAGES = """
     battles:export maps:download_reports maps:referee
     maps:export_setup maps:export_scenario maps:export_ready_scenario
     battles:illustrated maps:illustrated battles:lessons battles:own_map
-"""
+""" + " ".join(
+    f"plot_{activity}:{name}"
+    for activity in ("move", "artillery")
+    for name in ("play", "log", "panel", "measure_battle", "film", "poll")
+)
 
 
 def pages(client, admin):
@@ -30,6 +34,8 @@ def pages(client, admin):
     return [
         *(at("battles:play"), at("maps:play_again", seats_of(alone)["a"].token)),
         *(at("battles:surprise"), at("battles:lesson", "flanking")),
+        *(at("maps:instructions", seats_of(online)["b"].token), at("maps:time_limit", online.pk)),
+        at("maps:plot_move:play", seats_of(online)["b"].token),
         *(at("maps:stand_in", online.pk, "b"), at("maps:own_seat", side)),
         *(at(f"battles:{name}", table.pk) for name in ("battle", "report", "hand_over", "pack")),
         *(at("maps:links", each.pk) for each in (online, played)),

@@ -1,0 +1,202 @@
+"""What the dock says of standing instructions, plotted orders and time limits, and what its buttons do."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from django.db import transaction
+from django.urls import reverse
+from markupsafe import Markup
+
+from combat.battles.play import plotting, resting
+from combat.battles.play.buttons import Button, giving
+from combat.battles.play.forms.fields import Measure
+from combat.battles.play.panel import Group, Notice, Panel
+from combat.battles.play.plotting import Plotting
+from combat.battles.post import clock, instructing, limits, pace, presence, terms
+from combat.battles.post.papers import Papers, moment_of
+from combat.battles.seats import Sitting
+from combat.battles.storage import store
+from combat.engine.commands import EndPhase
+from combat.engine.model.basics import ENEMY, SIDES, Refused
+from combat.engine.player.view import View
+from combat.instructions import plots
+from combat.instructions.plots import Plot
+from combat.instructions.wishes import covers
+from hulldown.core.text import counted
+
+# The name of its buttons that are not one of the engine's orders.
+POST = "post"
+_MOST_LISTED = 12
+
+
+def _asking(label: str, wish: str, ask: str = "") -> Button:
+    return Button(label, order=wish, name=POST, ask=ask)
+
+
+def is_awaited(view: View) -> bool:
+    return view.prompt is not None if view.waiting else view.role in view.acting
+
+
+def tools(sitting: Sitting) -> Iterator[Button]:
+    """Under More."""
+    if isinstance(sitting, Plotting) or instructing.why_not(sitting):
+        return
+    view = sitting.view
+    if view.ahead("move"):
+        yield Button("Plot your next move", link=plotting.address_for(sitting, "move"))
+    if view.batteries and view.ahead("artillery"):
+        yield Button("Plot artillery", link=plotting.address_for(sitting, "artillery"))
+    yield Button("Standing instructions", link=reverse("maps:instructions", args=[sitting.seat.token]))
+
+
+def plotting_panel(sitting: Plotting, measure: Measure) -> Panel:
+    view, papers = sitting.view, sitting.papers
+    panel, plot = resting.phase(view, measure), papers.plot_for(view)
+    moving = view.phase.activity == "move"
+    panel.heading = f"Plot your {'move' if moving else 'artillery'} for turn {view.turn}"
+    panel.partial = ""
+    panel.main = Button("Back to the battle", link=sitting.seat.get_absolute_url())
+    if moving and papers.instructions.fire == "ask":
+        panel.advice += " Play stops for you to fire first, unless your standing instructions see to that."
+    if plot is None:
+        panel.footer = [giving("Stand fast" if moving else "Hold fire", EndPhase())]
+    else:
+        panel.footer = [_asking("Clear the plot", "clear")]
+    return panel
+
+
+class Post:
+    """For one drawing of the dock. It makes no query unless the seat plays by post."""
+
+    def __init__(self, sitting: Sitting) -> None:
+        self.sitting, self.view, self.battle = sitting, sitting.view, sitting.battle
+        self.papers = None if self.view.outcome else presence.papers_of(sitting)
+
+    @cached_property
+    def plot(self) -> Plot | None:
+        return self.papers.plot_for(self.view) if self.papers and not self.view.waiting else None
+
+    @cached_property
+    def drawing(self) -> Markup:
+        return plotting.draw(self.view, self.plot)
+
+    def add_to(self, panel: Panel) -> None:
+        """To the panel at rest."""
+        papers, view = self.papers, self.view
+        if papers is None or isinstance(self.sitting, Plotting) or self.battle.computer_at(view.role):
+            return
+        if not is_awaited(view):
+            plotted = [each for each in plots.ACTIVITIES if papers.plot_for(view.ahead(each))]
+            said = f"You have plotted your {' and '.join(plotted)}." if plotted else ""
+            panel.groups.append(Group(list(tools(self.sitting)), said))
+        elif covers(papers.instructions, view, plotted=self.plot is not None):
+            self._offer_to_go_ahead(panel, papers)
+        if words := " ".join(self._clocks()):
+            panel.groups.append(Group([], words))
+
+    def _offer_to_go_ahead(self, panel: Panel, papers: Papers) -> None:
+        view = self.view
+        if papers.row.asked_in == moment_of(view) or papers.progress(view).began:
+            panel.heading, panel.advice = "Your standing instructions are being followed…", ""
+            return
+        words = ""
+        if view.role not in self.battle.by_hand and not papers.progress(view).stopped:
+            minutes = counted(int(pace.LEFT_TO_THE_PLAYER.total_seconds() // 60), "minute")
+            words = f"Your standing instructions will take this phase if you leave it for {minutes} or more."
+            if papers.instructions.while_watching:
+                words = "Your standing instructions will take this phase unless you give an order first."
+        panel.groups.append(Group([_asking("Follow my instructions now", "go")], words))
+
+    def _clocks(self) -> Iterator[str]:
+        for side in SIDES:
+            left = clock.time_left(self.battle, side)
+            if left is None or not clock.runs_for(self.battle, side):
+                continue
+            who = "You have" if side == self.view.role else f"{self.view.side_names[side]} has"
+            if left.total_seconds() > 0:
+                then = terms.consequence(self.battle.when_late)
+                yield f"{who} {clock.in_words(left)} left. After that, {then}."
+            else:
+                yield f"{who} run out of time."
+
+    def notices(self) -> Iterator[Notice]:
+        papers, view, sitting = self.papers, self.view, self.sitting
+        if papers is None:
+            return
+        if isinstance(sitting, Plotting):
+            if is_awaited(sitting.real.view):
+                yield Notice(f"It is your turn in the battle. {sitting.real.view.title}.", [])
+            if self.plot:
+                yield Notice("Plotted:", [], _texts(self.plot))
+            return
+        if limits.may_claim(self.battle, papers.side):
+            claim = _asking("Claim the win", "claim", "End the battle, and claim the win?")
+            late = view.side_names[ENEMY[papers.side]]
+            yield Notice(f"{late} has run out of time. You may claim the win, or go on waiting.", [claim])
+        if deeds := list(_deeds(papers)):
+            yield Notice("Done in your name:", [], deeds)
+        if self.plot and self.plot.orders and is_awaited(view):
+            choices = [_asking("Give these orders", "give"), _asking("Discard them", "clear")]
+            told = papers.progress(view).stopped and any(deed.tone == "held" for deed in papers.unread)
+            changed = "" if told else " ".join(plots.changes(self.plot, view))
+            yield Notice("You plotted:", choices, _texts(self.plot), changed)
+
+
+def _texts(plot: Plot) -> list[str]:
+    return _shortened([each.text for each in plot.orders]) or ["No orders: the phase is to pass."]
+
+
+def _deeds(papers: Papers) -> Iterator[str]:
+    """Whatever was held back comes first, as a phone shows only a few lines."""
+    unread = papers.unread
+    done = [deed for deed in unread if deed.tone != "passed"]
+    yield from _shortened([deed.text for deed in sorted(done, key=lambda deed: deed.tone != "held")])
+    if passed := dict.fromkeys(deed.phase.lower() for deed in unread if deed.tone == "passed"):
+        yield f"Passed with no orders: {', '.join(passed)}."
+
+
+def _shortened(texts: list[str]) -> list[str]:
+    more = len(texts[_MOST_LISTED:])
+    return texts[:_MOST_LISTED] + [f"And {more:,} more."] * bool(more)
+
+
+def carry_out(sitting: Sitting, wish: str, version: int) -> str:
+    """Raises Stale or Refused. If only part of it could be done, the result says why."""
+    papers = presence.papers_of(sitting)
+    if papers is None or wish not in ("claim", "clear", "give", "go"):
+        raise Refused("That cannot be done from this seat.")
+    if wish == "claim":
+        limits.claim(sitting.battle, papers.side)
+    elif version != sitting.version:
+        raise store.Stale
+    elif wish == "clear":
+        _clear(papers, sitting.view)
+    elif isinstance(sitting, Plotting) or not is_awaited(sitting.view):
+        raise Refused("It is not your turn.")
+    elif wish == "give":
+        return _give_the_plot(sitting, papers)
+    else:
+        papers.write(asked_in=moment_of(sitting.view))
+        papers.wake()
+    return ""
+
+
+def _clear(papers: Papers, view: View) -> None:
+    with transaction.atomic():
+        papers.hold()
+        papers.keep_plot(view, None)
+
+
+def _give_the_plot(sitting: Sitting, papers: Papers) -> str:
+    """The phase stays with the player."""
+    view, plot = sitting.view, papers.plot_for(sitting.view)
+    refusals = []
+    for each in plot.orders if plot else ():
+        possible = plots.still_possible(sitting.view, each)
+        if possible != each:
+            refusals.append(sitting.view.why_not(each.order))
+        if possible:
+            sitting.play(possible.order, version=sitting.version)
+    _clear(papers, view)
+    presence.note(sitting, "ordered")
+    return f"Not all of it could be ordered. {refusals[0]}" if refusals else ""

@@ -1,0 +1,28 @@
+"""Whose turn it is, for the menu and the title of every page."""
+
+from typing import NamedTuple
+
+from django import template
+from django.template import Context
+
+from combat.models.battles import Battle
+from hulldown.core.models import Member
+
+register = template.Library()
+
+
+class Turns(NamedTuple):
+    battles: int
+    # Of the battle that has waited longest.
+    address: str
+
+
+@register.simple_tag(takes_context=True)
+def turns_awaiting(context: Context) -> Turns | None:
+    """One query for a member. A battle's own screen leaves itself out, as it keeps up by itself."""
+    request = context.get("request")
+    if request is None or request.headers.get("HX-Request") or not isinstance(request.user, Member):
+        return None
+    waiting = Battle.objects.awaiting(request.user).values_list("pk", flat=True)
+    others = [pk for pk in waiting if pk != context.get("battle_on_screen")]
+    return Turns(len(others), Battle(pk=others[0]).get_play_url()) if others else None
