@@ -7,10 +7,10 @@ from tests.combat.engine.helpers import table, tank
 
 
 def behind_red(*, facing=0, blue=None, blues=((50, 60),), reds=None, guns=0, **fields):
-    """Blue looks at Red's rear from 1,000 m, unless it is `facing` away."""
+    """Blue looks at Red's rear from 450 m, where no roll fails, unless it is `facing` away."""
     forces = Forces()
     platoon = forces.formation("a", "Reds")
-    for number, (sheet, place) in enumerate(reds or [(tank(), (50, 40))], start=1):
+    for number, (sheet, place) in enumerate(reds or [(tank(), (50, 51))], start=1):
         forces.unit(platoon, sheet, f"Red {number}", position=place, facing=0)
     platoon = forces.formation("b", "Blues")
     for number, place in enumerate(blues, start=1):

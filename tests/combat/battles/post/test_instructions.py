@@ -9,7 +9,7 @@ from django_tasks_db.models import DBTaskResult
 from combat.battles.opponent import standing_in, turns
 from combat.battles.seats import seats_of
 from combat.battles.storage import lock, store, summons
-from combat.engine.commands import AnswerUndo, RequestUndo, SetOrders, Traverse, Undo
+from combat.engine.commands import AnswerUndo, Fire, RequestUndo, SetOrders, Traverse, Undo
 from combat.engine.log import codec
 from combat.engine.scenarios import READY
 from combat.instructions.wishes import USUAL
@@ -53,8 +53,8 @@ def test_without_instructions_nothing_is_done_and_nothing_is_stored(member, cloc
 
 
 def test_it_tracks_the_nearest_enemy_and_says_so_until_the_players_next_order(member, clock):
-    # Red 1 is 40° off the bow of Blue 1, and so 77° off that of Blue 2.
-    red, blue = begin(member, behind_red(facing=320, blues=((50, 60), (35, 60))))
+    # Red 1 is 40° off the bow of Blue 1, and so 78° off that of Blue 2.
+    red, blue = begin(member, behind_red(facing=320, blues=((50, 60), (43, 60))))
     red.end()
     clock.run(minutes=1)
     assert blue.view.phase == "b_fire"
@@ -107,12 +107,12 @@ def test_it_stops_for_a_new_sighting_and_stays_stopped_once_the_player_has_looke
 
 @pytest.mark.parametrize("answers", [True, False])
 def test_it_answers_a_question_that_comes_in_the_enemys_phase(member, clock, answers):
-    red, blue = begin(member, behind_red(reds=[(tank(sheet={"mine_strips": 2}), (50, 57))]))
+    red, blue = begin(member, behind_red(reds=[(tank(mine_strips=2), (50, 51))], blue=tank(missiles=2)))
     red.instruct(answers=answers)
     red.give(SetOrders(("a1",), mine_strips="ask"))
     red.end()
     clock.run(minutes=1)
-    blue.give(blue.view.offer("fire", "b1").order)
+    blue.give(Fire("b1", "a1", weapon=blue.view.units["b1"].profile.weapons[-1].key))
     assert "strips" in red.view.prompt.key
     clock.run(seconds=4)
     assert blue.view.waiting != answers
@@ -121,7 +121,7 @@ def test_it_answers_a_question_that_comes_in_the_enemys_phase(member, clock, ans
 
 def test_gunners_choose_a_mission_unless_told_to_fire_only_what_is_plotted(member, clock):
     for artillery, calls in (("gunners", True), ("plotted", False)):
-        red, blue = begin(member, behind_red(guns=4, reds=[(tank(armor=4), (50, 40))]))
+        red, blue = begin(member, behind_red(guns=4, reds=[(tank(armor=4), (50, 51))]))
         blue.instruct(artillery=artillery, fire="hold", when_new="carry_on")
         red.end()
         clock.run(minutes=1)
@@ -192,7 +192,7 @@ def test_they_go_on_beside_a_computer_that_stands_in(member, clock):
 
 
 def test_each_step_is_a_task_and_a_restart_that_loses_them_all_loses_nothing(member, clock, queued):  # noqa: F811
-    red, blue = begin(member, behind_red(facing=320, blues=((50, 60), (35, 60))))
+    red, blue = begin(member, behind_red(facing=320, blues=((50, 60), (43, 60))))
     red.end()
     task = DBTaskResult.objects.latest("run_after")
     assert timedelta(seconds=2.9) < task.run_after - clock.time <= timedelta(seconds=3)

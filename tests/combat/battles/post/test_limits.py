@@ -114,7 +114,7 @@ def test_only_the_referee_sets_it_and_the_clocks_then_start_again(cast, clock):
 
 
 def test_a_referee_who_plays_cannot_change_it_or_run_down_an_empty_seat(client, member, clock):
-    red, blue = begin(member, behind_red(), **CLAIM)
+    red, _ = begin(member, behind_red(), **CLAIM)
     red.end()
     battle = red.battle
     lock.lock(battle, "a")

@@ -36,15 +36,15 @@ def test_side_a_plots_for_the_next_turn_and_a_plot_is_used_once(member, clock):
     red, blue = begin(member, behind_red(facing=180))
     for player in (red, blue):
         player.instruct(fire="hold", when_new="halt")
-    red.give(Move(("a1",), path=((50, 35),)))
+    red.give(Move(("a1",), path=((50, 46),)))
     red.end()
     assert "Plot your move for turn 2" in red.client.get(red.plot_address()).text
-    red.plot(Move(("a1",), path=((50, 30),)))
+    red.plot(Move(("a1",), path=((50, 41),)))
     for _ in range(2):
         clock.run(hours=1)
         blue.end()
     clock.run(hours=1)
-    assert (red.view.turn, red.view.phase, places(red)) == (3, "a_move", [(50, 30)])
+    assert (red.view.turn, red.view.phase, places(red)) == (3, "a_move", [(50, 41)])
 
 
 @pytest.mark.parametrize(

@@ -12,11 +12,11 @@ from tests.combat.battles.post.ground import behind_red
 from tests.combat.battles.post.players import begin
 from tests.combat.engine.helpers import tank
 
-RED = [(tank(armor=4), (50, 40))]
+RED = [(tank(armor=4), (50, 51))]
 BLIND = {"facing": 180}
 SECRETS = {
     "sees Red": {},
-    "turns turrets": {"facing": 320, "blues": ((50, 60), (35, 60), (33, 58))},
+    "turns turrets": {"facing": 320, "blues": ((50, 60), (43, 60), (42, 57))},
     "has guns with no target": {"facing": 180, "guns": 4},
     "has guns, and calls their fire": {"guns": 4},
 }
@@ -57,15 +57,17 @@ class Watch:
         return round((time - self.start).total_seconds(), 1)
 
 
-def a_turn(member, clock, secret, **instructions):
+def a_turn(member, clock, secret, plots=True, **instructions):
     red, blue = begin(member, behind_red(reds=RED, **secret), time_limit_hours=24, ready=False)
     blue.end()
     blue.instruct(**instructions)
     red.instruct(fire="hold", when_new="carry_on", while_watching=True)
     red.end()
-    blue.plot(Move(("b1",)))
+    if plots:
+        blue.plot(Move(("b1",)))
     watch = Watch(clock, red)
     red.end()
+    watch()
     clock.run(watch, minutes=1)
     return watch, red, blue
 
@@ -91,14 +93,14 @@ def test_fire_at_will_passes_alike_with_nothing_in_sight_and_with_nothing_to_fir
 
 def test_stopping_for_news_looks_like_not_having_come_yet(member, clock):
     """Until the hour that was drawn by lot, and a visit at that hour then looks the same."""
-    quiet, red, _ = a_turn(member, clock, BLIND, fire="hold")
+    quiet, red, _ = a_turn(member, clock, BLIND, plots=False, fire="hold")
     assert red.view.phase == "b_fire"
     lot = red.battle.computer_due - quiet.start
     assert timedelta(minutes=10) < lot < timedelta(hours=3, seconds=10)
     waited = len(quiet.seen)
     clock.run(quiet, seconds=(quiet.start + lot - clock.time).total_seconds() + 4)
 
-    stopped, red, blue = a_turn(member, clock, {}, fire="hold")
+    stopped, red, blue = a_turn(member, clock, {}, plots=False, fire="hold")
     assert blue.papers.progress(blue.view).stopped and stopped.seen == quiet.seen[:waited]
     clock.run(stopped, seconds=(stopped.start + lot - clock.time).total_seconds() + 2)
     blue.end()
