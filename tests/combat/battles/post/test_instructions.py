@@ -107,12 +107,12 @@ def test_it_stops_for_a_new_sighting_and_stays_stopped_once_the_player_has_looke
 
 @pytest.mark.parametrize("answers", [True, False])
 def test_it_answers_a_question_that_comes_in_the_enemys_phase(member, clock, answers):
-    red, blue = begin(member, behind_red(reds=[(tank(mine_strips=2), (50, 51))], blue=tank(missiles=2)))
+    red, blue = begin(member, behind_red(reds=[(tank(mine_strips=2, computer=7), (50, 51))]))
     red.instruct(answers=answers)
     red.give(SetOrders(("a1",), mine_strips="ask"))
     red.end()
     clock.run(minutes=1)
-    blue.give(Fire("b1", "a1", weapon=blue.view.units["b1"].profile.weapons[-1].key))
+    blue.give(Fire("b1", "a1"))
     assert "strips" in red.view.prompt.key
     clock.run(seconds=4)
     assert blue.view.waiting != answers
