@@ -11,6 +11,8 @@ from hulldown.core.models import Member
 
 # Older news is not worth sending.
 FRESH_FOR = timedelta(days=1)
+# A challenge is the one alert that somebody else can cause as often as they like.
+CHALLENGES_A_DAY = 10
 
 
 def tell(
@@ -35,6 +37,8 @@ def tell(
     services = list(Service.objects.filter(on_since__lte=since))
     if not services or not member.is_active or since < now - FRESH_FOR:
         return
+    if occasion == Occasion.CHALLENGED and len(told_lately(occasion, member=member)) >= CHALLENGES_A_DAY:
+        return
     contact = contact_of(member)
     check = only_while and [f"{only_while.func.__module__}.{only_while.func.__name__}", *only_while.args]
     alerts = [
@@ -51,10 +55,10 @@ def oldest_news() -> datetime | None:
     return max(first_on, timezone.now() - FRESH_FOR) if first_on else None
 
 
-def told_lately(occasion: Occasion) -> set[tuple[int, str]]:
+def told_lately(occasion: Occasion, **narrower: Member) -> set[tuple[int, str]]:
     """Members' ids and keys, to save asking `tell` about each again."""
     lately = Alert.objects.filter(occasion=occasion, made__gte=timezone.now() - FRESH_FOR)
-    return set(lately.values_list("member", "key"))
+    return set(lately.filter(**narrower).values_list("member", "key"))
 
 
 def contact_of(member: Member) -> Contact:

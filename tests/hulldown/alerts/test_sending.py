@@ -43,6 +43,15 @@ def test_no_name_gets_into_a_header_or_mentions_anybody(outbox, anna):
     assert outbox.posts[0].body.startswith("A challenge waits for you, everyone evil. example.\n")
 
 
+def test_nobody_is_flooded_with_challenges(outbox, anna, cast):
+    for key in range(12):
+        challenge(anna, str(key))
+    challenge(cast.b)
+    tell(anna, Occasion.TIME_SHORT, "1", "Hurry.", "/")
+    assert outbox.after()[0] == 11
+    assert Alert.objects.filter(member=cast.b).count() == 1
+
+
 def test_with_nothing_set_up_nothing_is_kept(anna, django_assert_num_queries):
     services.follow_the_settings("")
     with django_assert_num_queries(2):
