@@ -7,6 +7,7 @@ urlpatterns = [
     path("maps/", include(([*battles_on_maps, *saved_maps], "maps"))),
     path("battles/", include("combat.battles.urls")),
     path("odds/", include("combat.odds.urls")),
+    path("house-rules/", include("combat.house_rules.urls")),
     path("units/", include("combat.rosters.pages.urls")),
     path("comments/", include("combat.comments.urls")),
     path("aids/", include("combat.aids.urls")),

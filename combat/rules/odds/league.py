@@ -30,6 +30,10 @@ class League(NamedTuple):
     def average_loss(self, entrant: int) -> Fraction:
         return self._average([row[entrant] for row in self.ways], entrant)
 
+    def order(self, costs: Sequence[int]) -> list[int]:
+        """The entrants, best first: by wins, then by fewest losses, then the cheapest."""
+        return sorted(range(len(costs)), key=lambda n: (-self.average_win(n), self.average_loss(n), costs[n]))
+
     def _average(self, ways: list[int], own: int) -> Fraction:
         return Fraction(sum(ways) - ways[own], self.total * max(len(ways) - 1, 1))
 

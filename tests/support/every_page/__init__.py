@@ -6,11 +6,12 @@ says for a route which fields are meant to change with another, both as patterns
 """
 
 from hulldown.core.models import Member
-from tests.support.every_page import aids, battles, reviews, setup, site, vehicles
+from tests.support.every_page import aids, battles, house_rules, reviews, setup, site, vehicles
 
 AREAS = {
     "site": site,
     "vehicles": vehicles,
+    "house_rules": house_rules,
     "aids": aids,
     "setup": setup,
     "battles": battles,

@@ -1,0 +1,111 @@
+"""The library under one set of charts and under another: its prices, legality and league places."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from afvdesign.models import Revision
+from afvdesign.rules.charts import Charts
+from afvdesign.rules.design.evaluation import Evaluation, evaluate
+from combat.rules.armory import profile_of, why_too_big
+from combat.rules.odds.league import MAX_LEAGUE, play_league
+from hulldown.core.formats import format_percent
+
+LEAGUE_RANGE_M = 1000
+MOST_LISTED = 100
+_BATCH = 200
+
+Progress = Callable[[int, int, str], object]
+
+
+class Changed(NamedTuple):
+    vehicle: int
+    name: str
+    cost_before: int
+    cost_after: int
+    verdict: str
+    """How its legality or its weapons change, if they do."""
+
+
+class Place(NamedTuple):
+    vehicle: int
+    name: str
+    before: int
+    after: int
+    wins_before: str
+    wins_after: str
+
+
+class _Entrant(NamedTuple):
+    vehicle: int
+    before: Evaluation
+    after: Evaluation
+
+
+def work_out(revisions: Sequence[int], before: Charts, after: Charts, progress: Progress) -> dict[str, Any]:
+    """As JSON. The league is of the first so many designs."""
+    changed, entrants, left_out = [], list[_Entrant](), 0
+    for done, revision in enumerate(_in_order(revisions)):
+        progress(done, len(revisions), "Working out each design…")
+        design = revision.design
+        if design.weapons_not_in(before):
+            left_out += 1
+            continue
+        old, new = evaluate(design.under(before)), evaluate(design.under(after))
+        verdict = _verdict(old, new)
+        if verdict or old.cost != new.cost:
+            changed.append(Changed(revision.vehicle_id, design.name, old.cost, new.cost, verdict))
+        if len(entrants) < MAX_LEAGUE and not why_too_big(design):
+            entrants.append(_Entrant(revision.vehicle_id, old, new))
+    changed.sort(key=lambda each: (not each.verdict, -abs(each.cost_after - each.cost_before)))
+    return {
+        "compared": len(revisions) - left_out,
+        "left_out": left_out,
+        "changed_count": len(changed),
+        "changed": changed[:MOST_LISTED],
+        "entrants": len(entrants),
+        "places": _places(entrants, before, after, progress),
+    }
+
+
+def _in_order(revisions: Sequence[int]) -> Iterator[Revision]:
+    for start in range(0, len(revisions), _BATCH):
+        wanted = revisions[start : start + _BATCH]
+        stored = Revision.objects.in_bulk(wanted)
+        yield from (stored[pk] for pk in wanted if pk in stored)
+
+
+def _verdict(old: Evaluation, new: Evaluation) -> str:
+    said = [
+        f"Loses a weapon to its printed original: {name}."
+        for name in old.design.weapons_not_in(new.design.charts)
+    ]
+    if old.legal != new.legal:
+        said.append("Becomes legal." if new.legal else f"Becomes illegal. {new.problems[0].message}")
+    return " ".join(said)
+
+
+def _places(entrants: list[_Entrant], before: Charts, after: Charts, progress: Progress) -> list[Place]:
+    """Those whose place or share of wins moves, in their new order."""
+    if len(entrants) < 2:
+        return []
+    old = _standings([each.before for each in entrants], before, progress)
+    new = _standings([each.after for each in entrants], after, progress)
+    moved = [
+        Place(entrant.vehicle, entrant.after.design.name, was[0], now[0], was[1], now[1])
+        for entrant, was, now in zip(entrants, old, new, strict=True)
+        if was != now
+    ]
+    return sorted(moved, key=lambda place: place.after)
+
+
+def _standings(field: list[Evaluation], charts: Charts, progress: Progress) -> list[tuple[int, str]]:
+    """Each one's place, and its average chance to win."""
+    played = play_league(
+        [profile_of(each.design) for each in field],
+        LEAGUE_RANGE_M,
+        "front",
+        charts.options,
+        lambda done, total: progress(done, total, "Playing the league…"),
+    )
+    places = {entrant: place for place, entrant in enumerate(played.order([each.cost for each in field]), 1)}
+    return [(places[n], format_percent(played.average_win(n))) for n in range(len(field))]
