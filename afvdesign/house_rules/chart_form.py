@@ -22,6 +22,7 @@ from afvdesign.rules.charts.spec import Fault, Value
 from hulldown.core.forms import CreditsField, DecimalNumberField, DistanceField, WholeNumberField
 
 WHY, WAS = "why.", "was."
+_STANDING = {"": "printed", "guess": "guessed", "outside": "second-hand"}
 _NOT_THIS_PAGE = "Not saved: the draft has been changed in another tab. Reload this page to see it."
 
 
@@ -171,7 +172,7 @@ class ChartForm(forms.Form):
         written = (
             figure.in_words(figure.printed) if figure.kind == "choice" else in_box(figure, figure.printed)
         )
-        return f"{'original' if is_copy else 'printed'} {written}"
+        return f"{'original' if is_copy else _STANDING[figure.spec.basis]} {written}"
 
     def corrections(self) -> dict[str, str]:
         """For the page, once the form is kept: the notes, and any box that has changed by another hand."""

@@ -24,6 +24,7 @@ class Cell(NamedTuple):
 
 class Row(NamedTuple):
     title: str
+    first_path: str
     name: Cell | None
     """A weapon's name can be changed too."""
     cells: dict[str, Cell]
@@ -48,6 +49,10 @@ class Grid:
                 self.columns.insert(place, heading)
             place = self.columns.index(heading) + 1
         self.rows.append(row)
+
+    @property
+    def is_of_ranges(self) -> bool:
+        return ".bands." in self.rows[0].first_path
 
     def lines(self) -> list[tuple[Row, list[Cell | None]]]:
         return [(row, [row.cells.get(heading) for heading in self.columns]) for row in self.rows]
@@ -82,6 +87,7 @@ def _row(form: ChartForm, key: str, listed: list[Figure]) -> Row:
     unit = f" ({first.spec.unit})" if first.spec.unit else ""
     return Row(
         title=first.row or first.label + unit,
+        first_path=first.path,
         name=next((cell for cell in cells if cell.figure.kind == "text"), None),
         cells={cell.heading: cell for cell in cells if cell.figure.kind != "text"},
         reasons=[form[WHY + each] for each in form.reasons[key]],

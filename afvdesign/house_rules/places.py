@@ -35,9 +35,9 @@ _EQUIPMENT = ("sensors", "pod", "communications", "modifications", "firing_port"
 _RANGES = Chart("ranges", "Range and penetration", holds=("infantry_weapons", "missile_ranges"))
 _ARTILLERY = Chart("artillery", "Artillery and shells", holds=("shells", "rockets"))
 CHARTS = (
-    Chart("size", "Size and crew", "I, IX", ("hull", "categories")),
+    Chart("size", "Size, crew and configuration", "I, IX", ("hull", "categories", "configurations")),
     Chart("suspension", "Suspension", "II", ("suspensions",)),
-    Chart("main-weapons", "Main weapons", "III", ("main_weapons", "missile", "configurations")),
+    Chart("main-weapons", "Main weapons", "III", ("main_weapons", "missile")),
     Chart("secondary-weapons", "Secondary weapons", "IV", ("secondary_weapons", "mounts")),
     Chart("armor", "Armor and protection", "V", ("armor", "slopings", "aspects", *_PROTECTION)),
     Chart("computers", "Computers", "VI", ("computers",)),

@@ -9,3 +9,7 @@ function goTo(box) {
 
 goTo(document.getElementById(location.hash.slice(1)));
 document.getElementById("show-fault").addEventListener("click", () => goTo(document.querySelector(".is-invalid")));
+document.getElementById("go-to-row")?.addEventListener("change", ({ target }) => {
+  document.getElementById(target.value)?.scrollIntoView({ block: "center" });
+  target.value = "";
+});
