@@ -61,9 +61,14 @@ def _field_for(figure: Figure) -> forms.Field:
         "class": f"form-{'select' if figure.kind == 'choice' else 'control'} form-control-sm",
         "aria-label": field.label,
     }
-    if figure.kind != "choice":
+    if figure.kind != "choice" and not _names_a_copy(figure):
         field.widget.attrs["placeholder"] = in_box(figure, figure.printed)
     return field
+
+
+def _names_a_copy(figure: Figure) -> bool:
+    """It has nothing to fall back on, or to be compared with."""
+    return figure.kind == "text" and figure.path not in figures(PRINTED)
 
 
 def _as_printed(name: str) -> Value | None:
@@ -119,7 +124,7 @@ class ChartForm(forms.Form):
         for name in self.stored:
             if name in self.data and name in self.cleaned_data:
                 value = self.cleaned_data[name]
-                if value in (None, "") and name in self.figures:
+                if value in (None, "") and name in self.figures and not _names_a_copy(self.figures[name]):
                     value = self.figures[name].printed
                 typed[name] = float(value) if isinstance(value, Decimal) else value
         return typed
@@ -167,7 +172,7 @@ class ChartForm(forms.Form):
     def note_on(self, figure: Figure) -> str:
         """What stands beside a changed figure."""
         is_copy = figure.path not in figures(PRINTED)
-        if figure.value == figure.printed or (is_copy and figure.kind == "text"):
+        if figure.value == figure.printed or _names_a_copy(figure):
             return ""
         written = (
             figure.in_words(figure.printed) if figure.kind == "choice" else in_box(figure, figure.printed)

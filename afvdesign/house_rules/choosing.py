@@ -1,5 +1,6 @@
 """The club's default rules, and the one field for choosing others."""
 
+import json
 from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any
@@ -10,7 +11,7 @@ from django.http import HttpRequest
 from afvdesign.library.access import row_number
 from afvdesign.models import DefaultRules, RulesRevision
 from afvdesign.rules.charts import PRINTED, Charts
-from afvdesign.rules.charts.file import RuleSet, write_rule_set
+from afvdesign.rules.charts.file import charts_to_json
 from hulldown.core.context import club_of
 
 PRINTED_VALUE, PRINTED_LABEL = "printed", "As printed"
@@ -64,7 +65,9 @@ def stored_as(charts: Charts) -> RulesRevision | None:
     if charts.is_printed:
         return None
     named = RulesRevision.objects.filter(name=charts.name).select_related("house_rules").order_by("-pk")
-    return next((each for each in named.iterator(20) if each.charts == charts), None)
+    # Comparing the files is much quicker than making charts of each.
+    wanted = charts_to_json(charts) | {"reasons": None}
+    return next((each for each in named if json.loads(each.rules_json) | {"reasons": None} == wanted), None)
 
 
 def label_of(request: HttpRequest, revision: RulesRevision) -> str:
@@ -109,7 +112,7 @@ class RuleSetField(forms.ChoiceField):
             return value
         if self.request.user.is_authenticated and (revision := stored_as(charts)):
             return self.offer(revision)
-        value = f"carried-{sha256(write_rule_set(RuleSet(charts.name, charts)).encode()).hexdigest()[:10]}"
+        value = f"carried-{sha256(repr(charts).encode()).hexdigest()[:10]}"
         self._foreign[value] = charts
         self._list_choices()
         return value

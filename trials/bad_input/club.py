@@ -6,7 +6,9 @@ from typing import Any
 from django.urls import reverse
 from django.utils import timezone
 
+from afvdesign.house_rules import drafts as rule_drafts
 from afvdesign.library import saving
+from afvdesign.rules.charts.file import read_rule_set
 from afvdesign.rules.design.examples import example
 from afvdesign.rules.worlds.quotes import quote
 from combat.battles.seats import seats_of
@@ -55,7 +57,7 @@ def found_club(seed: int, orders: int = 300) -> Club:
     admin = Member.objects.create_user("Referee", is_admin=True)
     played = [samples.played(seed, "table", orders), samples.played(seed, "map", orders)]
     club = Club(admin, Browser(admin), Browser(None), played)
-    for furnish in (_members, _vehicles, _battles, _reviews, _surveys):
+    for furnish in (_members, _vehicles, _house_rules, _battles, _reviews, _surveys):
         club.arguments |= furnish(club)
     return club
 
@@ -87,6 +89,13 @@ def _vehicles(club: Club) -> dict[str, Arguments]:
         "units/": {"pk": [roster.pk], "number": [1]},
         "odds/": {"token": [search.token]},
     }
+
+
+def _house_rules(club: Club) -> dict[str, Arguments]:
+    house_rules = rule_drafts.start(club.admin, read_rule_set(samples.rule_set_file()))
+    rule_drafts.save(rule_drafts.current(house_rules, club.admin), house_rules.name, "")
+    charts = ["power", "options", "weapon-long_gun"]
+    return {"house-rules/": {"pk": [house_rules.pk], "key": charts, "ruling": ["mountains"]}}
 
 
 def _battles(club: Club) -> dict[str, Arguments]:

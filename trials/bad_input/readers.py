@@ -121,6 +121,17 @@ def _design_zip(club: Club, data: bytes) -> bool:
     return reply.content.count(b'name="ticked"') == 2
 
 
+def _rule_set_file(club: Club, data: bytes) -> bool:
+    """What is accepted is tried on the library, and opened in the editor."""
+    arrived = club.browser.upload(reverse("house_rules:import"), data)
+    if arrived.resolver_match.view_name != "house_rules:save":
+        return False
+    pk = arrived.resolver_match.kwargs["pk"]
+    club.browser.open(reverse("rules_effect:draft", args=[pk]))
+    club.browser.open(reverse("house_rules:chart", args=[pk, "main-weapons"]))
+    return True
+
+
 def _battle_files(club: Club) -> list[bytes]:
     return [samples.battle_file(each, entries) for each in club.played for entries in (1, 25, 60, None)]
 
@@ -243,6 +254,7 @@ READERS = {
         inside_zip(damage_json),
         _design_zip,
     ),
+    "rule set file": Reader(lambda _: [samples.rule_set_file()], damage_json, _rule_set_file),
     "battle file": Reader(_battle_files, damage_json, _battle_file),
     "battle set-up": Reader(
         lambda club: [samples.battle_file(each, 1) for each in club.played], damage_json, _battle_set_up

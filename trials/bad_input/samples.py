@@ -43,6 +43,20 @@ def as_json(value: Any) -> bytes:
     return json.dumps(value).encode()
 
 
+def rule_set_file() -> bytes:
+    gun = {"like": "heavy_turret_gun", "name": "Long gun", "bands": [[1200, 45], [2400, 40], [4500, 35]]}
+    return as_json(
+        {
+            "format": "hulldown-rules/1",
+            "name": "Thursday rules",
+            "main_weapons": {"long_gun": gun, "plasma_a": {"kg": [3000, 2000, 500]}},
+            "speeds": {"wheels": {"medium": {"mountain": 5}}},
+            "options": {"effect_roll": "1d6"},
+            "reasons": {"main_weapons.long_gun": "For the desert"},
+        }
+    )
+
+
 def designs() -> list[Design]:
     starters = [starter(role, level) for role in ROLES for level in (FIRST_TECH_LEVEL[role], 15)]
     return [*map(example, EXAMPLES), *starters]
