@@ -13,6 +13,8 @@ from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
 
 from afvdesign.designer.forms import DesignForm, EditedDesignForm
 from afvdesign.designer.results import render_results
+from afvdesign.house_rules.choosing import default_charts, offered_revisions
+from afvdesign.house_rules.moving import newer_revision
 from afvdesign.library.access import opened_revision, row_number
 from afvdesign.library.lineage import with_credit
 from afvdesign.library.views.save import panel_context
@@ -45,7 +47,7 @@ def _query(request: HttpRequest, design: Design) -> str:
 
 def _charts_asked_for(request: HttpRequest) -> Charts:
     """For a new design. Raises FileRefused."""
-    return charts_from_token(request.GET.get("rules", ""))
+    return charts_from_token(request.GET["rules"]) if "rules" in request.GET else default_charts(request)
 
 
 def _preview(request: HttpRequest, evaluation: Evaluation, query: str) -> Preview | None:
@@ -72,11 +74,13 @@ def index(request: HttpRequest) -> HttpResponse:
     fit = request.GET.get("fit") == "1"
     evaluation = evaluate_fitted(design) if fit else evaluate(design)
     design = evaluation.design
-    query = _query(request, design)
+    query, offered = _query(request, design), offered_revisions(request)
     context = {
         "design": design,
         "token": to_token(design),
         "rules_token": rules_token(design.charts),
+        "has_other_rules": bool(offered),
+        "has_newer_rules": newer_revision(design.charts) in offered,
         "form": DesignForm(design, fit=fit),
         "query": query,
         "results": render_results(evaluation, fit=fit),

@@ -8,7 +8,6 @@ from afvdesign.library.changes import Effect, difference
 from afvdesign.library.saving import Draft
 from afvdesign.models import HouseRules, Revision, RulesRevision, Vehicle
 from afvdesign.rules.charts import Charts
-from afvdesign.rules.charts.file import FORMAT
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import evaluate
 from hulldown.core.models import Member
@@ -49,10 +48,8 @@ def newer_revision(charts: Charts) -> RulesRevision | None:
 
 def vehicles_behind(owner: Member, house_rules: HouseRules) -> list[Vehicle]:
     """The member's own designs that are offered a newer revision of this rule set."""
-    own = Vehicle.objects.filter(owner=owner, binned=False)
-    carrying = (
-        Revision.objects.latest_of(own).filter(design_json__contains=FORMAT).order_by("vehicle__sort_name")
-    )
+    own = Vehicle.objects.filter(owner=owner, binned=False, rule_set__in=house_rules.revisions.values("name"))
+    carrying = Revision.objects.latest_of(own).order_by("vehicle__sort_name")
     offered = cache(newer_revision)
     return [
         each.vehicle

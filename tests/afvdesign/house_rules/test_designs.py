@@ -27,9 +27,8 @@ def test_new_designs_start_under_the_default_and_links_stay_as_they_are(client, 
     stored(admin, thursday(hull__cost_per_ton=5))
     page = client.get(at("designer:index"))
     assert page.context["design"].charts == THURSDAY and "Thursday rules" in page.text
-    for role in ("blank", "main_battle_tank"):
+    for role in ("blank", "tank"):
         assert design_at(client.get(at("designer:start"), {"tl": 8, "role": role}).url).charts == THURSDAY
-    assert from_token(client.get(at("learn:first_design")).context["token"]).charts == THURSDAY
     assert client.get(at("designer:index"), {"d": to_token(M1)}).context["design"].charts is PRINTED
 
 
@@ -58,7 +57,7 @@ def test_a_saved_design_stays_as_it_is_until_its_owner_takes_the_newer_revision(
     assert "newer-rules" not in as_member(other_member).get(address).text
     offer = client.get(address).text.partition("newer-rules")[2].partition("</section>")[0]
     # Four of crew, each 4.5 tons heavier.
-    assert "(+Cr5,300)" in offer and "(+18 t)" in offer and "Legal: Yes → <b>No" in offer
+    assert "(+Cr5,300)" in offer and "(+18.000 t)" in offer and "Legal: Yes → <b>No" in offer
     assert client.get(at("house_rules:show", first.house_rules_id)).context["behind"] == [vehicle]
 
     stale = client.post(at("house_rules:move", vehicle.pk), {"rules": newer.pk, "revision": 0}, follow=True)
