@@ -96,6 +96,7 @@ class ChartForm(forms.Form):
         self.initial = {name: self._written(name, value) for name, value in self.stored.items()}
         self.initial["seen"] = self._as_seen(self.stored)
         self.edited = rule_set
+        self.held_back: set[str] = set()
 
     def _reasons_by_row(self) -> dict[str, list[str]]:
         """A file may also give a reason for one figure or a whole chart, which goes with its first row."""
@@ -115,7 +116,7 @@ class ChartForm(forms.Form):
         return in_box(self.figures[name], value) if name in self.figures else str(value)
 
     @staticmethod
-    def _as_seen(boxes: Mapping[str, Value]) -> str:
+    def _as_seen(boxes: Mapping[str, Value | None]) -> str:
         return json.dumps({name: value for name, value in boxes.items() if value != _as_printed(name)})
 
     def _typed(self) -> dict[str, Value]:
@@ -130,17 +131,10 @@ class ChartForm(forms.Form):
         return typed
 
     def clean(self) -> None:
-        seen = None
-        with suppress(ValueError, RecursionError):
-            seen = json.loads(self.cleaned_data.get("seen", ""))
-        # A weapon that this tab shows may have been removed.
-        if not isinstance(seen, dict) or any(
-            name not in self.stored for name in seen if not name.startswith(WHY)
-        ):
-            raise forms.ValidationError(_NOT_THIS_PAGE)
-        changed = {}
+        """Whatever is sound goes into `edited`, even while another row is at fault."""
+        self.seen_before, changed = self._read_seen(), {}
         for name, value in self._typed().items():
-            before, now = seen.get(name, _as_printed(name)), self.stored[name]
+            before, now = self.seen_before[name], self.stored[name]
             if value in (before, now):
                 continue
             if now == before:
@@ -150,24 +144,41 @@ class ChartForm(forms.Form):
                 self.add_error(name, f"This has just been made “{theirs}” elsewhere. Enter that, or reload.")
         reasons = {name.removeprefix(WHY): str(why) for name, why in changed.items() if name.startswith(WHY)}
         values = {name: value for name, value in changed.items() if name in self.figures}
-        try:
-            self.edited = with_entries(self.rule_set, values, reasons)
-        except MalformedRules as refusal:
-            for fault in refusal.faults:
-                self._put_at_its_box(fault, list(values))
+        while True:
+            try:
+                self.edited = with_entries(self.rule_set, values, reasons)
+                return
+            except MalformedRules as refusal:
+                rows = {row_of(self._put_at_its_box(fault, list(values))) for fault in refusal.faults}
+            at_fault = [name for name in values if row_of(name) in rows] or list(values)
+            self.held_back.update(at_fault)
+            values = {name: value for name, value in values.items() if name not in at_fault}
 
-    def _put_at_its_box(self, fault: Fault, changed: list[str]) -> None:
-        """Or, if that is on another chart, at a box that brought it about."""
-        path, trouble = fault
-        charts = self.rule_set.charts
-        if path in self.figures:
-            self.add_error(path, f"This {trouble}.")
-        else:
-            figure, chart = figures(charts)[path], chart_of(charts, path)
+    def _read_seen(self) -> dict[str, Value | None]:
+        seen = None
+        with suppress(ValueError, RecursionError):
+            seen = json.loads(self.cleaned_data.get("seen", ""))
+        # A weapon that this tab shows may have been removed.
+        if not isinstance(seen, dict) or any(
+            name not in self.stored for name in seen if not name.startswith(WHY)
+        ):
+            raise forms.ValidationError(_NOT_THIS_PAGE)
+        return {name: seen.get(name, _as_printed(name)) for name in self.stored}
+
+    def _put_at_its_box(self, fault: Fault, changed: list[str]) -> str:
+        """Or, if that is on another chart, at a box that brought it about. Gives the box's name."""
+        box, trouble = fault
+        message = f"This {trouble}."
+        if box not in self.figures:
+            charts = self.rule_set.charts
+            figure, chart = figures(charts)[box], chart_of(charts, box)
             message = f"First go to “{chart.title}”. There, {figure.row}, {figure.label} {trouble}."
-            box = changed[-1] if changed else None
-            if box not in self.errors:
-                self.add_error(box, message)
+            # Nearly always a suspension or a size that now takes in a hull with no speeds.
+            keys = set(box.split("."))
+            box = max(changed, key=lambda name: (name.endswith("max_tons"), len(keys & set(name.split(".")))))
+        if box not in self.errors:
+            self.add_error(box, message)
+        return box
 
     def note_on(self, figure: Figure) -> str:
         """What stands beside a changed figure."""
@@ -180,12 +191,12 @@ class ChartForm(forms.Form):
         return f"{'original' if is_copy else _STANDING[figure.spec.basis]} {written}"
 
     def corrections(self) -> dict[str, str]:
-        """For the page, once the form is kept: the notes, and any box that has changed by another hand."""
+        """For the page, once `edited` is kept: the notes, and any box that has changed by another hand."""
+        if self.non_field_errors():
+            return {}
         boxes, listed = self._boxes(self.edited), figures(self.edited.charts)
-        behind = {
-            name: self._written(name, boxes[name])
-            for name, value in self._typed().items()
-            if value != boxes[name]
-        }
+        taken = {name: value for name, value in self._typed().items() if name not in self.held_back}
+        behind = {name: self._written(name, boxes[name]) for name in taken if taken[name] != boxes[name]}
         notes = {WAS + path: self.note_on(listed[path]) for path in self.figures}
-        return behind | notes | {"seen": self._as_seen({name: boxes[name] for name in self._typed()})}
+        seen = self.seen_before | {name: boxes[name] for name in taken}
+        return behind | notes | {"seen": self._as_seen(seen)}

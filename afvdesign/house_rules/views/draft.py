@@ -92,11 +92,10 @@ def _chart_form(draft: drafts.Draft, key: str, data: QueryDict | None = None) ->
 def _keep_chart(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     draft = _draft(request, pk)
     form = _chart_form(draft, key, request.POST)
-    if not form.is_valid():
-        return live_reply("", form)
+    form.full_clean()
     if form.edited != draft.rule_set:
         drafts.keep(draft, form.edited)
-    return live_reply("", values=form.corrections())
+    return live_reply("", form, values=form.corrections())
 
 
 @members_only

@@ -91,10 +91,12 @@ def test_an_impossible_figure_is_refused_at_its_box(mine, member, pk, chart, box
     assert draft_of(member, pk).charts is PRINTED
 
 
-def test_what_was_typed_beside_a_fault_is_kept_once_that_is_mended(mine, member, pk):
+def test_other_rows_are_kept_beside_a_fault_and_its_own_row_once_it_is_mended(mine, member, pk):
     tab = Tab(mine, pk, "ranges")
     assert tab.type({f"{GUN}.bands.0.0": "2500", f"{GUN}.bands.0.1": "44"})
-    assert tab.type({f"{GUN}.bands.1.0": "3000"}) == {}
+    assert len(tab.type({"missile_ranges.7.penetration": "41", "missile_ranges.8.penetration": "x"})) == 2
+    assert draft_of(member, pk).charts.changes == {"missile_ranges.7.penetration": 41}
+    assert tab.type({f"{GUN}.bands.1.0": "3000", "missile_ranges.8.penetration": "46"}) == {}
     assert draft_of(member, pk).charts.weapons["heavy_turret_gun"].bands == (
         (2500, 44),
         (3000, 35),

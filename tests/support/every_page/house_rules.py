@@ -19,6 +19,7 @@ def pages(client, admin):
     second = stored(admin, charts_from_json(THURSDAY_FILE | {"hull": {"cost_per_ton": 1200}}))
     pk = first.house_rules_id
     client.post(at("house_rules:add_weapon", pk), {"like": "chain_gun", "name": "Gatling"})
+    client.post(at("house_rules:new"), {"name": "Friday rules"})
     return [
         at("house_rules:chart", pk, "size"),
         *(at(f"house_rules:{name}") for name in ("index", "new")),
