@@ -4,17 +4,15 @@ from collections.abc import Collection, Iterator
 
 from combat.computer import artillery, fire, prompts, troops, turrets
 from combat.computer.advice import Advice
-from combat.computer.levels import LEVELS, Level
+from combat.computer.levels import LEVELS
 from combat.computer.player import advise
 from combat.computer.situation import Situation
 from combat.engine.commands import Concede, EndPhase, Traverse
 from combat.engine.player.terms import Side
 from combat.engine.player.view import View
 from combat.instructions import priority
-from combat.instructions.wishes import Instructions
+from combat.instructions.wishes import LEVEL, Instructions
 
-# Sound, but no better than a player who comes in person.
-LEVEL: Level = "regular"
 _FREE_SWING = 45
 
 

@@ -1,10 +1,13 @@
 """What a player leaves to be done while they are away."""
 
-from typing import Literal
+from typing import Final, Literal
 
 from msgspec import Struct
 
 from combat.engine.player.view import View
+
+# The computer's judgement in a player's name: sound, but no reason to stay away.
+LEVEL: Final = "regular"
 
 Tracking = Literal["ask", "nearest", "leave"]
 Firing = Literal["ask", "at_will", "nearest", "biggest", "soft", "hold"]

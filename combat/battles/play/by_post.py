@@ -17,7 +17,7 @@ from combat.battles.post.papers import Papers, moment_of
 from combat.battles.seats import Sitting
 from combat.battles.storage import store
 from combat.engine.commands import EndPhase
-from combat.engine.model.basics import ENEMY, SIDES, Refused
+from combat.engine.model.basics import ENEMY, SIDES, Phase, Refused
 from combat.engine.player.view import View
 from combat.instructions import plots
 from combat.instructions.plots import Plot
@@ -27,6 +27,7 @@ from hulldown.core.text import counted
 # The name of its buttons that are not one of the engine's orders.
 POST = "post"
 _MOST_LISTED = 12
+_BEFORE_A_MOVES = (Phase.B_ARTILLERY, Phase.SIGHTING)
 
 
 def _asking(label: str, wish: str, ask: str = "") -> Button:
@@ -89,6 +90,9 @@ class Post:
             plotted = [each for each in plots.ACTIVITIES if papers.plot_for(view.ahead(each))]
             said = f"You have plotted your {' and '.join(plotted)}." if plotted else ""
             panel.groups.append(Group(list(tools(self.sitting)), said))
+            # Whether it will is the enemy's secret, so this goes by the phase alone.
+            if view.role == "a" and "a" in self.battle.instructed and view.phase in _BEFORE_A_MOVES:
+                panel.advice = "This phase usually passes in a few seconds, so stay for your move."
         elif covers(papers.instructions, view, plotted=self.plot is not None):
             self._offer_to_go_ahead(panel, papers)
         if words := " ".join(self._clocks()):
@@ -114,8 +118,9 @@ class Post:
                 continue
             who = "You have" if side == self.view.role else f"{self.view.side_names[side]} has"
             if left.total_seconds() > 0:
-                then = terms.consequence(self.battle.when_late)
-                yield f"{who} {clock.in_words(left)} left. After that, {then}."
+                yield f"{who} {clock.in_words(left)} left."
+                if left <= clock.notice_of(self.battle):
+                    yield f"After that, {terms.consequence(self.battle.when_late)}."
             else:
                 yield f"{who} run out of time."
 

@@ -166,6 +166,7 @@ def _update(
 @require_POST
 @_or_plotting
 def preview(request: HttpRequest, sitting: Sitting) -> HttpResponse:
+    presence.note(sitting, "touched")
     try:
         shown = previews.preview_of(
             sitting, read_order(request.POST), measure_of(request.POST.get("measure")), goal_in(request.POST)

@@ -67,6 +67,11 @@ def limit_of(battle: Battle) -> timedelta:
     return timedelta(hours=battle.time_limit_hours or 0)
 
 
+def notice_of(battle: Battle) -> timedelta:
+    """What is left at the reminder."""
+    return limit_of(battle) / 4
+
+
 def in_words(left: timedelta) -> str:
     """Rounded down, so that nobody is promised more than they have."""
     minutes = int(left.total_seconds() // 60)

@@ -91,10 +91,14 @@ class _Phase:
             return self._give_orders(progress)
         if progress.ends > timezone.now():
             return progress.ends
-        done = progress.began and any(deed.at >= progress.began for deed in self.papers.journal)
-        passed = partial(self.papers.note, self.view, [] if done else ["Passed."], "passed")
-        self._give(EndPhase(), passed)
+        self._give(EndPhase(), partial(self._close, progress))
         return timezone.now()
+
+    def _close(self, progress: Progress) -> None:
+        """Nothing is left that would end the phase again if it were taken back."""
+        if not (progress.began and any(deed.at >= progress.began for deed in self.papers.journal)):
+            self.papers.note(self.opening, ["Passed."], "passed")
+        self.papers.write(progress="", asked_in="")
 
     def _keep(self, progress: Progress, **changes: object) -> Progress:
         progress = replace(progress, **changes)

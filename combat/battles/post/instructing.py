@@ -1,5 +1,7 @@
 """The page on which a player leaves standing instructions, and reads what they have done."""
 
+from itertools import groupby
+from operator import attrgetter
 from typing import cast
 
 from django import forms
@@ -93,8 +95,8 @@ def instructions(request: HttpRequest, sitting: Sitting) -> HttpResponse:
     form = InstructionsForm(posted, initial=asdict(papers.instructions if in_force else USUAL))
     if posted is not None and not obstacle and ("cancel" in posted or form.is_valid()):
         wishes = Instructions() if "cancel" in posted else Instructions(**form.cleaned_data)
-        presence.note(sitting, "touched")
         papers.instruct(wishes)
+        presence.note(sitting, "touched")
         said = "Every phase will wait for you." if "cancel" in posted else "Your instructions are in force."
         messages.success(request, said)
         return redirect(sitting.seat)
@@ -104,7 +106,7 @@ def instructions(request: HttpRequest, sitting: Sitting) -> HttpResponse:
         "form": form,
         "in_force": in_force,
         "obstacle": obstacle,
-        "journal": papers.journal[::-1],
+        "journal": [list(deeds) for _, deeds in groupby(papers.journal, attrgetter("turn", "phase"))][::-1],
         "limit": terms.in_words(battle.time_limit_hours, battle.when_late),
         "back": sitting.seat.get_absolute_url(),
     }

@@ -11,13 +11,11 @@ from combat.battles.post import clock, terms
 from combat.battles.storage import lock, store
 from combat.engine.commands import Concede, Note
 from combat.engine.model.basics import ENEMY, SIDES, Refused, Side
+from combat.instructions.wishes import LEVEL
 from combat.models.battles import Battle
 from hulldown.alerts.models import Occasion
 from hulldown.alerts.telling import tell
 from hulldown.core.models import Member
-
-_SHARE_LEFT_AT_THE_REMINDER = 0.25
-_STAND_IN = "regular"
 
 logger = logging.getLogger(__name__)
 
@@ -83,7 +81,7 @@ def sweep() -> None:
 
 
 def _see_to(battle: Battle, side: Side) -> None:
-    notice = clock.limit_of(battle) * _SHARE_LEFT_AT_THE_REMINDER
+    notice = clock.notice_of(battle)
     left = clock.time_left(battle, side)
     if left is None or left > notice:
         return
@@ -123,4 +121,4 @@ def _hand_to_the_computer(battle: Battle, side: Side) -> None:
     def plan() -> lock.Plan | None:
         return ("late", hand_over) if side not in battle.late and clock.has_run_out(battle, side) else None
 
-    lock.change(battle, plan, side, _STAND_IN)
+    lock.change(battle, plan, side, LEVEL)

@@ -17,6 +17,7 @@ from combat.models.battles import Battle, new_secret
 from combat.models.post import Deputy
 
 T = TypeVar("T")
+Tone = Literal["plain", "passed", "loss", "held"]
 
 _DEEDS_KEPT = 200
 
@@ -29,7 +30,7 @@ class Deed(msgspec.Struct, frozen=True):
     # "Tracking"
     phase: str
     text: str
-    tone: Literal["plain", "passed", "loss", "held"] = "plain"
+    tone: Tone = "plain"
 
 
 class Progress(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -103,7 +104,7 @@ class Papers:
         others = [each for each in self.plots if each.phase is not view.phase]
         self.write(plots=_text([*others, plot] if plot else others))
 
-    def note(self, view: View, texts: Iterable[str], tone: Any = "plain") -> None:
+    def note(self, view: View, texts: Iterable[str], tone: Tone = "plain") -> None:
         phase, now = PHASES.get(view.phase.activity, view.phase.activity.title()), timezone.now()
         if view.phase.side not in (None, self.side):
             phase = f"The enemy’s {phase.lower()}"

@@ -48,7 +48,7 @@ def test_one_plots_and_leaves_and_the_other_plays_on(
     red.goto("/library/")
     assert red.title().startswith("Your turn · ") and fits_the_phone(red)
     follow(red, "Your turn")
-    expect(red.locator("#dock")).to_contain_text("left. After that, the computer takes the turn.")
+    expect(red.locator("#dock")).to_contain_text("You have 47 hours left.")
     press(red, "End movement")
     expect(red.get_by_role("button", name="End firing")).to_be_visible()
     assert state_of(battle).units["b1"].position == (50, 64)

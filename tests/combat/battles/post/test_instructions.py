@@ -229,3 +229,14 @@ def test_bad_instructions_change_nothing_and_keep_the_form(member, clock):
     reply = blue.client.post(f"{blue.address}instructions/", fields)
     assert reply.status_code == 422 and '"leave" selected' in reply.text
     assert blue.papers.instructions == USUAL
+
+
+def test_a_phase_that_was_hurried_and_then_taken_back_does_not_pass_again(member, clock):
+    red, blue = begin(member, behind_red())
+    red.end()
+    blue.send(post="go")
+    clock.run(seconds=3)
+    assert blue.view.phase == "b_fire"
+    play(blue.battle, Undo())
+    clock.run(hours=1)
+    assert blue.view.phase == "b_track"
