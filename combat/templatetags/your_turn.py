@@ -12,7 +12,7 @@ register = template.Library()
 
 
 class Turns(NamedTuple):
-    battles: int
+    label: str
     # Of the battle that has waited longest.
     address: str
 
@@ -25,4 +25,5 @@ def turns_awaiting(context: Context) -> Turns | None:
         return None
     waiting = Battle.objects.awaiting(request.user).values_list("pk", flat=True)
     others = [pk for pk in waiting if pk != context.get("battle_on_screen")]
-    return Turns(len(others), Battle(pk=others[0]).get_play_url()) if others else None
+    label = "Your turn" if len(others) == 1 else f"Your turn ({len(others)})"
+    return Turns(label, Battle(pk=others[0]).get_play_url()) if others else None

@@ -57,3 +57,17 @@ def test_one_plots_and_leaves_and_the_other_plays_on(
     expect(blue.locator(".request")).to_contain_text("Blue 1: move 200 m.")
     assert not blue.title().startswith("Your turn") and fits_the_phone(blue)
     assert_accessible(blue)
+
+
+def test_the_menu_has_room_for_it_beside_an_admins_long_name(page, sign_in, admin):
+    admin.username = "Bartholomew Featherstonehaugh"
+    admin.save()
+    for _ in range(2):
+        store.start_battle(admin, behind_red())
+    Battle.objects.update(player_a=admin)
+    sign_in(page, admin)
+    page.goto("/aids/")
+    for width in (320, 390, 992, 1200, 1400):
+        page.set_viewport_size({"width": width, "height": 800})
+        expect(page.get_by_role("link", name="Your turn (2)")).to_be_visible()
+        assert fits_the_phone(page) and page.locator(".site-header").bounding_box()["height"] < 65, width
