@@ -38,6 +38,11 @@ def is_awaited(view: View) -> bool:
     return view.prompt is not None if view.waiting else view.role in view.acting
 
 
+def _has_guns(view: View) -> bool:
+    own = (unit for unit in view.units.values() if unit.side == view.role)
+    return bool(view.batteries) or any(map(resting.has_meson_gun, own))
+
+
 def tools(sitting: Sitting) -> Iterator[Button]:
     """Under More."""
     if isinstance(sitting, Plotting) or instructing.why_not(sitting):
@@ -45,7 +50,7 @@ def tools(sitting: Sitting) -> Iterator[Button]:
     view = sitting.view
     if view.ahead("move"):
         yield Button("Plot your next move", link=plotting.address_for(sitting, "move"))
-    if view.batteries and view.ahead("artillery"):
+    if _has_guns(view) and view.ahead("artillery"):
         yield Button("Plot artillery", link=plotting.address_for(sitting, "artillery"))
     yield Button("Standing instructions", link=reverse("maps:instructions", args=[sitting.seat.token]))
 
@@ -89,7 +94,9 @@ class Post:
         if not is_awaited(view):
             plotted = [each for each in plots.ACTIVITIES if papers.plot_for(view.ahead(each))]
             said = f"You have plotted your {' and '.join(plotted)}." if plotted else ""
-            panel.groups.append(Group(list(tools(self.sitting)), said))
+            if papers.instructions.artillery == "gunners" and "artillery" not in plotted and _has_guns(view):
+                said += " Unless you plot artillery, your gunners choose while you are away."
+            panel.groups.append(Group(list(tools(self.sitting)), said.strip()))
             # Whether it will is the enemy's secret, so this goes by the phase alone.
             if view.role == "a" and "a" in self.battle.instructed and view.phase in _BEFORE_A_MOVES:
                 panel.advice = "This phase usually passes in a few seconds, so stay for your move."

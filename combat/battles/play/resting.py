@@ -171,7 +171,7 @@ def _artillery(view: View) -> Iterator[Group]:
             caption = offers[0].reason
             legal += offers[:1] if offers[0].forced else []
         yield Group([buttons.for_offer(offer, (battery.id,))._replace(note="") for offer in legal], caption)
-    armed = (unit for unit in view.units.values() if unit.side == view.phase.side and _has_meson_gun(unit))
+    armed = (unit for unit in view.units.values() if unit.side == view.phase.side and has_meson_gun(unit))
     mesons = {unit: view.offer("fire_meson", unit.id) for unit in armed}
     yield Group(
         [
@@ -182,7 +182,7 @@ def _artillery(view: View) -> Iterator[Group]:
     )
 
 
-def _has_meson_gun(unit: UnitView) -> bool:
+def has_meson_gun(unit: UnitView) -> bool:
     weapons = unit.sheet.profile.weapons if unit.sheet and unit.state.in_field else ()
     return any(weapon.kind == "meson" for weapon in weapons)
 
