@@ -17,7 +17,7 @@ from django.utils import timezone
 from afvdesign.library import listing, saving
 from afvdesign.models import Revision, Vehicle, Visibility
 from afvdesign.models.library import join_tags
-from afvdesign.rules import charts
+from afvdesign.rules.charts.terms import MAX_TONS, MIN_TONS, TECH_LEVELS
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.starters import ROLES, starter
 from benchmarks.harness import Bench
@@ -50,11 +50,11 @@ PAGES = {
 
 
 def _design(chance: random.Random, number: int) -> Design:
-    design = starter(chance.choice(list(ROLES)), chance.choice(charts.TECH_LEVELS))
+    design = starter(chance.choice(list(ROLES)), chance.choice(TECH_LEVELS))
     return design.but(
         name=f"{chance.choice(NAMES)} Mk {number}",
         notes=chance.choice(("", "Built under licence for the subsector's reaction force.")),
-        tons=min(max(design.tons + chance.randint(-1, 12), charts.MIN_TONS), charts.MAX_TONS),
+        tons=min(max(design.tons + chance.randint(-1, 12), MIN_TONS), MAX_TONS),
     )
 
 

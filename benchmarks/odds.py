@@ -3,6 +3,7 @@
 from fractions import Fraction
 from random import Random
 
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.charts.options import DEFAULT_OPTIONS
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import evaluate
@@ -55,14 +56,16 @@ def _league(bench: Bench, rng: Random) -> None:
 
     def pair(designs: list[Design], range_m: int) -> Duel:
         first, second = rng.sample(designs, 2)
-        return Duel(Fighter(profile_of(first)), Fighter(profile_of(second)), range_m)
+        return Duel(
+            Fighter(profile_of(first)), Fighter(profile_of(second)), range_m, DEFAULT_OPTIONS, PRINTED
+        )
 
     samples = iter([[pair(*entry) for _ in range(BATCH)] for entry in leagues])
     remaining = iter(leagues)
 
     def league() -> None:
         designs, range_m = next(remaining)
-        played = play_league(list(map(profile_of, designs)), range_m, "front", DEFAULT_OPTIONS)
+        played = play_league(list(map(profile_of, designs)), range_m, "front", DEFAULT_OPTIONS, PRINTED)
         sorted(range(LEAGUE), key=played.average_win)
 
     sample, taken = medians(lambda: list(map(icepool_plain_odds, next(samples))), league, rounds=5)

@@ -14,13 +14,18 @@ from combat.odds.conditions import MAX_RANGE_M, Conditions, fighter_of
 from combat.rules.fire.duel import Duel, Roll, resolve, volleys
 from combat.rules.fire.gunnery import Side
 from combat.rules.odds.exact import duel_odds
+from combat.rules.odds.footing import as_made
 from combat.rules.profile import Aspect
 
 router = Router(tags=["duels"])
 
 
 class DuelRequest(BaseModel):
-    """Two designs, and the aspect that each shows to the other. `first` has first fire."""
+    """Two designs, and the aspect that each shows to the other. `first` has first fire.
+
+    Each keeps the figures of the rules that it carries. The modifiers to hit, and the options if left out,
+    are the house ones if there is just one rule set between the two, and otherwise as printed.
+    """
 
     model_config = ConfigDict(extra="forbid")
 
@@ -87,7 +92,8 @@ def resolve_duel(request: HttpRequest, duel: ResolveRequest) -> dict[str, Any]:
             _refuse([(("rolls", roll.shot, roll.kind), f"must be from {min(roll.ways)} to {max(roll.ways)}")])
         return total
 
-    exchange = resolve(*volleys(_duel(duel)), duel.options, dice)
+    fought = _duel(duel)
+    exchange = resolve(*volleys(fought), fought.options, dice)
     return {"shots": [{"by": s.by, "result": s.result} for s in exchange.shots], "winner": exchange.winner}
 
 
@@ -101,7 +107,9 @@ def _duel(asked: DuelRequest) -> Duel:
             for name, problem in problems.items()
         ]
     )
-    return Duel(first, second, asked.range_m, asked.options)
+    charts = as_made([asked.first, asked.second]).charts
+    options = asked.options if "options" in asked.model_fields_set else charts.options
+    return Duel(first, second, asked.range_m, options, charts)
 
 
 def _refuse(problems: list[tuple[tuple[str | int, ...], str]]) -> None:

@@ -3,7 +3,8 @@
 import argparse
 import sys
 
-from afvdesign.rules.charts import MAX_TECH_LEVEL, MIN_TECH_LEVEL
+from afvdesign.rules.charts import PRINTED
+from afvdesign.rules.charts.terms import MAX_TECH_LEVEL, MIN_TECH_LEVEL
 from combat.balance.games import play, play_many, usable_cores
 from combat.balance.surprise import surprise
 from combat.balance.tally import Tally
@@ -37,7 +38,8 @@ def _surprises(seed: str, battles: int) -> Tally:
     """Each game is a different battle, at each TL and size in turn."""
     levels = range(MIN_TECH_LEVEL, MAX_TECH_LEVEL + 1)
     setups = (
-        surprise(levels[n % len(levels)], _SIZES[n % len(_SIZES)], f"{seed}/{n}") for n in range(battles)
+        surprise(levels[n % len(levels)], _SIZES[n % len(_SIZES)], f"{seed}/{n}", PRINTED)
+        for n in range(battles)
     )
     return Tally([play(setup, seed, number) for number, setup in enumerate(setups)])
 

@@ -1,35 +1,38 @@
 """Legal fighting vehicles of any TL: the designer's starters, varied in role, weapon and armor."""
 
-from functools import cache
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
-from afvdesign.rules.charts.ids import ConfigurationId, MainWeaponId
-from afvdesign.rules.charts.weapons import MAIN_WEAPONS
+from afvdesign.rules.charts import Charts
+from afvdesign.rules.charts.ids import ConfigurationId
 from afvdesign.rules.design import Design, MainWeapon
 from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.design.hull import fit_hull
 from afvdesign.rules.design.starters import Role as Starter
-from afvdesign.rules.design.starters import starter
+from afvdesign.rules.fixes.refit import starter_under
+from combat.engine.model.basics import Refused
+from combat.rules.marks import rules_name
 
 # Each list is in order of merit, so the last few that a TL has are the ones worth fitting.
-_HEAVY_WEAPONS: tuple[MainWeaponId, ...] = (
+# A copy of a weapon follows its original.
+_HEAVY_WEAPONS: tuple[str, ...] = (
     *("medium_turret_gun", "heavy_turret_gun", "gun_missile_launcher", "hvap_smoothbore", "plasma_a"),
     *("laser_autocannon", "plasma_b", "mass_driver_gun", "plasma_c", "fusion_x", "fusion_y", "fusion_z"),
 )
-_LIGHT_WEAPONS: tuple[MainWeaponId, ...] = (
+_LIGHT_WEAPONS: tuple[str, ...] = (
     *("light_turret_gun", "medium_turret_gun", "heavy_turret_gun", "chain_gun"),
     *("plasma_a", "plasma_b", "plasma_c", "fusion_x"),
 )
 _WEAPONS_TO_CHOOSE_FROM = 4
-_ROUNDS: dict[MainWeaponId, int] = {"chain_gun": 16, "light_turret_gun": 80, "mass_driver_gun": 100}
+_ROUNDS: dict[str, int] = {"chain_gun": 16, "light_turret_gun": 80, "mass_driver_gun": 100}
 _USUAL_ROUNDS, _MISSILES = 40, 12
 
 
 class Role(NamedTuple):
     name: str
     starter: Starter
-    weapons: tuple[MainWeaponId, ...]
+    weapons: tuple[str, ...]
     # Layers of armor more than the starter's.
     more_layers: range
     configuration: ConfigurationId = "turreted"
@@ -44,28 +47,40 @@ ROLES = (
 )
 
 
-def assorted(tech_level: int, dice: Random, each_role: int) -> list[tuple[Role, Design]]:
-    """Each role that the TL has, at its strongest, at its weakest, and in so many random forms."""
+def assorted(tech_level: int, dice: Random, each_role: int, charts: Charts) -> list[tuple[Role, Design]]:
+    """Each role that the TL has, at its strongest, at its weakest, and in so many random forms.
+
+    Raises Refused if house rules leave none.
+    """
     found: list[tuple[Role, Design]] = []
     for role in ROLES:
-        weapons = [key for key in role.weapons if MAIN_WEAPONS[key].tech_level <= tech_level]
+        weapons = [
+            key
+            for usual in role.weapons
+            for key, weapon in charts.guns.items()
+            if charts.original_of(key) == usual and weapon.tech_level <= tech_level
+        ]
         if not weapons:
             continue
         forms = [(weapons[-1], role.more_layers[-1]), (weapons[0], role.more_layers[0])]
         modern = weapons[-_WEAPONS_TO_CHOOSE_FROM:]
         forms += [(dice.choice(modern), dice.choice(role.more_layers)) for _ in range(each_role)]
-        designs = (variant(role, tech_level, *form) for form in dict.fromkeys(forms))
+        designs = (variant(role, tech_level, *form, charts) for form in dict.fromkeys(forms))
         found += [(role, design) for design in designs if design]
+    if not found:
+        raise Refused(
+            f"Under {rules_name(charts)}, none of the usual fighting vehicles is legal at TL{tech_level}."
+        )
     return found
 
 
-@cache
-def variant(role: Role, tech_level: int, weapon: MainWeaponId, more_layers: int) -> Design | None:
+@lru_cache(maxsize=4096)
+def variant(role: Role, tech_level: int, weapon: str, more_layers: int, charts: Charts) -> Design | None:
     """With less armor if that is what it takes to be legal; None if that is not enough."""
-    base, chart = starter(role.starter, tech_level), MAIN_WEAPONS[weapon]
+    base, chart = starter_under(role.starter, tech_level, charts), charts.guns[weapon]
     main = MainWeapon(
         type=weapon,
-        rounds=_ROUNDS.get(weapon, _USUAL_ROUNDS) if chart.ammunition else 0,
+        rounds=_ROUNDS.get(charts.original_of(weapon), _USUAL_ROUNDS) if chart.ammunition else 0,
         missiles=_MISSILES if chart.fires_missiles else 0,
     )
     armed = base.but(

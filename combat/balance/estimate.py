@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.charts.options import RulesOptions
 from combat.balance.kinds import commonest_first, loaded_weapons
 from combat.engine.model.sheets import Sheet
@@ -40,10 +41,12 @@ class Trade(NamedTuple):
         return (self.gain + _LEAST_RISK) / (self.risk + _LEAST_RISK)
 
 
-def trade(own: Profile, enemy: Sequence[Sheet], options: RulesOptions) -> Trade:
+def trade(own: Profile, enemy: Sequence[Sheet], options: RulesOptions, charts: Charts) -> Trade:
     """Against a unit picked at random from the enemy, which has a sheet for each of its units."""
     kinds = commonest_first(enemy)[:_MOST_KINDS]
-    return mean([(_trade(own, sheet.profile, options), count * _worth(sheet)) for sheet, count in kinds])
+    return mean(
+        [(_trade(own, sheet.profile, options, charts), count * _worth(sheet)) for sheet, count in kinds]
+    )
 
 
 def mean(weighted: Sequence[tuple[Trade, float]]) -> Trade:
@@ -65,10 +68,12 @@ def _worth(sheet: Sheet) -> float:
 
 
 @lru_cache(maxsize=4096)
-def _trade(own: Profile, enemy: Profile, options: RulesOptions) -> Trade:
+def _trade(own: Profile, enemy: Profile, options: RulesOptions, charts: Charts) -> Trade:
     meetings = []
     for range_m, aspect, share in _MEETINGS:
-        ours, theirs = (_deadliness(a, b, range_m, aspect, options) for a, b in ((own, enemy), (enemy, own)))
+        ours, theirs = (
+            _deadliness(a, b, range_m, aspect, options, charts) for a, b in ((own, enemy), (enemy, own))
+        )
         # The two sides' shots are interleaved, so the first to tell is in proportion to their rates.
         decided = -math.expm1(-ours - theirs) / (ours + theirs) if ours + theirs else 0
         meetings.append((Trade(ours * decided, theirs * decided), share))
@@ -76,7 +81,7 @@ def _trade(own: Profile, enemy: Profile, options: RulesOptions) -> Trade:
 
 
 def _deadliness(
-    firer: Profile, target: Profile, range_m: int, aspect: Aspect, options: RulesOptions
+    firer: Profile, target: Profile, range_m: int, aspect: Aspect, options: RulesOptions, charts: Charts
 ) -> float:
     """A phase's fire with the best weapon leaves the target fighting with a chance of e to the minus this."""
     volleys = (
@@ -85,6 +90,7 @@ def _deadliness(
             Fighter(target, aspect, _on_guard(target, weapon)),
             range_m,
             options,
+            charts,
         )
         for weapon in loaded_weapons(firer)
     )

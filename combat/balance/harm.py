@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.charts.options import RulesOptions
 from combat.balance.kinds import commonest_first, loaded_weapons, sheets_of
 from combat.engine.model.basics import ENEMY, SIDES, Side
@@ -89,7 +90,7 @@ def best_aspect(firers: Sequence[Sheet], targets: Sequence[Sheet], options: Rule
 def _threats(setup: Setup, side: Side, own: list[Sheet], targets: list[Sheet]) -> Threats:
     firers = [each for each in own if loaded_weapons(each.profile)]
     rows = [
-        Pairing(firer, target, _reaches(firer.profile, target.profile, setup.options))
+        Pairing(firer, target, _reaches(firer.profile, target.profile, setup.options, setup.charts))
         for firer in firers[:MOST_KINDS_SHOWN]
         for target in targets[:MOST_KINDS_SHOWN]
     ]
@@ -98,9 +99,9 @@ def _threats(setup: Setup, side: Side, own: list[Sheet], targets: list[Sheet]) -
 
 
 @lru_cache(maxsize=2048)
-def _reaches(firer: Profile, target: Profile, options: RulesOptions) -> tuple[str, ...]:
+def _reaches(firer: Profile, target: Profile, options: RulesOptions, charts: Charts) -> tuple[str, ...]:
     """With whichever weapon will do it."""
-    dangers = [_danger(firer, weapon, target, options) for weapon in loaded_weapons(firer)]
+    dangers = [_danger(firer, weapon, target, options, charts) for weapon in loaded_weapons(firer)]
     return tuple(
         matchup.reach(_joined([at for each in dangers for at, chance in each.get(aspect, ()) if chance]))
         for aspect in GROUND_ASPECTS
@@ -115,17 +116,19 @@ def _joined(stretches: list[Stretch]) -> list[tuple[Stretch, Fraction]]:
     ]
 
 
-def _danger(firer: Profile, weapon: Weapon, target: Profile, options: RulesOptions) -> matchup.Danger:
+def _danger(
+    firer: Profile, weapon: Weapon, target: Profile, options: RulesOptions, charts: Charts
+) -> matchup.Danger:
     if not any(_may_pierce(weapon, target, aspect, options) for aspect in GROUND_ASPECTS):
         return {}
     # Only whether there is a chance matters, and more shots add one only by scrubbing more layers away.
     shots = min(weapon.rof, max(target.armor.ablative_layers, 1) if weapon.scrub_bands else 1)
     armed = replace(firer, weapons=(replace(weapon, rof=shots),))
-    return matchup.danger(Fighter(armed, weapon=weapon.key), Fighter(target), options)
+    return matchup.danger(Fighter(armed, weapon=weapon.key), Fighter(target), options, charts)
 
 
 def _may_pierce(weapon: Weapon, target: Profile, aspect: Aspect, options: RulesOptions) -> bool:
-    """Far quicker than the odds. At its best range a weapon can always hit."""
+    """Far quicker than the odds, as it leaves out the throw to hit."""
     scrubbed = min(weapon.rof, weapon.rounds or 0) if weapon.scrub_bands else 0
     best = max(weapon.bands, key=lambda band: band.penetration)
     hit = damage.strike(weapon, best.max_m, target, HALTED, aspect, layers_lost=scrubbed)

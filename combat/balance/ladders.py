@@ -57,7 +57,9 @@ def _reinforced(setup: Setup, side: Side) -> Iterator[Change]:
     if not own:
         return
     enemy, kinds = sheets_of(setup, ENEMY[side]), commonest_first(setup.sheet_of[unit.id] for unit in own)
-    sheet, _ = max(kinds, key=lambda kind: estimate.trade(kind[0].profile, enemy, setup.options).gain)
+    sheet, _ = max(
+        kinds, key=lambda kind: estimate.trade(kind[0].profile, enemy, setup.options, setup.charts).gain
+    )
     platoons = list(dict.fromkeys(unit.platoon for unit in own if setup.sheet_of[unit.id] == sheet))
     for added in range(1, MOST_UNITS - len(setup.units) + 1):
         members = setup.members

@@ -7,6 +7,7 @@ from itertools import cycle, islice
 from random import Random
 from typing import NamedTuple
 
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.charts.options import DEFAULT_OPTIONS, RulesOptions
 from afvdesign.rules.design import Design
 from combat.balance import designs, estimate
@@ -46,33 +47,35 @@ class Muster(NamedTuple):
 
     def size_for(self, strength: float, most: int) -> int:
         def miss(size: int) -> float:
-            trades = [self.kinds[kind][1] for kind in _joining(size)]
+            trades = [self.kinds[kind][1] for kind in self._joining(size)]
             return abs(math.log(estimate.advantage(trades, self.enemy) / strength))
 
         return min(range(1, most + 1), key=miss)
 
     def platoons(self, size: int) -> list[Platoon]:
         found = []
-        for kind, count in sorted(Counter(_joining(size)).items()):
+        for kind, count in sorted(Counter(self._joining(size)).items()):
             sheet, parts = self.kinds[kind][0], math.ceil(count / _LARGEST_PLATOON)
             for part in range(parts):
                 name = f"{sheet.name.split()[0]} Platoon" + f" {part + 1}" * (parts > 1)
                 found.append(Platoon(name, sheet, len(range(part, count, parts))))
         return found
 
+    def _joining(self, size: int) -> list[int]:
+        """House rules may leave fewer kinds than are wanted."""
+        return [kind % len(self.kinds) for kind in islice(cycle(_ORDER_OF_JOINING), size)]
 
-def _joining(size: int) -> list[int]:
-    return list(islice(cycle(_ORDER_OF_JOINING), size))
 
-
-def muster(enemy: Sequence[Sheet], tech_level: int, seed: str, options: RulesOptions) -> Muster:
+def muster(
+    enemy: Sequence[Sheet], tech_level: int, seed: str, options: RulesOptions, charts: Charts
+) -> Muster:
     """Three kinds in different roles. It prefers those that can both harm the enemy and be harmed by it."""
     if not enemy:
         raise Refused("There is no force to match.")
     dice = Random(f"{seed}/{tech_level}")
     tried = [
-        (role, design, estimate.trade(profile_of(design), enemy, options))
-        for role, design in designs.assorted(tech_level, dice, _FORMS_OF_EACH_ROLE)
+        (role, design, estimate.trade(profile_of(design), enemy, options, charts))
+        for role, design in designs.assorted(tech_level, dice, _FORMS_OF_EACH_ROLE, charts)
     ]
     tried.sort(key=lambda each: _drawback(each[2]) + dice.uniform(0, _WHIM))
     # The first kind is in a force of any size, so it is the one that must keep the fight from a stalemate.
@@ -101,12 +104,13 @@ def matched_force(
     tech_level: int,
     seed: str,
     *,
+    charts: Charts,
     options: RulesOptions = DEFAULT_OPTIONS,
     strength: float = 1.0,
     most: int = MOST_VEHICLES,
 ) -> list[Platoon]:
     """`enemy` has a sheet for each unit. The force is as near to `strength` times as strong as can be."""
-    chosen = muster(enemy, tech_level, seed, options)
+    chosen = muster(enemy, tech_level, seed, options, charts)
     return chosen.platoons(chosen.size_for(strength, most))
 
 
@@ -115,7 +119,9 @@ def with_opponent(
 ) -> Setup:
     """With this side's force replaced by a match for the other's."""
     enemy = sheets_of(setup, ENEMY[side])
-    force = matched_force(enemy, tech_level, seed, options=setup.options, strength=strength, most=most)
+    force = matched_force(
+        enemy, tech_level, seed, charts=setup.charts, options=setup.options, strength=strength, most=most
+    )
     return with_force(setup, side, force)
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from random import Random
 
-from afvdesign.rules.charts.options import DEFAULT_OPTIONS
+from afvdesign.rules.charts import Charts
 from combat.balance import designs, estimate
 from combat.balance.opponents import Platoon, muster
 from combat.engine.model.basics import SIDES, Side
 from combat.engine.model.forces import Forces, sheet_from_design
+from combat.engine.model.rule_sets import rules_text
 from combat.engine.model.setup import Objective, Setup
 from combat.engine.model.sheets import Sheet
 from combat.rules.terrain import METRES_PER_CM, BattleMap, Feature, Kind, Point, generate_map
@@ -28,10 +29,12 @@ _LIKELY_MODELS = 3
 _HANDICAP = 0.045
 
 
-def surprise(tech_level: int, size: int, seed: str) -> Setup:
+def surprise(tech_level: int, size: int, seed: str, charts: Charts) -> Setup:
     """`size` is the vehicles on each side. The same arguments always give the same battle."""
     dice, forces = Random(f"{seed}/surprise"), Forces()
-    platoons = muster([_model(tech_level, dice)], tech_level, seed, DEFAULT_OPTIONS).platoons(size)
+    platoons = muster([_model(tech_level, dice, charts)], tech_level, seed, charts.options, charts).platoons(
+        size
+    )
     for side in SIDES:
         _enlist(forces, side, platoons)
     flying = any("noe" in platoon.sheet.speeds for platoon in platoons)
@@ -42,6 +45,8 @@ def surprise(tech_level: int, size: int, seed: str) -> Setup:
         briefing="The enemy has the same vehicles as you, and the ground is the same from either end. "
         f"Beat them, or be the only side at the milestone when turn {TURN_LIMIT} ends.",
         map=table.to_json(),
+        rules=rules_text(charts),
+        options=charts.options,
         hidden=True,
         open_sheets=True,
         opening_range_m=(table.height - 2 * _ZONE_CM) * METRES_PER_CM,
@@ -50,10 +55,10 @@ def surprise(tech_level: int, size: int, seed: str) -> Setup:
     )
 
 
-def _model(tech_level: int, dice: Random) -> Sheet:
+def _model(tech_level: int, dice: Random, charts: Charts) -> Sheet:
     """What the force is chosen to fight. It is one that can hurt its own kind, or nothing would happen."""
-    sheets = [sheet_from_design(design) for _, design in designs.assorted(tech_level, dice, 2)]
-    sheets.sort(key=lambda sheet: -estimate.trade(sheet.profile, [sheet], DEFAULT_OPTIONS).gain)
+    sheets = [sheet_from_design(design) for _, design in designs.assorted(tech_level, dice, 2, charts)]
+    sheets.sort(key=lambda sheet: -estimate.trade(sheet.profile, [sheet], charts.options, charts).gain)
     return dice.choice(sheets[:_LIKELY_MODELS])
 
 

@@ -38,6 +38,7 @@ urlpatterns = [
     path("<int:pk>/setup/preview/", setup_views.preview, name="preview_units"),
     path("<int:pk>/setup/forces/", setup_views.change_forces, name="change_forces"),
     path("<int:pk>/setup/swap/", setup_views.swap_sides, name="swap_sides"),
+    path("<int:pk>/setup/rules/", setup_views.choose_rules, name="choose_rules"),
     path("<int:pk>/setup/measure/", setup_views.measure, name="measure_draft"),
     path("<int:pk>/setup/start/", setup_views.start_battle, name="start"),
     path("<int:pk>/fair/", fairness.fairness, name="fairness"),

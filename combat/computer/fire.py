@@ -85,7 +85,8 @@ def _best_attack(situation: Situation, shots: list[Shot], standing: Standing) ->
     for count in range(2, most + 1):
         shares = reversed(gunnery.shared_evenly(first.shots, count))
         split = [
-            as_a_share(shot, share, count, view.options) for shot, share in zip(alike, shares, strict=False)
+            as_a_share(shot, share, count, view.options, view.charts)
+            for shot, share in zip(alike, shares, strict=False)
         ]
         if score(split) < score(best) + _WORTH_SPLITTING or view.why_not(_order(split)):
             break

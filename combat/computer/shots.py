@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.charts.options import RulesOptions
 from combat.computer.artillery.meson import SAFETY_M, around
 from combat.computer.situation import Situation, place
@@ -49,6 +50,7 @@ class Shot(NamedTuple):
 def shots_at(situation: Situation, unit: UnitView, target: UnitView) -> Iterator[Shot]:
     profile, options, fired = unit.profile, situation.view.options, unit.state.attacked_with
     assert profile is not None
+    charts = situation.view.charts
     range_m = terrain.range_m(place(unit), place(target), situation.terrain.map.grid)
     unknown_armor = target.kind == "vehicle" and not target.sheet
     weapons = [
@@ -63,22 +65,31 @@ def shots_at(situation: Situation, unit: UnitView, target: UnitView) -> Iterator
     own, seen = _fighter(situation, unit, profile, target), _fighter(situation, target, profile, unit)
     enemies = [seen._replace(profile=each) for each in situation.profiles_of(target)]
     can_reply = situation.view.phase is not Phase.FREE_ROUND and _bears(target, unit)
-    replies = [_reply(enemy, own, range_m, options) if can_reply else Volley() for enemy in enemies]
+    replies = [_reply(enemy, own, range_m, options, charts) if can_reply else Volley() for enemy in enemies]
     for weapon in weapons:
         armed = own._replace(weapon=weapon.key)
         exchanges = tuple(
-            Exchange(armed, enemy, duel.aim(armed, enemy, range_m, options), reply)
+            Exchange(armed, enemy, duel.aim(armed, enemy, range_m, options, charts), reply)
             for enemy, reply in zip(enemies, replies, strict=True)
         )
         yield Shot(unit, target, weapon, range_m, exchanges, *_chances(exchanges, options))
 
 
-def as_a_share(shot: Shot, shots: int, targets: int, options: RulesOptions) -> Shot:
+def as_a_share(shot: Shot, shots: int, targets: int, options: RulesOptions, charts: Charts) -> Shot:
     """The same, with so many of its shots, and its computer shared among so many targets."""
 
     def shared(exchange: Exchange) -> Exchange:
         own, enemy, volley, _ = exchange
-        figures = (own.profile, shot.weapon, own.stance, enemy.profile, enemy.stance, shot.range_m, options)
+        figures = (
+            own.profile,
+            shot.weapon,
+            own.stance,
+            enemy.profile,
+            enemy.stance,
+            shot.range_m,
+            options,
+            charts,
+        )
         throw = gunnery.to_hit(*figures, targets=targets) or volley.throw
         return exchange._replace(volley=volley._replace(shots=min(shots, volley.shots), throw=throw))
 
@@ -95,10 +106,10 @@ def _chances(exchanges: tuple[Exchange, ...], options: RulesOptions) -> tuple[fl
     )
 
 
-def _reply(enemy: Fighter, own: Fighter, range_m: int, options: RulesOptions) -> Volley:
+def _reply(enemy: Fighter, own: Fighter, range_m: int, options: RulesOptions, charts: Charts) -> Volley:
     weapons = enemy.profile.weapons
     key = weapons[0].key if weapons and not weapons[0].main else None
-    return duel.aim(enemy._replace(aspect="front", weapon=key), own, range_m, options)
+    return duel.aim(enemy._replace(aspect="front", weapon=key), own, range_m, options, charts)
 
 
 def _bears(unit: UnitView, other: UnitView) -> bool:

@@ -63,7 +63,9 @@ class Situation:
 
     @cached_property
     def _guesses(self) -> guesses.Vehicles:
-        return guesses.vehicles_like(tuple(dict.fromkeys(unit.sheet for unit in self.force if unit.sheet)))
+        return guesses.vehicles_like(
+            tuple(dict.fromkeys(unit.sheet for unit in self.force if unit.sheet)), self.view.charts
+        )
 
     @property
     def typical_enemy(self) -> tuple[Profile, ...]:
@@ -80,4 +82,4 @@ class Situation:
             return (profile,)
         if enemy.kind == "vehicle":
             return self._guesses.light if enemy.size == "light" else self._guesses.heavier
-        return guesses.unarmored(enemy.kind == "infantry", self.typical_enemy[0].tech_level)
+        return guesses.unarmored(enemy.kind == "infantry", self.typical_enemy[0].tech_level, self.view.charts)

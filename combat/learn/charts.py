@@ -1,36 +1,45 @@
 """Every chart of the rules reference: the game pack's, and those that its rosters make needless there."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import groupby
+from dataclasses import astuple
+from functools import lru_cache
 
-from afvdesign.rules import charts
-from afvdesign.rules.charts import artillery, ranges, weapons
+from afvdesign.rules.charts import PRINTED, Charts
+from afvdesign.rules.charts.arms import Ammunition, Band, Weapon
 from afvdesign.rules.charts.ids import SuspensionId
-from afvdesign.rules.charts.options import DEFAULT_OPTIONS
-from afvdesign.rules.charts.units import KG, format_weight
+from afvdesign.rules.charts.parts import Equipment
+from afvdesign.rules.charts.terms import FLIGHT_MODES, GROUND_TERRAINS, SPEED_NAMES
+from afvdesign.rules.charts.units import format_weight
 from combat.battles.pack import reference
-from combat.battles.pack.charts import Chart, needed, signed
+from combat.battles.pack.charts import Chart, marked, needed, signed
 from combat.rules.artillery import defense
 from combat.rules.dice import Throw
 from combat.rules.fire import gunnery
 from hulldown.core.formats import format_credits, format_distance, format_percent
 
 _FITTING = ("", "TL", "Weight", "Price")
+_AIDS = (*gunnery.LASER_SENSORS, *gunnery.RADARS)
 _OUTSIDE = "These figures are second-hand: see the ruling below."
 
 
-@cache
-def charts_by_title() -> dict[str, Chart]:
-    printed = [*reference.front(), *reference.back(DEFAULT_OPTIONS, beside_rosters=False)]
-    made = [*_rolls(), *_speeds(), *_ranges(), *_hulls(), *_weapons(), *_artillery(), *_equipment()]
-    return {chart.title: chart for chart in printed + made}
+@lru_cache(maxsize=16)
+def charts_by_title(charts: Charts) -> dict[str, Chart]:
+    """By their titles in print, with house figures marked."""
+    pairs = zip(_all(charts), _all(PRINTED), strict=True)
+    return {printed.title: marked(chart, printed, charts) for chart, printed in pairs}
 
 
-def _rolls() -> Iterator[Chart]:
+def _all(charts: Charts) -> list[Chart]:
+    packed = [*reference.front(charts), *reference.back(charts.options, charts, beside_rosters=False)]
+    makers = (_rolls, _speeds, _ranges, _hulls, _weapons, _artillery, _equipment)
+    return packed + [chart for make in makers for chart in make(charts)]
+
+
+def _rolls(charts: Charts) -> Iterator[Chart]:
     chances = [(f"{needs}+", format_percent(Throw(needs).chance)) for needs in range(3, 13)]
     yield Chart("The chance of a roll", ["2D6", "Chance"], chances)
-    aids = (*gunnery.LASER_SENSORS, *gunnery.RADARS)
+    usual = gunnery.modifiers_of(charts)
+    aids = sorted((*usual.lasers, *usual.radars), key=lambda aid: _AIDS.index(aid.key))
     yield Chart("Aiming sensors", rows=[(aid.reason, signed(aid.value)) for aid in aids])
     levels, pulses = (7, 12, 14), range(2, defense.PULSES_A_TURN + 1, 2)
     yield Chart(
@@ -40,35 +49,39 @@ def _rolls() -> Iterator[Chart]:
     )
 
 
-def _speeds() -> Iterator[Chart]:
+def _speeds(charts: Charts) -> Iterator[Chart]:
     def rows(drive: SuspensionId) -> Iterator[tuple[object, ...]]:
-        for row, speeds in enumerate(charts.SPEEDS_KPH[drive]):
-            sizes = [size for size in charts.CATEGORIES.values() if size.speed_row == row]
-            label = f"{charts.SUSPENSIONS[drive].name}, {sizes[0].min_tons}–{sizes[-1].max_tons} t"
-            yield label, *(kph or "No" for kph in speeds)
+        suspension = charts.suspensions[drive]
+        for row, speeds in charts.speeds[drive].items():
+            sizes = [key for key, size in charts.categories.items() if size.speed_row == row]
+            least, most = (
+                charts.min_tons_of(sizes[0]),
+                min(charts.categories[sizes[-1]].max_tons, suspension.max_tons),
+            )
+            if least <= most:
+                yield f"{suspension.name}, {least}–{most} t", *(kph or "No" for kph in speeds.values())
 
     def head(columns: Iterable[str]) -> list[str]:
-        return ["", *(charts.SPEED_NAMES[column] for column in columns)]
+        return ["", *(SPEED_NAMES[column] for column in columns)]
 
-    grounded = [row for drive in charts.SUSPENSIONS if drive != "anti_gravity" for row in rows(drive)]
-    yield Chart("Speeds on the ground, in kph", head(charts.GROUND_TERRAINS), grounded)
-    yield Chart("Speeds in flight, in kph", head(charts.FLIGHT_MODES), list(rows("anti_gravity")))
+    grounded = [row for drive in charts.suspensions if drive != "anti_gravity" for row in rows(drive)]
+    yield Chart("Speeds on the ground, in kph", head(GROUND_TERRAINS), grounded)
+    yield Chart("Speeds in flight, in kph", head(FLIGHT_MODES), list(rows("anti_gravity")))
 
 
-def _ranges() -> Iterator[Chart]:
-    def cell(band: ranges.Band) -> str:
+def _ranges(charts: Charts) -> Iterator[Chart]:
+    def cell(band: Band) -> str:
         burst = f" ({signed(band.auto_fire_dm)})" if band.auto_fire_dm else ""
         limit = format_distance(band.max_m).replace(" ", "\N{NO-BREAK SPACE}")
         return f"{limit}: {band.penetration or 'any'}{burst}"
 
-    names = {str(key): each.name for key, each in weapons.SECONDARY_WEAPONS.items()}
-    names |= {str(key): each.name for key, each in weapons.MAIN_WEAPONS.items()}
     yield Chart(
         "Range and penetration",
-        ["", *(f"{name} {needs}+" for name, needs in ranges.BAND_THROWS)],
+        ["", *(f"{name} {needs}+" for name, needs in charts.band_throws)],
         [
-            (names.get(key, key.upper().replace("_", "-")), *map(cell, bands))
-            for key, bands in ranges.DIRECT_FIRE.items()
+            (weapon.name, *map(cell, charts.bands_of(key)))
+            for key, weapon in charts.weapons.items()
+            if weapon.bands
         ],
         ["Each cell has the band’s limit, then the penetration. A burst adds the figure in brackets to hit."],
     )
@@ -77,44 +90,46 @@ def _ranges() -> Iterator[Chart]:
         ["", "Needs", "Range", "Penetration"],
         [
             (f"TL{level}", f"{band.needs}+", format_distance(band.max_m), band.penetration)
-            for level, (band,) in ranges.MISSILE_BANDS.items()
+            for level in charts.missile_ranges
+            for band in charts.missile_bands(level)
         ],
     )
 
 
-def _hulls() -> Iterator[Chart]:
+def _hulls(charts: Charts) -> Iterator[Chart]:
     yield Chart(
         "Sizes",
         ["", "Tons"],
-        [(size.name, f"{size.min_tons}–{size.max_tons}") for size in charts.CATEGORIES.values()],
-        [f"Each of the crew, and each passenger, takes {format_weight(charts.SEAT_GRAMS)}."],
+        [
+            (size.name, f"{charts.min_tons_of(key)}–{size.max_tons}")
+            for key, size in charts.categories.items()
+        ],
+        [f"Each of the crew, and each passenger, takes {format_weight(charts.hull.seat_grams)}."],
     )
     yield Chart(
         "Suspensions",
         ["", "TL", "Of hull", "A ton", "Power", "Most tons"],
         [
             (name, level, f"{percent}%", format_credits(cost), f"{power}%", most)
-            for name, level, percent, cost, power, most in charts.SUSPENSIONS.values()
+            for name, level, percent, cost, power, most in map(astuple, charts.suspensions.values())
         ],
         [
             "The power plant is the drive’s share of the hull, the weapon’s, and "
-            f"{charts.BASE_POWER_PERCENT}% for the rest. "
-            f"It costs {format_credits(charts.POWER_PLANT_COST_PER_TON)} a ton."
+            f"{charts.power_plant.base_percent}% for the rest. "
+            f"It costs {format_credits(charts.power_plant.cost_per_ton)} a ton."
         ],
     )
-    spans = ((layer, list(levels)) for layer, levels in groupby(charts.TECH_LEVELS, charts.ARMOR_LAYERS.get))
     yield Chart(
         "A layer of armor",
         ["", "Points", "Of hull", "A ton"],
         [
             (
-                f"TL{levels[0]}–{levels[-1]}",
+                layer.name,
                 layer.points,
                 f"{layer.percent}%",
                 format_credits(layer.cost_per_ton),
             )
-            for layer, levels in spans
-            if layer
+            for layer in charts.armor.values()
         ],
     )
     yield Chart(
@@ -122,17 +137,22 @@ def _hulls() -> Iterator[Chart]:
         ["", "TL", "Each layer", "Of hull", "Armor’s price"],
         [
             (name, level, signed(points), f"{percent}%", f"+{dearer}%")
-            for name, level, points, percent, dearer in charts.SLOPINGS.values()
-            if points
+            for name, level, points, percent, dearer in map(astuple, list(charts.slopings.values())[1:])
         ],
     )
 
 
-def _round(ammunition: weapons.Ammunition | None) -> str:
-    return f"{format_weight(ammunition.grams)}, Cr{ammunition.tenth_credits / 10:,g}" if ammunition else "–"
+def _round(ammunition: Ammunition | None) -> str:
+    return (
+        f"{format_weight(ammunition.grams)}, Cr{ammunition.tenth_credits / 10:,.12g}" if ammunition else "–"
+    )
 
 
-def _weapons() -> Iterator[Chart]:
+def _each(figure: float | tuple[float, ...]) -> tuple[float, ...]:
+    return figure if isinstance(figure, tuple) else (figure,)
+
+
+def _weapons(charts: Charts) -> Iterator[Chart]:
     yield Chart(
         "Main weapons",
         ["", "TL", "Tons", "Price", "ROF", "Crew", "Power", "A round"],
@@ -140,44 +160,40 @@ def _weapons() -> Iterator[Chart]:
             (
                 gun.name,
                 gun.tech_level,
-                "/".join(f"{kg / 1000:g}" for kg in gun.kg),
+                "/".join(f"{kg / 1000:g}" for kg in _each(gun.kg)),
                 format_credits(gun.cost),
-                "/".join(map(str, gun.rof)),
+                "/".join(map(str, _each(gun.rof))),
                 gun.gunners,
                 f"{gun.power_percent}%",
                 _round(gun.ammunition),
             )
-            for gun in weapons.MAIN_WEAPONS.values()
-            if gun.kind not in ("artillery", "light")
+            for gun in charts.guns.values()
         ],
         [
             "Three figures are for the weapon’s first TL, the next, and all after that.",
-            f"A missile: {_round(weapons.MISSILE)}.",
+            f"A missile: {_round(charts.missile.ammunition)}.",
         ],
     )
     yield Chart(
         "Secondary weapons",
         [*_FITTING, "A round"],
-        [
-            (*_fitting(charts.Equipment(*gun[:4])), _round(gun.ammunition))
-            for gun in weapons.SECONDARY_WEAPONS.values()
-        ],
+        [(*_fitting(gun), _round(gun.ammunition)) for gun in charts.secondary_weapons.values()],
         [_OUTSIDE],
     )
 
 
-def _artillery() -> Iterator[Chart]:
+def _artillery(charts: Charts) -> Iterator[Chart]:
     yield Chart(
         "Artillery pieces",
         [*_FITTING, "Range", "ROF", "Burst"],
         [
             (
-                *_fitting(charts.Equipment(piece.name, piece.tech_level, piece.kg * KG, piece.cost)),
+                *_fitting(piece),
                 format_distance(piece.range_m),
                 piece.rof,
                 format_distance(piece.burst_radius_m),
             )
-            for piece in artillery.PIECES.values()
+            for piece in charts.pieces.values()
         ],
         [_OUTSIDE],
     )
@@ -185,33 +201,39 @@ def _artillery() -> Iterator[Chart]:
         "Shells",
         ["", "TL", "Price"],
         [
-            (name, level, format_credits(guided) if guided else f"HE × {times}")
-            for name, level, times, guided in artillery.SHELLS.values()
+            (
+                shell.name,
+                shell.tech_level,
+                format_credits(shell.guided_cost)
+                if shell.guided_cost
+                else f"HE × {shell.price_multiple or 1}",
+            )
+            for shell in charts.shells.values()
         ],
     )
 
 
-def _fitting(item: charts.Equipment) -> tuple[object, ...]:
+def _fitting(item: Equipment | Weapon) -> tuple[object, ...]:
     weight = format_weight(item.grams) if item.grams else "–"
     return item.name, item.tech_level, weight, format_credits(item.cost) if item.cost else "–"
 
 
-def _equipment() -> Iterator[Chart]:
-    yield Chart("Computers", _FITTING, [_fitting(item) for item in charts.COMPUTERS.values()])
-    electronics = (*charts.SENSORS.values(), charts.SENSOR_POD, *charts.COMMUNICATIONS.values())
+def _equipment(charts: Charts) -> Iterator[Chart]:
+    yield Chart("Computers", _FITTING, [_fitting(item) for item in charts.computers.values()])
+    electronics = (*charts.sensors.values(), charts.pod, *charts.communications.values())
     yield Chart("Sensors and radios", _FITTING, [_fitting(item) for item in electronics])
     yield Chart(
         "Protection and other fittings",
         _FITTING,
-        [_fitting(item) for item in (*charts.DISCHARGERS.values(), *charts.MODIFICATIONS.values())],
+        [_fitting(item) for item in (*charts.dischargers.values(), *charts.modifications.values())],
         [
-            f"Streamlining costs {format_credits(charts.STREAMLINING_COST_PER_TON)} for each ton of hull.",
-            f"Reflective paint (TL{charts.PAINT_TECH_LEVEL}) costs "
-            f"{format_credits(charts.PAINT_COST_PER_TON)} for each ton of hull.",
-            f"A mine strip (TL{charts.MINE_STRIP_TECH_LEVEL}) is {charts.MINE_STRIP_PERCENT}% of the hull, "
-            f"at {format_credits(charts.MINE_STRIP_COST_PER_TON)} a ton.",
-            f"A firing port (TL{charts.FIRING_PORT_TECH_LEVEL}) costs "
-            f"{format_credits(charts.FIRING_PORT_COST)}, "
-            f"or {format_credits(charts.SEALED_FIRING_PORT_COST)} in a sealed hull.",
+            f"Streamlining costs {format_credits(charts.streamlining_cost_per_ton)} for each ton of hull.",
+            f"Reflective paint (TL{charts.paint.tech_level}) costs "
+            f"{format_credits(charts.paint.cost_per_ton)} for each ton of hull.",
+            f"A mine strip (TL{charts.mine_strip.tech_level}) is {charts.mine_strip.percent}% of the hull, "
+            f"at {format_credits(charts.mine_strip.cost_per_ton)} a ton.",
+            f"A firing port (TL{charts.firing_port.tech_level}) costs "
+            f"{format_credits(charts.firing_port.cost)}, "
+            f"or {format_credits(charts.firing_port.sealed_cost)} in a sealed hull.",
         ],
     )

@@ -4,6 +4,7 @@ from django.views.decorators.http import require_safe
 
 from afvdesign.designer.values import patch_between
 from afvdesign.designer.views import refused
+from afvdesign.house_rules.choosing import default_charts
 from afvdesign.rules.design.link import from_token, to_token
 from afvdesign.rules.drawing import draw
 from combat.learn import effects
@@ -41,7 +42,10 @@ def first_design(request: HttpRequest) -> HttpResponse:
     if number is None:
         raise Http404
     try:
-        bench = Workbench(from_token(request.GET["d"]) if "d" in request.GET else bare_hull(), fit=True)
+        bench = Workbench(
+            from_token(request.GET["d"]) if "d" in request.GET else bare_hull(default_charts(request)),
+            fit=True,
+        )
     except FileRefused as refusal:
         return refused(request, "This link cannot be opened", refusal)
     design, step = bench.design, STEPS[number - 1] if number <= len(STEPS) else None
@@ -55,7 +59,7 @@ def first_design(request: HttpRequest) -> HttpResponse:
         "offers": [(offer, to_token(offer.after.design)) for offer in step.offers(bench)] if step else [],
         "summary": [
             *(tell(design) for tell in (effects.of_main_weapon, effects.of_armor, effects.of_drive)),
-            effects.of_computer(design.computer),
+            effects.of_computer(design.computer, design.charts),
         ],
     }
     return render(request, "combat/learn/first_design.html", context)

@@ -4,9 +4,11 @@ import re
 import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field
 
+from afvdesign.rules.charts import PRINTED, Charts
 from combat.learn.figures import figures
 
 
@@ -23,11 +25,6 @@ class Entry(BaseModel):
     charts: list[str] = []
     rulings: list[str] = []
 
-    @field_validator("text")
-    @classmethod
-    def _with_figures(cls, text: str) -> str:
-        return text.format_map(figures())
-
 
 class Chapter(BaseModel):
     key: str
@@ -36,21 +33,29 @@ class Chapter(BaseModel):
 
 
 @cache
-def chapters() -> list[Chapter]:
+def _as_written() -> list[dict[str, Any]]:
     return [
-        Chapter.model_validate({"key": f"on-{file.stem[3:]}", **tomllib.loads(file.read_text("utf-8"))})
+        {"key": f"on-{file.stem[3:]}", **tomllib.loads(file.read_text("utf-8"))}
         for file in sorted((Path(__file__).parent / "rules").glob("*.toml"))
     ]
 
 
-@cache
-def entries() -> dict[str, Entry]:
-    return {entry.key: entry for chapter in chapters() for entry in chapter.entries}
+@lru_cache(maxsize=16)
+def chapters(charts: Charts) -> list[Chapter]:
+    found = [Chapter.model_validate(chapter) for chapter in _as_written()]
+    for chapter in found:
+        for entry in chapter.entries:
+            entry.text = entry.text.format_map(figures(charts))
+    return found
+
+
+def entries(charts: Charts) -> dict[str, Entry]:
+    return {entry.key: entry for chapter in chapters(charts) for entry in chapter.entries}
 
 
 @lru_cache(maxsize=1024)
 def entry_for_modifier(reason: str) -> Entry | None:
-    for entry in entries().values():
+    for entry in entries(PRINTED).values():
         if any(re.match(pattern, reason) for pattern in entry.modifiers):
             return entry
     return None

@@ -1,21 +1,30 @@
 """The figures that the rules' prose quotes, asked of the rules so that the two cannot disagree."""
 
-from functools import cache
+from functools import lru_cache
 
-from afvdesign.rules import charts
-from afvdesign.rules.charts.ranges import BAND_THROWS
+from afvdesign.rules.charts import PRINTED, Charts
 from combat.battles.pack.charts import signed
 from combat.engine.model.words import listed
-from combat.rules import armory, morale, movement, sighting
+from combat.rules import morale, movement, sighting
 from combat.rules.artillery.defense import PULSES_A_TURN
 from combat.rules.fire import damage, gunnery
+from combat.rules.marks import house_rule
 
 
-@cache
-def figures() -> dict[str, object]:
+@lru_cache(maxsize=16)
+def figures(charts: Charts) -> dict[str, object]:
+    printed = _quoted(PRINTED)
     return {
-        "air_cushion_level": charts.SUSPENSIONS["air_cushion"].tech_level,
-        "grav_level": charts.SUSPENSIONS["anti_gravity"].tech_level,
+        name: value if value == printed[name] else house_rule(str(value), True)
+        for name, value in _quoted(charts).items()
+    }
+
+
+def _quoted(charts: Charts) -> dict[str, object]:
+    to_hit = charts.to_hit
+    return {
+        "air_cushion_level": charts.suspensions["air_cushion"].tech_level,
+        "grav_level": charts.suspensions["anti_gravity"].tech_level,
         "kph_per_point": movement.KPH_PER_MP,
         "metres_per_point": movement.METRES_PER_MP,
         "free_turn": movement.FREE_TURN_DEGREES,
@@ -24,22 +33,22 @@ def figures() -> dict[str, object]:
         "arc": sighting.SEARCH_ARC_DEGREES,
         "buttoned_ahead": signed(sighting.BUTTONED_FRONT.value),
         "buttoned_flank": signed(sighting.BUTTONED_FLANK.value),
-        "noe": signed(gunnery.FLYING_NOE.value),
-        "hull_down": signed(gunnery.HULL_DOWN.value),
-        "pop_up": signed(gunnery.POP_UPS["up"].value),
-        "pop_up_and_drop": signed(gunnery.POP_UPS["up_and_down"].value),
-        "lost_first": signed(gunnery.LOST_SIGHTING[1].value),
-        "lost_second": signed(gunnery.LOST_SIGHTING[2].value),
+        "noe": signed(to_hit.nap_of_the_earth),
+        "hull_down": signed(to_hit.hull_down),
+        "pop_up": signed(to_hit.pop_up),
+        "pop_up_and_drop": signed(to_hit.pop_up_and_drop),
+        "lost_first": signed(to_hit.lost_sighting_first),
+        "lost_second": signed(to_hit.lost_sighting_second),
         "first_fire": max(lead for lead in range(10) if gunnery.first_fire(0, lead)),
-        "range_throws": listed(f"{needs}+ at {band.lower()} range" for band, needs in BAND_THROWS),
-        "battle_display": gunnery.BATTLE_DISPLAY.value,
-        "strip_computer": gunnery.MINE_STRIP_COMPUTER,
+        "range_throws": listed(f"{needs}+ at {band.lower()} range" for band, needs in charts.band_throws),
+        "battle_display": to_hit.battle_display,
+        "strip_computer": charts.mine_strip.min_computer,
         "headquarters": morale.HEADQUARTERS_BONUS,
         "preservation": morale.PRESERVATION_PERCENT,
-        "direct_artillery": signed(armory.ARTILLERY_DM),
-        "direct_rocket": signed(armory.ROCKET_HOWITZER_DM),
+        "direct_artillery": signed(to_hit.artillery),
+        "direct_rocket": signed(to_hit.rocket_howitzer),
         "pulses": PULSES_A_TURN,
-        **{str(aspect): percent for aspect, percent in charts.ASPECT_PERCENT.items()},
+        **{str(aspect): percent for aspect, percent in charts.aspects.items()},
         # The lowest total for each effect.
         **{str(damage.effect_of_total(total)): total for total in range(30, 0, -1)},
     }

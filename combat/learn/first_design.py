@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from afvdesign.rules import charts
-from afvdesign.rules.charts.ids import MainWeaponId
+from afvdesign.rules.charts import Charts
+from afvdesign.rules.charts.terms import MIN_TONS
 from afvdesign.rules.design import Design, new_design
 from combat.learn import effects, parts
 from combat.learn.offers import Offer, Workbench
 
-_GUNS: tuple[MainWeaponId, ...] = (
+_GUNS: tuple[str, ...] = (
     "medium_turret_gun",
     "hvap_smoothbore",
     "missile_launcher",
@@ -27,11 +27,12 @@ class Step(NamedTuple):
         return [offer for offer in self.candidates(bench) if offer.after.legal]
 
 
-def bare_hull() -> Design:
+def bare_hull(charts: Charts) -> Design:
     return new_design(
+        rules=charts,
         name="My first tank",
         tech_level=9,
-        tons=charts.MIN_TONS,
+        tons=MIN_TONS,
         suspension="tracks",
         sensors=["passive_ir"],
         communications=["medium_radio"],
@@ -39,7 +40,12 @@ def bare_hull() -> Design:
 
 
 def _guns(bench: Workbench) -> list[Offer]:
-    return [parts.main_weapon(bench, key) for key in _GUNS]
+    return [
+        parts.main_weapon(bench, key)
+        for usual in _GUNS
+        for key in bench.charts.guns
+        if bench.charts.original_of(key) == usual
+    ]
 
 
 def _armors(bench: Workbench) -> list[Offer]:
@@ -47,6 +53,8 @@ def _armors(bench: Workbench) -> list[Offer]:
         bench.offer(
             f"{name}: {layers} layers{', sloped' * (sloping != 'none')}",
             effects.of_armor,
+            f"armor.{bench.charts.armor_key(bench.design.tech_level)}",
+            f"slopings.{sloping}",
             armor={"layers": layers, "sloping": sloping},
         )
         for name, layers, sloping in _ARMORS

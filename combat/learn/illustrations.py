@@ -49,7 +49,7 @@ def every_one() -> dict[str, object]:
 def _throw(tank: Design) -> Throw | None:
     profile, sheltered = profile_of(tank), Stance(hull_down=True)
     return gunnery.to_hit(
-        profile, profile.weapons[0], HALTED, profile, sheltered, EXAMPLE_RANGE_M, DEFAULT_OPTIONS
+        profile, profile.weapons[0], HALTED, profile, sheltered, EXAMPLE_RANGE_M, DEFAULT_OPTIONS, tank.charts
     )
 
 

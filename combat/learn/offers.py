@@ -7,6 +7,7 @@ from afvdesign.rules.charts.units import format_weight
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import Evaluation, evaluate
 from afvdesign.rules.fixes import evaluate_fitted, newly_broken
+from combat.rules.marks import house_name
 from hulldown.core.formats import format_credits
 
 
@@ -59,8 +60,12 @@ class Workbench:
     def __init__(self, design: Design, *, fit: bool) -> None:
         self._evaluate = evaluate_fitted if fit else evaluate
         self.now = self._evaluate(design)
-        self.design = self.now.design
+        self.design, self.charts = self.now.design, design.charts
 
-    def offer(self, name: str, effect: str | Callable[[Design], str], **changes: object) -> Offer:
+    def offer(
+        self, name: str, effect: str | Callable[[Design], str], *figures: str, **changes: object
+    ) -> Offer:
+        """`figures` are the paths in the charts that the part draws on."""
         after = self._evaluate(self.design.but(**changes))
+        name = house_name(name, any(map(self.charts.is_house, figures)))
         return Offer(name, effect if isinstance(effect, str) else effect(after.design), self.now, after)

@@ -13,8 +13,17 @@ from afvdesign.rules.design import Design
 from afvdesign.rules.design.link import to_token
 from combat.odds import private_designs
 from combat.odds.conditions import MAX_MOVE_M, MAX_SPEED_KPH, Conditions, fighter_of
-from combat.odds.forms import ASPECT_CHOICES, DesignLinkField, LabForm, built_in_id, choice_field, range_field
+from combat.odds.forms import (
+    ASPECT_CHOICES,
+    DesignLinkField,
+    FootingField,
+    LabForm,
+    built_in_id,
+    choice_field,
+    range_field,
+)
 from combat.rules.fire.duel import Duel, Fighter
+from combat.rules.odds.footing import all_under, as_made
 from hulldown.core.forms import DistanceField, WholeNumberField
 
 SIDES = {"first": "Fires first", "second": "Replies"}
@@ -64,14 +73,15 @@ class DuelForm(LabForm):
     """A side is a library vehicle or a designer's link. When valid with both chosen, it sets `duel`."""
 
     range_m = range_field()
+    rules_field_class = FootingField
 
     def __init__(self, request: HttpRequest) -> None:
         super().__init__(request, request.GET)
         self.duel: Duel | None = None
         self.designs: dict[str, Design] = {}
+        self.footing = as_made([])
         self.private_sides: list[str] = []
         for side, example in _EXAMPLES.items():
-            self.fields[f"{side}_design"].held = private_designs.held(request)  # type: ignore[attr-defined]
             if self.data.get(f"{side}_design", "").strip():
                 self.data[side] = ""
             elif side not in self.data:
@@ -93,11 +103,15 @@ class DuelForm(LabForm):
         ]
 
     def clean(self) -> None:
+        made = {side: design for side in SIDES if (design := self._design(side))}
+        chosen, designs = self.cleaned_data.get("rules"), list(made.values())
+        self.footing = all_under(chosen, designs) if chosen else as_made(designs)
+        self.designs, charts = dict(zip(made, self.footing.designs, strict=True)), self.footing.charts
         first, second = (self._fighter(side) for side in SIDES)
         if first and second and not self.errors:
             if first.profile.name == second.profile.name:
                 first, second = _numbered(first, 1), _numbered(second, 2)
-            self.duel = Duel(first, second, self.cleaned_data["range_m"], self.options)
+            self.duel = Duel(first, second, self.cleaned_data["range_m"], self.options_under(charts), charts)
 
     @property
     def set_up(self) -> dict[str, str]:
@@ -112,6 +126,13 @@ class DuelForm(LabForm):
         """With the designs themselves, so that it works for anyone and outlives changes to the library."""
         carried = [side for side in SIDES if with_private or side not in self.private_sides]
         query = {name: value for name, value in self.set_up.items() if name not in carried}
+        if (
+            "rules" in query
+            and len(carried) == len(SIDES)
+            and as_made(self.footing.designs).charts == self.footing.charts
+        ):
+            # The designs carry the rules with them, to those who may not open this club's rule sets.
+            query["rules"] = FootingField.AS_MADE
         return urlencode(query | {f"{side}_design": to_token(self.designs[side]) for side in carried})
 
     def swapped_query(self) -> str:
@@ -137,7 +158,7 @@ class DuelForm(LabForm):
         return design
 
     def _fighter(self, side: str) -> Fighter | None:
-        cleaned, design = self.cleaned_data, self._design(side)
+        cleaned, design = self.cleaned_data, self.designs.get(side)
         given: dict[str, Any] = {
             name: value for name in _CONDITIONS[side] if (value := cleaned.get(f"{side}_{name}"))
         }
@@ -145,7 +166,6 @@ class DuelForm(LabForm):
         if not design:
             self._offer_weapons(side, {}, weapon)
             return None
-        self.designs[side] = design
         aspect = cleaned.get(f"{side}_aspect", "front")
         fighter, problems = fighter_of(design, aspect, Conditions(jamming=jamming, **given))
         offered = {gun.key: gun.name for gun in fighter.profile.weapons}

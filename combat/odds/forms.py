@@ -1,14 +1,17 @@
 """What the odds lab's pages share: choosing a vehicle, a range and the rules options."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qs, parse_qsl
 
 from django import forms
 from django.http import HttpRequest, QueryDict
 
+from afvdesign.house_rules.choosing import PRINTED_VALUE, RuleSetField, default_charts
 from afvdesign.library.picker import offer_vehicles
 from afvdesign.models import Vehicle
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.charts.options import OPTIONS, RulesOptions
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.link import from_token
@@ -67,24 +70,67 @@ class DesignLinkField(forms.CharField):
             raise forms.ValidationError(str(refusal)) from None
 
 
+class FootingField(RuleSetField):
+    """Also offers to leave each design as it was made, which cleans to None."""
+
+    AS_MADE = "made"
+
+    def __init__(self, request: HttpRequest, **options: Any) -> None:
+        super().__init__(request, **options)
+        if self.initial == PRINTED_VALUE:
+            self.initial = self.AS_MADE
+
+    def clean(self, value: Any) -> Any:
+        return None if (value or self.initial) == self.AS_MADE else super().clean(value)
+
+    def _list_choices(self) -> None:
+        super()._list_choices()
+        self.choices = [(self.AS_MADE, "Each as it was made"), *self.choices]  # type: ignore[misc]
+
+
 class LabForm(LiveForm):
-    """With the rules options, and with pickers that offer what the viewer may see."""
+    """With the rule set and its options, and with pickers that offer what the viewer may see."""
 
     data: QueryDict
+    rules_field_class = RuleSetField
 
     def __init__(self, request: HttpRequest, query: QueryDict, **options: Any) -> None:
         super().__init__(query, **options)
         self.request = request
         if library_is_open(request):
             offer_vehicles(self, request.user)
+        self.fields["rules"] = self.rules_field = self.rules_field_class(request, carried=self.carried())
+        self.data.setdefault("rules", self.rules_field.initial)
+        # The club's default goes into the address, which then keeps its figures if the default changes.
+        if default_charts(request).is_printed:
+            self.defaults["rules"] = self.rules_field.initial
+        if self.rules_field.has_choice:
+            self._leave_options_to_the_rules(query)
+
+    def carried(self) -> list[Charts]:
+        """The house rules of the designs that the address holds."""
+        found = []
+        for name, field in self.fields.items():
+            if isinstance(field, DesignLinkField):
+                field.held = private_designs.held(self.request)
+                with suppress(forms.ValidationError):
+                    if design := field.clean(self.data.get(name)):
+                        found.append(design.charts)
+        return found
+
+    def _leave_options_to_the_rules(self, query: QueryDict) -> None:
+        for option in DUEL_OPTIONS:
+            choices = {"": "As the rules have it", **option.readings}
+            self.fields[option.key] = forms.ChoiceField(label=option.label, choices=choices, required=False)
+            self.defaults[option.key], self.data[option.key] = "", query.get(option.key, "")
 
     @property
     def option_fields(self) -> list[forms.BoundField]:
         return [self[option.key] for option in DUEL_OPTIONS]
 
-    @property
-    def options(self) -> RulesOptions:
-        return RulesOptions(**{option.key: self.cleaned_data[option.key] for option in DUEL_OPTIONS})
+    def options_under(self, charts: Charts) -> RulesOptions:
+        chosen = {option.key: value for option in DUEL_OPTIONS if (value := self.cleaned_data[option.key])}
+        return RulesOptions(**vars(charts.options) | chosen)
 
     @property
     def changed_options(self) -> dict[str, str]:

@@ -3,9 +3,9 @@
 import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from django import forms
@@ -17,12 +17,16 @@ from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
 from afvdesign.models import Revision, Vehicle
-from afvdesign.rules import charts
-from afvdesign.rules.charts.options import RulesOptions
+from afvdesign.rules.charts import Charts
+from afvdesign.rules.charts.terms import TECH_LEVELS
 from afvdesign.rules.charts.units import MCR
+from afvdesign.rules.design import Design
+from afvdesign.rules.design.evaluation import evaluate
+from afvdesign.rules.design.link import charts_from_token, rules_token
 from combat.odds import plots, waiting
 from combat.odds.forms import ASPECT_CHOICES, LabForm, choice_field, range_field
 from combat.rules.armory import profile_of, why_too_big
+from combat.rules.marks import rules_name
 from combat.rules.odds.league import MAX_LEAGUE, play_league
 from combat.rules.profile import Aspect
 from hulldown.core import jobs
@@ -35,7 +39,7 @@ from hulldown.core.throttle import refusal_if_over
 MAX_AT_ONCE = 12
 # Above this many designs the heat map's cells are plain figures, or the page would be megabytes of links.
 MAX_LINKED = 30
-_LEVELS = [(level, f"TL{level}") for level in charts.TECH_LEVELS]
+_LEVELS = [(level, f"TL{level}") for level in TECH_LEVELS]
 
 
 class LeagueForm(LabForm):
@@ -52,10 +56,13 @@ class Standing:
     vehicle: Vehicle
     wins: Fraction
     losses: Fraction
+    # Under the league's rules.
+    cost: int
+    legal: bool
 
     @property
     def points_per_mcr(self) -> float:
-        return float(100 * self.wins * MCR / self.vehicle.cost)
+        return float(100 * self.wins * MCR / max(self.cost, 1))
 
 
 @browsing
@@ -70,6 +77,8 @@ def league(request: HttpRequest) -> HttpResponseBase:
             "range_m": asked["range_m"],
             "aspect": asked["aspect"],
             "options": form.changed_options,
+            "rules": rules_token(asked["rules"]),
+            "legal_only": asked["legal_only"],
         }
         # The same designs on the same terms are the same league, whoever asks.
         subject = hashlib.sha256(json.dumps(terms).encode()).hexdigest()
@@ -93,7 +102,8 @@ def _entrants(form: LeagueForm) -> list[int] | None:
     levels = sorted([int(asked["lowest"]), int(asked["highest"])])
     visible = Vehicle.objects.visible_to(form.request.user)
     vehicles = visible.matching(asked["words"]).filter(tech_level__range=levels)
-    if asked["legal_only"]:
+    # Under house rules, legality is known only once each design is worked out.
+    if asked["legal_only"] and asked["rules"].is_printed:
         vehicles = vehicles.filter(legal=True)
     if (count := vehicles.count()) > MAX_LEAGUE:
         form.add_error(
@@ -110,33 +120,59 @@ def run_league(running: jobs.Running, subject: str, **terms: Any) -> jobs.Done:
     return jobs.Done(running.job.back, result=played)
 
 
+class _Entrant(NamedTuple):
+    vehicle_id: int
+    design: Design
+    cost: int
+    legal: bool
+    is_reworked: bool = False
+    why_left_out: str = ""
+
+
+def _entrant(revision: Revision, charts: Charts) -> _Entrant:
+    """Under the league's one rule set, so that nobody climbs it on rules of their own."""
+    design, vehicle = revision.design, revision.vehicle
+    as_saved = _Entrant(vehicle.pk, design, vehicle.cost, vehicle.legal)
+    if reason := why_too_big(design):
+        return as_saved._replace(why_left_out=reason)
+    if lacked := design.weapons_not_in(charts):
+        return as_saved._replace(why_left_out=f"there is no {lacked[0]} under {rules_name(charts)}")
+    if design.charts.same_figures(charts):
+        return as_saved
+    figures = evaluate(design.under(charts))
+    return _Entrant(vehicle.pk, figures.design, figures.cost, figures.legal, is_reworked=True)
+
+
 def _play(
     revisions: list[int],
     range_m: int,
     aspect: Aspect,
     options: dict[str, Any],
+    rules: str = "",
+    legal_only: bool = False,
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> dict[str, Any]:
     """As JSON, best first. Each cell of `heat` is a place in `chances`, of which there are far fewer."""
     stored = Revision.objects.select_related("vehicle").in_bulk(revisions)
     found = [stored[pk] for pk in revisions if pk in stored]
-    entered = [revision for revision in found if not why_too_big(revision.design)]
-    profiles = [profile_of(revision.design) for revision in entered]
-    played = play_league(profiles, range_m, aspect, RulesOptions(**options), progress)
+    charts = charts_from_token(rules)
+    entrants = [_entrant(revision, charts) for revision in found]
+    entered = [each for each in entrants if not each.why_left_out and (each.legal or not legal_only)]
+    profiles = [profile_of(each.design) for each in entered]
+    played = play_league(profiles, range_m, aspect, replace(charts.options, **options), charts, progress)
     averages = [(played.average_win(n), played.average_loss(n)) for n in range(len(entered))]
-    ranks = sorted(
-        range(len(entered)), key=lambda n: (-averages[n][0], averages[n][1], entered[n].vehicle.cost)
-    )
+    ranks = sorted(range(len(entered)), key=lambda n: (-averages[n][0], averages[n][1], entered[n].cost))
     places: dict[int, int] = {}
     heat = [[places.setdefault(played.ways[row][column], len(places)) for column in ranks] for row in ranks]
     return {
         "standings": [(entered[n].vehicle_id, *map(str, averages[n])) for n in ranks],
+        "reworked": {str(each.vehicle_id): (each.cost, each.legal) for each in entered if each.is_reworked},
         "heat": heat,
         "chances": [
             (plots.shade(ways, played.total), format_percent(Fraction(ways, played.total)).removesuffix("%"))
             for ways in places
         ],
-        "left_out": [(each.design.name, reason) for each in found if (reason := why_too_big(each.design))],
+        "left_out": [(each.design.name, each.why_left_out) for each in entrants if each.why_left_out],
     }
 
 
@@ -146,11 +182,17 @@ def _progress_or_table(form: LeagueForm, job: Job) -> dict[str, Any]:
 
 def _table(form: LeagueForm, played: dict[str, Any]) -> dict[str, Any]:
     vehicles = Vehicle.objects.in_bulk([pk for pk, _, _ in played["standings"]])
-    standings = [
-        Standing(vehicles[pk], Fraction(won), Fraction(lost)) for pk, won, lost in played["standings"]
-    ]
+    reworked = played.get("reworked", {})
+
+    def standing(vehicle: Vehicle, won: str, lost: str) -> Standing:
+        cost, legal = reworked.get(str(vehicle.pk), (vehicle.cost, vehicle.legal))
+        return Standing(vehicle, Fraction(won), Fraction(lost), cost, legal)
+
+    standings = [standing(vehicles[pk], won, lost) for pk, won, lost in played["standings"]]
     asked, linked = form.cleaned_data, len(standings) <= MAX_LINKED
     query = {"range_m": asked["range_m"], "first_aspect": asked["aspect"], "second_aspect": asked["aspect"]}
+    if form.rules_field.has_choice or reworked:
+        query["rules"] = form.data["rules"]
     matchup = f"{reverse('odds:index')}?{urlencode(form.changed_options | query)}"
     # Up to 22,500 cells, so each different one is written once.
     plain = [format_html('<td class="shade-{}">{}</td>', *chance) for chance in played["chances"]]
@@ -173,6 +215,8 @@ def _table(form: LeagueForm, played: dict[str, Any]) -> dict[str, Any]:
     ranked = [standing.vehicle for standing in standings]
     return {
         "played": True,
+        "rules": rules_name(asked["rules"]) if reworked or not asked["rules"].is_printed else "",
+        "reworked": len(reworked),
         "standings": standings,
         "by_value": sorted(standings, key=lambda standing: -standing.points_per_mcr),
         "heat": [

@@ -55,13 +55,13 @@ def _links(request: HttpRequest, form: DuelForm) -> dict[str, Any]:
 
 
 def _findings(duel: Duel) -> dict[str, Any]:
-    first, second, range_m, options = duel
+    first, second, _, options, charts = duel
     names = first.profile.name, second.profile.name
     fire = volleys(duel)
-    dangers = matchup.danger(first, second, options), matchup.danger(second, first, options)
-    turned = odds.duel_odds(Duel(second, first, range_m, options))
+    dangers = matchup.danger(first, second, options, charts), matchup.danger(second, first, options, charts)
+    turned = odds.duel_odds(duel._replace(first=second, second=first))
 
-    def charts(shown: Duel) -> dict[str, str]:
+    def range_charts(shown: Duel) -> dict[str, str]:
         return {
             name: plots.range_chart(matchup.odds_by_range(shown, second_fires_first=bool(side)), names)
             for side, name in enumerate(names)
@@ -80,7 +80,7 @@ def _findings(duel: Duel) -> dict[str, Any]:
         ],
         "shot_ratio": shot_ratio(*fire),
         "by_aspect": {
-            aspect: charts(duel._replace(second=second._replace(aspect=aspect)))
+            aspect: range_charts(duel._replace(second=second._replace(aspect=aspect)))
             for aspect in matchup.GROUND_ASPECTS
             if matchup.stretches(first, second)
         },

@@ -11,7 +11,6 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from afvdesign.library.picker import VehicleField
-from afvdesign.rules.charts.options import DEFAULT_OPTIONS
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.link import to_token
 from combat.models.odds import DesignSearch
@@ -28,6 +27,7 @@ from combat.rules.armory import profile_of, why_too_big
 from combat.rules.fire.duel import Duel, Fighter
 from combat.rules.odds import exact as odds
 from combat.rules.odds import matchup
+from combat.rules.odds.footing import all_under
 from combat.rules.odds.search.brief import Brief
 from combat.rules.odds.search.front import chance_of
 from hulldown.core.access import public
@@ -119,13 +119,13 @@ def from_designer(request: HttpRequest) -> HttpResponse:
 def _figures(form: RivalForm) -> dict[str, Any]:
     design: Design = form.cleaned_data["d"]
     own, rival, range_m = profile_of(design), form.cleaned_data["rival"], form.cleaned_data["range_m"]
-    brief = form.brief
-    options = brief.options if brief else form.options
+    brief, charts = form.brief, design.charts
+    options = brief.options if brief else form.options_under(charts)
     figures = {
         "aspects": matchup.GROUND_ASPECTS,
         "threats": [
             (weapon, weapon.name.replace("/", " / "), reaches)
-            for weapon, reaches in matchup.threats(own, options)
+            for weapon, reaches in matchup.threats(own, options, charts)
         ],
         "rival": rival,
         "brief": brief,
@@ -133,18 +133,25 @@ def _figures(form: RivalForm) -> dict[str, Any]:
     }
     if rival is None:
         return figures
-    mine, theirs = Fighter(own), Fighter(profile_of(rival.design))
+    footing = all_under(charts, [rival.design])
+    mine, theirs = Fighter(own), Fighter(profile_of(footing.designs[0]))
 
     def both_orders(shown: Fighter) -> tuple[odds.Odds, odds.Odds]:
-        first = odds.duel_odds(Duel(shown, theirs, range_m, options))
-        return first, odds.duel_odds(Duel(theirs, shown, range_m, options)).turned()
+        first = odds.duel_odds(Duel(shown, theirs, range_m, options, charts))
+        return first, odds.duel_odds(Duel(theirs, shown, range_m, options, charts)).turned()
 
-    to_rival, to_own = matchup.danger(mine, theirs, options), matchup.danger(theirs, mine, options)
+    to_rival, to_own = (
+        matchup.danger(mine, theirs, options, charts),
+        matchup.danger(theirs, mine, options, charts),
+    )
     query = {"first_design": to_token(design), "second": rival.pk, "range_m": range_m}
+    if form.rules_field.has_choice or footing.words:
+        query["rules"] = form.rules_field.value_of(charts)
     for key in (option.key for option in DUEL_OPTIONS):
-        if getattr(options, key) != getattr(DEFAULT_OPTIONS, key):
+        if getattr(options, key) != getattr(charts.options, key):
             query[key] = getattr(options, key)
     return figures | {
+        "footing": footing,
         "names": (design.name, rival.name),
         "rows": {aspect: both_orders(mine._replace(aspect=aspect)) for aspect in matchup.GROUND_ASPECTS},
         "conclusion": matchup.conclusion(design.name, to_rival, rival.name, to_own),

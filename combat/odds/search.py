@@ -11,14 +11,16 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_safe
 
 from afvdesign.library.picker import VehicleField
-from afvdesign.rules import charts
-from afvdesign.rules.charts.options import DEFAULT_OPTIONS, readings_in_force
+from afvdesign.rules.charts import PRINTED
+from afvdesign.rules.charts.options import readings_in_force
+from afvdesign.rules.charts.terms import CONFIGURATIONS, MAX_TONS, MIN_TONS, SPEED_NAMES, TECH_LEVELS
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.link import to_token
 from combat.models.odds import DesignSearch
 from combat.odds import plots, waiting
 from combat.odds.forms import ASPECT_CHOICES, LabForm, choice_field, range_field
 from combat.rules.armory import profile_of, why_too_big
+from combat.rules.odds.footing import all_under
 from combat.rules.odds.search.brief import MAX_RIVALS, Brief, Findings
 from combat.rules.odds.search.obstacles import search
 from hulldown.core import jobs
@@ -32,7 +34,7 @@ KEPT = timedelta(days=90)
 _TITLE = "Searching for designs"
 RIVAL_FIELDS = [f"rival_{number}" for number in range(1, MAX_RIVALS + 1)]
 FIRST_FIRE = {"either": "Either, half the time", "mine": "My design", "theirs": "The rival"}
-TERRAINS = {key: charts.SPEED_NAMES[key] for key in ("cross_country", "road", "rough")}
+TERRAINS = {key: SPEED_NAMES[key] for key in ("cross_country", "road", "rough")}
 
 
 class SearchForm(LabForm):
@@ -42,7 +44,7 @@ class SearchForm(LabForm):
     tech_level = forms.TypedChoiceField(
         label="Tech level",
         coerce=int,
-        choices=[(level, f"TL{level}") for level in charts.TECH_LEVELS],
+        choices=[(level, f"TL{level}") for level in TECH_LEVELS],
         initial=10,
     )
     budget = CreditsField(label="Budget (Cr)", min_value=1, max_value=10**12, initial="3,000,000")
@@ -54,11 +56,11 @@ class SearchForm(LabForm):
     terrain = choice_field("Speed measured on", TERRAINS)
     passengers = WholeNumberField(label="Passengers", min_value=0, max_value=400, required=False)
     heaviest_tons = WholeNumberField(
-        label="Heaviest hull (t)", min_value=charts.MIN_TONS, max_value=charts.MAX_TONS, required=False
+        label="Heaviest hull (t)", min_value=MIN_TONS, max_value=MAX_TONS, required=False
     )
     suspension = forms.ChoiceField(
         label="Suspension",
-        choices=[("", "Any"), *((key, drive.name) for key, drive in charts.SUSPENSIONS.items())],
+        choices=[("", "Any"), *((key, drive.name) for key, drive in PRINTED.suspensions.items())],
         required=False,
     )
 
@@ -81,8 +83,10 @@ class SearchForm(LabForm):
     def brief(self) -> Brief:
         cleaned = self.cleaned_data
         given = {name: cleaned[name] for name in Brief.model_fields if cleaned.get(name) not in (None, "")}
-        rivals = tuple(cleaned[name].design for name in RIVAL_FIELDS if cleaned[name])
-        return Brief(**given, rivals=rivals, options=self.options)
+        footing = all_under(
+            cleaned["rules"], [cleaned[name].design for name in RIVAL_FIELDS if cleaned[name]]
+        )
+        return Brief(**given, rivals=footing.designs, options=self.options_under(footing.charts))
 
 
 SearchForm.base_fields.update(
@@ -140,6 +144,7 @@ def search_result(request: HttpRequest, token: UUID) -> HttpResponse:
         "job": job,
         "brief": brief,
         "rivals": [rival.name for rival in brief.rivals],
+        "footing": all_under(brief.charts, brief.rivals),
         "findings": findings,
         "best_first": front[::-1],
         "curve": front and plots.front_curve(front),
@@ -151,18 +156,18 @@ def search_result(request: HttpRequest, token: UUID) -> HttpResponse:
 
 def summary(design: Design) -> str:
     """The choices that the search made."""
-    armor, weapons = design.armor, profile_of(design).weapons
+    armor, weapons, charts = design.armor, profile_of(design).weapons, design.charts
     parts = [
         f"{design.tons} t",
-        charts.SUSPENSIONS[design.suspension].name.lower(),
+        charts.suspensions[design.suspension].name.lower(),
         design.double_power and "double power",
-        design.configuration != "turreted" and charts.CONFIGURATIONS[design.configuration].lower(),
+        design.configuration != "turreted" and CONFIGURATIONS[design.configuration].lower(),
         " and ".join(weapon.name for weapon in weapons),
         counted(armor.layers, "layer") if armor.layers else not armor.ablative_layers and "no armor",
         armor.ablative_layers and counted(armor.ablative_layers, "ablative layer"),
-        armor.sloping != "none" and charts.SLOPINGS[armor.sloping].name.lower(),
-        design.computer and charts.COMPUTERS[design.computer].name,
-        *(charts.SENSORS[sensor].name.lower() for sensor in design.sensors),
+        armor.sloping != "none" and charts.slopings[armor.sloping].name.lower(),
+        design.computer and charts.computers[design.computer].name,
+        *(charts.sensors[sensor].name.lower() for sensor in design.sensors),
         "battle_display" in design.modifications and "battle display",
         design.reflective_paint and "reflective paint",
         "counter_ecm" in design.communications and "jammer",
@@ -176,7 +181,7 @@ def _assumptions(brief: Brief) -> list[str]:
         "mine": "the design fires first",
         "theirs": "the rival fires first",
     }[brief.first_fire]
-    usual = readings_in_force(DEFAULT_OPTIONS)
+    usual = readings_in_force(brief.charts.options)
     changed = [
         f"{point} ({reading})"
         for point, reading in readings_in_force(brief.options)
@@ -186,8 +191,8 @@ def _assumptions(brief: Brief) -> list[str]:
         brief.least_speed_kph
         and f"at least {brief.least_speed_kph} kph ({TERRAINS[brief.terrain].lower()}; NOE for grav)",
         brief.passengers and counted(brief.passengers, "passenger"),
-        brief.heaviest_tons < charts.MAX_TONS and f"at most {brief.heaviest_tons} tons",
-        brief.suspension and charts.SUSPENSIONS[brief.suspension].name.lower(),
+        brief.heaviest_tons < MAX_TONS and f"at most {brief.heaviest_tons} tons",
+        brief.suspension and brief.charts.suspensions[brief.suspension].name.lower(),
     ]
     return [
         f"To win is to disable the rival in one exchange of main weapons; {order}. The chance is the average "

@@ -2,14 +2,16 @@
 
 from collections import Counter
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
-from afvdesign.rules import charts
-from afvdesign.rules.charts import artillery, ranges, weapons
-from afvdesign.rules.charts.ids import MainWeaponId, ShellId
+from afvdesign.rules.charts import PRINTED, Charts
+from afvdesign.rules.charts.arms import Bands
+from afvdesign.rules.charts.ids import ShellId
+from afvdesign.rules.charts.terms import MISSILE_TECH_LEVEL
 from afvdesign.rules.design import Design, MainWeapon, SecondaryWeapon
 from afvdesign.rules.design.armor import armor_values
+from combat.rules.marks import house_name
 from combat.rules.profile import Aerosol, Armor, Band, Faces, Profile, Weapon, WeaponKind
 
 _KINDS: dict[str, WeaponKind] = {
@@ -21,11 +23,10 @@ _KINDS: dict[str, WeaponKind] = {
     "fusion": "energy",
     "meson": "meson",
 }
-# The shells that can be fired directly at armor. A CLGM penetrates as a missile of its TL.
-SHELL_PENETRATION: dict[ShellId, int] = {"high_explosive": 4, "icm": 4, "flechette": 2}
-DIRECT_FIRE_SHELLS: tuple[ShellId, ...] = ("clgm", *SHELL_PENETRATION)
-ARTILLERY_DM, ROCKET_HOWITZER_DM = -3, -4
-# A legal mount has four. Exact fractions grow with every shot, so an illegal design cannot have thousands.
+# The shells that can be fired directly at armor, with the bands of the heavy turret gun.
+DIRECT_FIRE_SHELLS: tuple[ShellId, ...] = ("clgm", "high_explosive", "icm", "flechette")
+_SHOOTING_FIGURES = ("rof", "burst", "bands", "auto_fire", "range_m", "burst_radius_m")
+# A legal mount has fewer. Exact fractions grow with every shot, so an illegal design cannot have thousands.
 MAX_MAIN_WEAPONS = 10
 
 
@@ -38,16 +39,19 @@ def why_too_big(design: Design) -> str | None:
 
 def profile_of(design: Design) -> Profile:
     """The design as built, legal or not."""
-    level, discharger = design.tech_level, design.discharger
+    level, discharger, charts = design.tech_level, design.discharger, design.charts
     aerosol: Aerosol = discharger.type if discharger and discharger.type != "smoke" else "none"
     return Profile(
         name=design.name,
         tech_level=level,
         armor=armor_of(design),
         weapons=_told_apart(
-            *(main_weapons(design.main_weapon, level) if design.main_weapon else ()),
-            *(_secondary(n, fitted, level) for n, fitted in enumerate(design.secondary_weapons, start=1)),
-            *(_fixed_missile(n + 1, level) for n in range(design.fixed_missiles if level > 6 else 0)),
+            *(main_weapons(design.main_weapon, level, charts) if design.main_weapon else ()),
+            *(
+                _secondary(n, fitted, level, charts)
+                for n, fitted in enumerate(design.secondary_weapons, start=1)
+            ),
+            *(_fixed_missile(n + 1, level, charts) for n in range(design.fixed_missiles if level > 6 else 0)),
         ),
         suspension=design.suspension,
         turreted=design.configuration != "non_turreted",
@@ -78,18 +82,23 @@ def stat_line(
     name: str,
     tech_level: int,
     armor: int | Faces,
-    weapon: MainWeaponId | None = None,
+    weapon: str | None = None,
     *,
+    charts: Charts,
     rounds: int = 0,
     missiles: int = 0,
     **figures: Any,
 ) -> Profile:
     """A vehicle with no design. One armor figure is its front; `figures` are other `Profile` fields."""
     if isinstance(armor, int):
-        armor = Faces(*[armor * percent // 100 for percent in charts.ASPECT_PERCENT.values()])
+        armor = Faces(*[armor * percent // 100 for percent in charts.aspects.values()])
     main = MainWeapon(type=weapon, rounds=rounds, missiles=missiles) if weapon else None
     return Profile(
-        name, tech_level, Armor.plain(armor), main_weapons(main, tech_level) if main else (), **figures
+        name,
+        tech_level,
+        Armor.plain(armor),
+        main_weapons(main, tech_level, charts) if main else (),
+        **figures,
     )
 
 
@@ -103,97 +112,125 @@ def armor_of(design: Design) -> Armor:
     )
 
 
-def main_weapons(main: MainWeapon, tech_level: int) -> tuple[Weapon, ...]:
+def main_weapons(main: MainWeapon, tech_level: int, charts: Charts) -> tuple[Weapon, ...]:
     """Each way that a main weapon can fire at a vehicle, the preferred first."""
-    chart = weapons.MAIN_WEAPONS[main.type]
+    chart = charts.main_weapons[main.type]
     if chart.kind == "artillery":
-        return _shells(main, tech_level)
+        return _shells(main, tech_level, charts)
     modes = []
     if chart.kind in _KINDS:
-        bursts = {key: gun.burst for key, gun in weapons.SECONDARY_WEAPONS.items()}
+        name = weapon_name(main.type, charts)
         gun = Weapon(
             key="main",
-            name=chart.name if main.count == 1 else f"{chart.name} ×{main.count}",
+            name=name if main.count == 1 else f"{name} ×{main.count}",
             kind=_KINDS[chart.kind],
             tech_level=tech_level,
             rof=chart.rof_at(tech_level) * main.count,
-            bands=bands_of(main.type),
+            bands=bands_of(main.type, charts),
             rounds=main.rounds if chart.ammunition else None,
-            rounds_per_shot=bursts.get(main.type, 1),
-            scrub_bands=bands_of("autocannon") if chart.kind == "laser" else (),
+            rounds_per_shot=chart.burst,
+            scrub_bands=bands_of("autocannon", charts) if chart.kind == "laser" else (),
             round_cost_tenths=chart.ammunition.tenth_credits if chart.ammunition else 0,
         )
         modes.append(gun)
-    if chart.fires_missiles and tech_level >= weapons.MISSILE_TECH_LEVEL:
+    if chart.fires_missiles and tech_level >= MISSILE_TECH_LEVEL:
+        rof = charts.missile_rof(main.type)
+        is_house = rof != PRINTED.missile_rof("missile_launcher")
         key = "missile" if modes else "main"
-        modes.append(_missile(key, tech_level, weapons.MISSILE_ROF * main.count, main.missiles))
+        modes.append(missile(key, tech_level, rof * main.count, main.missiles, charts, is_house=is_house))
     return tuple(modes)
 
 
-@cache
-def bands_of(weapon: str) -> tuple[Band, ...]:
-    return _copied(ranges.DIRECT_FIRE[weapon])
+def is_house_weapon(key: str, charts: Charts) -> bool:
+    """Whether it is added, or shoots otherwise than in print. Its price and weight do not show in a fight."""
+    path = charts.path_of(key)
+    return any(charts.is_house(f"{path}.{figure}") for figure in _SHOOTING_FIGURES)
 
 
-@cache
-def missile_bands(tech_level: int) -> tuple[Band, ...]:
-    return _copied(ranges.missile_bands(tech_level))
+def weapon_name(key: str, charts: Charts) -> str:
+    return house_name(charts.weapons[key].name, is_house_weapon(key, charts))
 
 
-def _copied(bands: ranges.Bands) -> tuple[Band, ...]:
+@lru_cache(maxsize=1024)
+def bands_of(weapon: str, charts: Charts) -> tuple[Band, ...]:
+    return _copied(charts.bands_of(weapon))
+
+
+@lru_cache(maxsize=256)
+def missile_bands(tech_level: int, charts: Charts) -> tuple[Band, ...]:
+    return _copied(charts.missile_bands(tech_level))
+
+
+def _copied(bands: Bands) -> tuple[Band, ...]:
     return tuple(Band(b.name, b.max_m, b.needs, b.penetration, b.auto_fire_dm) for b in bands)
 
 
-def _missile(key: str, tech_level: int, rof: int, rounds: int) -> Weapon:
-    name, cost = f"TL{tech_level} tac missile", weapons.MISSILE.tenth_credits
-    return Weapon(
-        key, name, "missile", tech_level, rof, missile_bands(tech_level), rounds, round_cost_tenths=cost
+def missile(
+    key: str, tech_level: int, rof: int, rounds: int, charts: Charts, *, is_house: bool = False
+) -> Weapon:
+    """`is_house` is for a launcher whose rate of fire is not the print's."""
+    name = house_name(
+        f"TL{tech_level} tac missile", is_house or charts.is_house(f"missile_ranges.{tech_level}")
     )
+    bands, cost = missile_bands(tech_level, charts), charts.missile.ammunition.tenth_credits
+    return Weapon(key, name, "missile", tech_level, rof, bands, rounds, round_cost_tenths=cost)
 
 
-def _fixed_missile(number: int, tech_level: int) -> Weapon:
-    missile = _missile(f"fixed-{number}", tech_level, 1, 1)
-    return replace(missile, name=f"Fixed {missile.name}", main=False, mount="fixed")
+def _fixed_missile(number: int, tech_level: int, charts: Charts) -> Weapon:
+    fixed = missile(f"fixed-{number}", tech_level, 1, 1, charts)
+    return replace(fixed, name=f"Fixed {fixed.name}", main=False, mount="fixed")
 
 
-def _secondary(number: int, fitted: SecondaryWeapon, tech_level: int) -> Weapon:
-    chart = weapons.SECONDARY_WEAPONS[fitted.type]
+def _secondary(number: int, fitted: SecondaryWeapon, tech_level: int, charts: Charts) -> Weapon:
+    chart = charts.secondary_weapons[fitted.type]
     return Weapon(
         key=f"secondary-{number}",
-        name=chart.name,
+        name=weapon_name(fitted.type, charts),
         kind="automatic" if chart.ammunition else "energy",
         tech_level=tech_level,
         rof=1,
-        bands=bands_of(fitted.type),
+        bands=bands_of(fitted.type, charts),
         rounds=fitted.rounds if chart.ammunition else None,
-        rounds_per_shot=chart.burst or 1,
+        rounds_per_shot=chart.burst,
         main=False,
         mount="roof_internal" if fitted.internal and fitted.mount == "roof" else fitted.mount,
         round_cost_tenths=chart.ammunition.tenth_credits if chart.ammunition else 0,
     )
 
 
-def _shells(main: MainWeapon, tech_level: int) -> tuple[Weapon, ...]:
-    piece, carried = artillery.PIECES[main.type], main.shells.carried()
+def shell_penetration(shell: ShellId, tech_level: int, charts: Charts) -> int | None:
+    """None for the rounds that do nothing to armor. A CLGM penetrates as a missile of its TL."""
+    if shell == "clgm":
+        return missile_bands(max(tech_level, charts.shells[shell].tech_level), charts)[0].penetration
+    return charts.shells[shell].penetration
+
+
+def _shells(main: MainWeapon, tech_level: int, charts: Charts) -> tuple[Weapon, ...]:
+    piece, carried = charts.pieces[main.type], main.shells.carried()
     if piece.family in ("mortar", "mrl"):
         return ()
-    rocket = main.rocket and artillery.can_be_rocket(main.type)
-    guided = missile_bands(max(tech_level, artillery.SHELLS["clgm"].tech_level))[0].penetration
+    rocket = main.rocket and charts.can_be_rocket(main.type)
+
+    def bands(shell: ShellId, under: Charts) -> tuple[Band, ...]:
+        points = shell_penetration(shell, tech_level, under) or 0
+        return tuple(replace(band, penetration=points) for band in bands_of("heavy_turret_gun", under))
+
+    def name(shell: ShellId) -> str:
+        is_house = is_house_weapon(main.type, charts) or bands(shell, charts) != bands(shell, PRINTED)
+        return house_name(f"{piece.name} ({charts.shells[shell].name})", is_house)
+
     return tuple(
         Weapon(
             key=f"shell-{shell}",
-            name=f"{piece.name} ({artillery.SHELLS[shell].name})",
+            name=name(shell),
             kind="gun",
             tech_level=tech_level,
-            rof=piece.rof * main.count,
-            bands=tuple(
-                replace(band, penetration=SHELL_PENETRATION.get(shell, guided))
-                for band in bands_of("heavy_turret_gun")
-            ),
+            rof=piece.rof_at(tech_level) * main.count,
+            bands=bands(shell, charts),
             rounds=carried[shell],
-            direct_fire_dm=ROCKET_HOWITZER_DM if rocket else ARTILLERY_DM,
-            round_cost_tenths=10 * artillery.shell_cost(main.type, shell, rocket),
+            direct_fire_dm=charts.to_hit.rocket_howitzer if rocket else charts.to_hit.artillery,
+            round_cost_tenths=10 * charts.shell_cost(main.type, shell, rocket),
         )
         for shell in DIRECT_FIRE_SHELLS
-        if shell in carried and artillery.can_fire(main.type, shell)
+        if shell in carried and charts.can_fire(main.type, shell)
     )

@@ -8,9 +8,12 @@ from django.urls import reverse
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
+from combat.learn import addresses
 from combat.learn.entries import entry_for_modifier
 
 register = template.Library()
+register.simple_tag(addresses.rules_url)
+register.simple_tag(addresses.terms_url)
 
 # As the log writes a modifier: "; -2 Target hull down". The line may go on with ". " or "): ".
 _REASON = re.compile(r"(?<=[;.] [+-])(\d+ )(.+?)(?=; |\): |\.(?: |$)|$)")

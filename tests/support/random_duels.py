@@ -3,9 +3,8 @@
 from random import Random
 from typing import Any
 
-from afvdesign.rules import charts
-from afvdesign.rules.charts.options import OPTIONS, RulesOptions
-from afvdesign.rules.charts.weapons import MAIN_WEAPONS, SECONDARY_WEAPONS
+from afvdesign.rules.charts import PRINTED
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS, OPTIONS, RulesOptions
 from afvdesign.rules.design import Design, new_design
 from combat.rules.armory import profile_of
 from combat.rules.fire.duel import Duel, Fighter
@@ -19,7 +18,7 @@ def random_design(rng: Random, weapon: str | None = None) -> Design:
     level = rng.randint(6, 15)
     kinds = ("gun", "launcher", "chain_gun", "laser", "plasma", "fusion")
     weapon = weapon or rng.choice(
-        [k for k, w in MAIN_WEAPONS.items() if w.kind in kinds and w.tech_level <= level]
+        [k for k, w in PRINTED.main_weapons.items() if w.kind in kinds and w.tech_level <= level]
     )
     count = rng.choice((2, 3, 4)) if weapon == "laser_autocannon" else 1
     return new_design(
@@ -31,10 +30,10 @@ def random_design(rng: Random, weapon: str | None = None) -> Design:
         armor={
             "layers": rng.randint(1, 6),
             "ablative_layers": rng.choice((0, 0, 1, 2)),
-            "sloping": rng.choice(list(charts.SLOPINGS)),
+            "sloping": rng.choice(list(PRINTED.slopings)),
         },
         reflective_paint=rng.random() < 0.15,
-        discharger={"type": rng.choice(list(charts.DISCHARGERS)), "rounds": 4},
+        discharger={"type": rng.choice(list(PRINTED.dischargers)), "rounds": 4},
         mine_strips=rng.choice((0, 2)),
         main_weapon={
             "type": weapon,
@@ -43,10 +42,10 @@ def random_design(rng: Random, weapon: str | None = None) -> Design:
             "missiles": 4,
             "shells": {"clgm": 3, "high_explosive": 10},
         },
-        secondary_weapons=[{"type": rng.choice(list(SECONDARY_WEAPONS)), "rounds": 200}],
+        secondary_weapons=[{"type": rng.choice(list(PRINTED.secondary_weapons)), "rounds": 200}],
         fixed_missiles=rng.choice((0, 1)),
         computer=rng.choice((0, 0, 1, 2, 4, 5)),
-        sensors=rng.sample(list(charts.SENSORS), 2),
+        sensors=rng.sample(list(PRINTED.sensors), 2),
         communications=["counter_ecm"] * rng.randint(0, 1),
         modifications=["battle_display"] * (rng.random() < 0.2),
     )
@@ -60,13 +59,13 @@ def random_options(rng: Random) -> RulesOptions:
 def plain_duel(rng: Random) -> Duel:
     """Halted in the open under the default rulings, as the JSON route assumes."""
     first, second = (Fighter(profile_of(random_design(rng)), rng.choice(GROUND_ASPECTS)) for _ in range(2))
-    return Duel(first, second, rng.choice(RANGES_M))
+    return Duel(first, second, rng.choice(RANGES_M), DEFAULT_OPTIONS, PRINTED)
 
 
 def any_duel(rng: Random, weapon: str | None = None) -> Duel:
     """With random conditions and rules options too."""
     first, second = (_fighter(rng, profile_of(random_design(rng, weapon))) for _ in range(2))
-    return Duel(first, second, rng.choice(RANGES_M), random_options(rng))
+    return Duel(first, second, rng.choice(RANGES_M), random_options(rng), PRINTED)
 
 
 def _fighter(rng: Random, profile: Profile) -> Fighter:

@@ -10,6 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 from openpyxl import Workbook
 
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.charts.options import DEFAULT_OPTIONS
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.examples import EXAMPLES, example
@@ -81,7 +82,7 @@ def duels(**more: Any) -> list[bytes]:
 def played(seed: int, mode: Mode, orders: int) -> Battle:
     """A random battle with artillery, brought to an end."""
     rng = Random(seed)
-    battle = Battle(guns_and_troops.equip(random_setup(rng, mode), rng), SeededDice("trial"))
+    battle = Battle(guns_and_troops.equip(random_setup(rng, mode, PRINTED), rng), SeededDice("trial"))
     play_on(battle, rng, orders)
     while not battle.state.outcome:
         battle.do(Answer() if battle.state.pending else EndBattle("a"))

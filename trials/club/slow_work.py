@@ -7,7 +7,7 @@ from random import Random
 from django.urls import reverse
 
 from afvdesign.library import saving
-from afvdesign.rules.charts import TECH_LEVELS
+from afvdesign.rules.charts.terms import TECH_LEVELS
 from afvdesign.rules.design.starters import ROLES, starter
 from benchmarks.referee import Game
 from combat.engine.log import battle_file

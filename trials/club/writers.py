@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.urls import reverse
 
 from afvdesign.models import Revision
-from afvdesign.rules.charts import TECH_LEVELS
+from afvdesign.rules.charts.terms import TECH_LEVELS
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.link import to_token
 from afvdesign.rules.design.starters import ROLES, starter

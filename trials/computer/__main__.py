@@ -9,6 +9,7 @@ from random import Random
 
 from msgspec.structs import replace
 
+from afvdesign.rules.charts import PRINTED
 from combat.balance.limits import LONGEST_TURNS
 from combat.balance.playout import Stalled, computer, playout
 from combat.computer.levels import LEVELS
@@ -33,7 +34,7 @@ def any_kind(seed: str) -> Setup:
     kind = rng.random()
     if kind < 0.05:
         return READY[rng.choice(list(READY))].setup(on_map=True)
-    setup = generated(seed) if kind < 0.2 else random_setup(rng, "map")
+    setup = generated(seed) if kind < 0.2 else random_setup(rng, "map", PRINTED)
     if rng.random() < 0.4:
         setup = equip(setup, rng)
     if rng.random() < 0.1:

@@ -3,6 +3,7 @@
 from functools import cache
 from random import Random
 
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.design.starters import Role, starter
 from combat.balance.opponents import matched_force, with_force, with_opponent
 from combat.engine.model.basics import ENEMY, SIDES, Point
@@ -48,7 +49,9 @@ def generated(seed: str) -> Setup:
     # One side is a match for some stock tanks and carriers, and the other for that side.
     stock = [_stock("tank", level)] * rng.randint(2, 5) + [_stock("apc", level)] * rng.randint(1, 4)
     first = rng.choice(SIDES)
-    setup = with_force(setup, first, matched_force(stock, level, f"{seed} first", most=_MOST_VEHICLES))
+    setup = with_force(
+        setup, first, matched_force(stock, level, f"{seed} first", charts=PRINTED, most=_MOST_VEHICLES)
+    )
     return with_opponent(setup, ENEMY[first], level, f"{seed} second", most=2 * _MOST_VEHICLES)
 
 

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.charts.options import RulesOptions
 from combat.battles.coach import ground, tips
 from combat.battles.coach.tips import Tip
@@ -30,20 +31,22 @@ def setup() -> Setup:
     carrier = forces.unit(
         forces.formation("a", "Carrier", rating=11), halftrack, "Mule", position=(27, 28), facing=0
     )
-    squad = infantry_unit("Rifle squad", 6, 9)
+    squad = infantry_unit("Rifle squad", 6, 9, charts=PRINTED)
     forces.unit(forces.formation("a", "Rifles", rating=11), squad, "Squad", carrier=carrier)
-    observers = infantry_unit("Forward observers", 6, 2)
+    observers = infantry_unit("Forward observers", 6, 2, charts=PRINTED)
     lookout = forces.unit(
         forces.formation("a", "Observers", rating=11), observers, "Lookout", position=(8, 29)
     )
     # Unlike a gun, so many men outlast the ranging rounds.
-    defenders = infantry_unit("Rifle squad", 6, 9, kph=0)
+    defenders = infantry_unit("Rifle squad", 6, 9, charts=PRINTED, kph=0)
     forces.unit(forces.formation("b", "Quarry", rating=11), defenders, "Garrison", position=_PIT, facing=180)
-    sentries = infantry_unit("Sentries", 6, 2, kph=0)
+    sentries = infantry_unit("Sentries", 6, 2, charts=PRINTED, kph=0)
     forces.unit(
         forces.formation("b", "Road Post", rating=6), sentries, "Sentries", position=_POST, facing=180
     )
-    howitzer = towed_gun(standard_gun("medium_howitzer", 6), 6, {"high_explosive": _SHELLS})
+    howitzer = towed_gun(
+        standard_gun("medium_howitzer", 6, PRINTED), 6, {"high_explosive": _SHELLS}, charts=PRINTED
+    )
     artillery = ArtillerySetup(
         (OffTableBattery(_BATTERY, "Battery", "a", howitzer, _GUNS),), (Observer(lookout, _BATTERY, 9),)
     )

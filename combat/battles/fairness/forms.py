@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from afvdesign.rules import charts
+from afvdesign.rules.charts.terms import MAX_TECH_LEVEL, MIN_TECH_LEVEL, TECH_LEVELS
 from combat.engine.model.basics import ENEMY, SIDES
 from combat.engine.model.setup import Setup
 
@@ -10,7 +10,7 @@ from combat.engine.model.setup import Setup
 class OpponentForm(forms.Form):
     side = forms.ChoiceField(label="For", error_messages={"invalid_choice": "That side has nobody to face."})
     tech_level = forms.TypedChoiceField(
-        label="Tech level", coerce=int, choices=[(level, f"TL{level}") for level in charts.TECH_LEVELS]
+        label="Tech level", coerce=int, choices=[(level, f"TL{level}") for level in TECH_LEVELS]
     )
 
     def __init__(self, setup: Setup, data: Any = None) -> None:
@@ -18,6 +18,6 @@ class OpponentForm(forms.Form):
         self.replaces = all(setup.forces.values())
         facing = setup.forces[ENEMY[self.sides[0]]] if self.sides else ()
         best = max((setup.sheet_of[unit].profile.tech_level for unit in facing), default=0)
-        level = min(max(best, charts.MIN_TECH_LEVEL), charts.MAX_TECH_LEVEL)
+        level = min(max(best, MIN_TECH_LEVEL), MAX_TECH_LEVEL)
         super().__init__(data, initial={"tech_level": level})
         self.fields["side"].choices = [(side, setup.side_name(side)) for side in self.sides]  # type: ignore[attr-defined]

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from afvdesign.rules.charts import MAX_TECH_LEVEL, MIN_TECH_LEVEL
+from afvdesign.rules.charts.terms import MAX_TECH_LEVEL, MIN_TECH_LEVEL
 from combat.engine.model.basics import SIDES, Side
 from combat.engine.model.setup import Setup
 

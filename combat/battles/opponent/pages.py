@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
+from afvdesign.house_rules.choosing import default_charts
 from afvdesign.rules.design.link import from_token
 from combat.balance.ground import on_generated_ground
 from combat.battles.catalogue.cards import card_of
@@ -102,7 +103,11 @@ def surprise_me(request: HttpRequest) -> HttpResponseBase:
     if refusal := over_the_rate(request):
         return refusal
     chosen = form.cleaned_data
-    setup = surprise(chosen["tech_level"], chosen["size"], new_secret()[:6])
+    try:
+        setup = surprise(chosen["tech_level"], chosen["size"], new_secret()[:6], default_charts(request))
+    except Refused as cause:
+        form.add_error("tech_level", str(cause))
+        return render(request, "combat/catalogue/surprise.html", {"form": form}, status=422)
     if "set_up" not in request.POST:
         return begin(request, setup, "a", chosen["level"])
 

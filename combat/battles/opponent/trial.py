@@ -8,6 +8,7 @@ from combat.balance.ground import on_generated_ground
 from combat.balance.opponents import with_opponent
 from combat.engine.model.basics import Refused
 from combat.engine.model.forces import Forces, sheet_from_design
+from combat.engine.model.rule_sets import rules_text
 from combat.engine.model.setup import Objective, Setup
 from combat.rules.armory import why_too_big
 
@@ -31,6 +32,8 @@ def trial_of(design: Design, seed: str) -> Setup:
         f"{design.name[:100]} on trial",
         "Red",
         "Blue",
+        rules=rules_text(design.charts),
+        options=design.charts.options,
         turn_limit=10,
         objectives=(Objective("the middle ground"),),
         # The point is to learn how the design fares, and against what.

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from afvdesign.rules.charts.figures import HOUSE_MARK
 from combat.battles.pack.charts import on_the_table
 from combat.battles.pack.rosters import Boxes, gun_in_words, shell_boxes
 from combat.engine.model.basics import SIDES, Point
 from combat.engine.model.setup import SITUATIONS
 from combat.engine.player.cards import FormationView
 from combat.engine.player.view import View
+from combat.rules.marks import rules_name
 from hulldown.core.text import counted
 
 # Formations. A paragraph cannot run over a page.
@@ -61,6 +63,8 @@ def _lines(text: str) -> list[str]:
 def _conditions(view: View) -> Iterator[str]:
     yield f"Side A is {view.side_names['a']}, and Side B is {view.side_names['b']}."
     yield f"{SITUATIONS[view.situation]}."
+    if not view.charts.is_printed:
+        yield f"Fought under {rules_name(view.charts)}. Its figures are marked “house” or {HOUSE_MARK}."
     weather = ", in poor weather" * view.conditions.poor_weather
     yield f"It is {'night' if view.conditions.night else 'day'}{weather}."
     if view.conditions.everyone_sees:

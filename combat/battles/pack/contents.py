@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
+from afvdesign.rules.charts.figures import HOUSE_MARK
 from combat.balance.harm import who_hurts_whom
 from combat.battles.pack import briefings, counters, figures, gauges, maps, reference, rosters
 from combat.battles.pack.form import PackForm
@@ -51,7 +52,9 @@ def of(form: PackForm) -> dict[str, Any]:
         "paper": paper,
         "any_url": next(iter(source.links.values()), ""),
         "two_sided": form.cleaned_data["sides"] == "2",
-        "foot": view.name + (f", turn {view.turn}" if source.has_started and view.turn else ""),
+        "foot": view.name
+        + (f", turn {view.turn}" if source.has_started and view.turn else "")
+        + ("" if view.charts.is_printed else f" · {HOUSE_MARK} {view.charts.name}"),
         "ground": maps.ground(view) if "tiles" in wanted else "",
     }
 
@@ -101,8 +104,9 @@ def _codes(source: Source, view: View) -> Iterator[tuple[str, str, str, SafeStri
 def _shared_parts(view: View, wanted: Collection[str], paper: Paper) -> Iterator[Part]:
     """From the options, the terrain and the objectives, which are the same in every view."""
     if "reference" in wanted:
-        yield _part("Reference: sighting, movement and morale", "reference", charts=reference.front())
-        yield _part("Reference: fire and damage", "reference", charts=reference.back(view.options))
+        front, back = reference.both_sides(view.options, view.charts)
+        yield _part("Reference: sighting, movement and morale", "reference", charts=front)
+        yield _part("Reference: fire and damage", "reference", charts=back)
     if "gauges" in wanted:
         dials = {"turning": gauges.turning_gauge(), "aspect": gauges.aspect_gauge(view.options)}
         yield _part("Gauges", "gauges", cut_out=True, dials=dials, ruler=gauges.ruler())

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, product
 
-from afvdesign.rules.charts.artillery import SHELLS
+from afvdesign.rules.charts import PRINTED, Charts
 from afvdesign.rules.charts.options import OPTIONS, RulesOptions
-from combat.battles.pack.charts import Chart, needed, signed
+from combat.battles.pack.charts import Chart, marked, needed, signed
 from combat.engine.model.basics import TURN
 from combat.rules import morale, movement, sighting
-from combat.rules.armory import missile_bands, stat_line
-from combat.rules.artillery import fall, guns, infantry
+from combat.rules.armory import missile, stat_line
+from combat.rules.artillery import fall, infantry
 from combat.rules.dice import Modifier
 from combat.rules.fire import damage, gunnery
 from combat.rules.profile import HALTED, Stance
@@ -25,16 +25,21 @@ _ACTIVITIES = {
 }
 _AIDS = ("active_ir", "passive_ir", "light_intensifier", "magnetoscope")
 _SHOTS = range(1, 5)
-_PLAIN = stat_line("", 8, 0, "heavy_turret_gun", rounds=1)
 
 
-def front() -> list[Chart]:
-    return [_turn(), *_sighting(), _movement(), _morale(), _artillery()]
+def front(charts: Charts) -> list[Chart]:
+    return [_turn(), *_sighting(), _movement(), _morale(), _artillery(charts)]
 
 
-def back(options: RulesOptions, *, beside_rosters: bool = True) -> list[Chart]:
-    to_hit = _to_hit(options, beside_rosters)
+def back(options: RulesOptions, charts: Charts, *, beside_rosters: bool = True) -> list[Chart]:
+    to_hit = _to_hit(options, charts, beside_rosters)
     return [_exchange(options), to_hit, _effect(options), _damage(options), _small_arms(options)]
+
+
+def both_sides(options: RulesOptions, charts: Charts) -> list[list[Chart]]:
+    """With house figures marked."""
+    sides = ((front(charts), front(PRINTED)), (back(options, charts), back(options, PRINTED)))
+    return [[marked(chart, plain, charts) for chart, plain in zip(*side, strict=True)] for side in sides]
 
 
 def _rows(*modifiers: Modifier) -> list[tuple[str, str]]:
@@ -137,7 +142,7 @@ def _morale() -> Chart:
     return Chart("Morale", rows=rows, wordy=True)
 
 
-def _artillery() -> Chart:
+def _artillery(charts: Charts) -> Chart:
     plain, registered = (needed(fall.ranging_throw(zone)) for zone in (False, True))
     procedures = {
         "ranging": f"A ranging round needs {plain}, or {registered} in a registered zone. "
@@ -151,9 +156,9 @@ def _artillery() -> Chart:
     }
     spans = ((doctrine, list(levels)) for doctrine, levels in groupby(range(6, 16), fall.doctrine_of))
     piercing = (
-        f"{SHELLS[shell].name} {points}"
-        for shell in SHELLS
-        if shell != "clgm" and (points := guns.penetration(shell, SHELLS[shell].tech_level))
+        f"{shell.name} {shell.penetration}"
+        for shell in charts.shells.values()
+        if shell.penetration is not None
     )
     return Chart(
         "Artillery",
@@ -189,36 +194,39 @@ def _exchange(options: RulesOptions) -> Chart:
     )
 
 
-def _added(options: RulesOptions, stance: Stance, missile_level: int = 0) -> str:
+def _added(options: RulesOptions, charts: Charts, stance: Stance, missile_level: int = 0) -> str:
     """What a target in this stance adds to a plain gun's roll, or with a jammer to a missile's."""
-    weapon = _PLAIN.weapons[0]
-    if missile_level:
-        weapon = replace(weapon, kind="missile", tech_level=missile_level, bands=missile_bands(missile_level))
-    target = replace(_PLAIN, jammer=True, computer=gunnery.MINE_STRIP_COMPUTER)
-    throw = gunnery.to_hit(_PLAIN, weapon, HALTED, target, stance, 0, options)
+    plain = stat_line("", 8, 0, "heavy_turret_gun", charts=charts, rounds=1)
+    weapon = missile("main", missile_level, 1, 1, charts) if missile_level else plain.weapons[0]
+    target = replace(plain, jammer=True, computer=charts.mine_strip.min_computer)
+    throw = gunnery.to_hit(plain, weapon, HALTED, target, stance, 0, options, charts)
     assert throw
     return signed(sum(each.value for each in throw.modifiers))
 
 
-def _to_hit(options: RulesOptions, beside_rosters: bool) -> Chart:
+def _to_hit(options: RulesOptions, charts: Charts, beside_rosters: bool) -> Chart:
     def each(label: str, stances: list[Stance]) -> tuple[str, str]:
-        return label, " / ".join(_added(options, stance) for stance in stances)
+        return label, " / ".join(_added(options, charts, stance) for stance in stances)
 
+    usual, per_mark = gunnery.modifiers_of(charts), charts.to_hit.per_computer_mark
     rows = [
         each("Speeds differ by over 50 / 100 / 150 kph", [Stance(kph + 1) for kph in (50, 100, 150)]),
         each("Target moved 100 / 300 / 500 m in view", [Stance(moved_in_view_m=m) for m in (100, 300, 500)]),
-        *_rows(gunnery.HULL_DOWN, gunnery.FLYING_NOE, *gunnery.POP_UPS.values()),
-        *_rows(*gunnery.LOST_SIGHTING.values()),
-        ("Jamming a missile of TL7 / 10 / 13", " / ".join(_added(options, HALTED, tl) for tl in (7, 10, 13))),
+        *_rows(usual.hull_down, usual.nap_of_the_earth, *usual.pop_ups.values()),
+        *_rows(*usual.lost_sighting),
+        (
+            "Jamming a missile of TL7 / 10 / 13",
+            " / ".join(_added(options, charts, HALTED, tl) for tl in (7, 10, 13)),
+        ),
         each(
-            f"Each mine strip, and each computer mark over {gunnery.MINE_STRIP_COMPUTER}",
+            f"Each mine strip, and each computer mark over {charts.mine_strip.min_computer}",
             [Stance(mine_strips=1)],
         ),
     ]
-    gear = (*gunnery.LASER_SENSORS, *gunnery.RADARS, gunnery.BATTLE_DISPLAY)
+    gear = (*usual.lasers, *usual.radars, usual.battle_display)
     on_rosters = (
         "The rosters have already added what is the firer’s own: automatic fire; a howitzer’s penalty; "
-        "its computer’s mark; "
+        f"its computer’s mark{f' times {per_mark}' * (per_mark != 1)}; "
         + "; ".join(f"{each.reason.lower()} {signed(each.value)}" for each in gear)
         + ". Radar is in their NOE column only: add it against any target that is flying or "
         "popping up. A computer’s mark is divided among its targets."

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from afvdesign.record_sheet import MOST_AMMUNITION_BOXES, track_for
-from afvdesign.rules.charts.artillery import SHELLS
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.charts.ids import ShellId
 from afvdesign.rules.design.summary import Magazine
 from combat.battles.pack import figures
@@ -16,12 +16,13 @@ from combat.battles.pack.counters import marks_of
 from combat.battles.pack.figures import Shooting
 from combat.battles.setup.pictures import picture_of
 from combat.engine.model.basics import Refused, Side
+from combat.engine.model.fitting import house_figures
 from combat.engine.model.sheets import Sheet, Store, sensor_name
 from combat.engine.model.state import UnitState
 from combat.engine.player.cards import FormationView, UnitView
 from combat.engine.player.menus import STATUSES
 from combat.engine.player.view import View
-from combat.rules.artillery.guns import Gun
+from combat.rules.artillery.guns import SHELL_NAMES, Gun
 from hulldown.core.text import counted
 
 # Units, and their weapons and stores. 500 ordinary tanks make about 3,500.
@@ -111,17 +112,20 @@ def _kinds(view: View, platoon: FormationView, marks: dict[str, str]) -> list[Ki
         key = (sheet, fighting, repr(speeds))
         if key not in kinds:
             charts = [figures.armor(profile), speeds] if sheet.kind == "vehicle" else [speeds]
-            shown = Figures(charts, figures.gear(sheet, profile), figures.shooting(profile, view.options))
-            kinds[key] = Kind(sheet.name, _summary(sheet), picture_of(sheet), shown, [])
+            shown = Figures(
+                charts, figures.gear(sheet, profile), figures.shooting(profile, view.options, view.charts)
+            )
+            kinds[key] = Kind(sheet.name, _summary(sheet, view.charts), picture_of(sheet), shown, [])
         kinds[key].entries.append(_entry(view, unit, sheet, marks[unit.id]))
     return list(kinds.values())
 
 
-def _summary(sheet: Sheet) -> str:
+def _summary(sheet: Sheet, charts: Charts) -> str:
     facts = (
         f"TL{sheet.profile.tech_level}",
         counted(sheet.crew, "man", "men") if sheet.kind == "infantry" else f"crew of {sheet.crew}",
         f"{sheet.size.replace('_', ' ')} hull" if sheet.kind == "vehicle" else "",
+        (house := house_figures(sheet, charts)) and f"house {house}",
     )
     return ", ".join(filter(None, facts)) + (f". {gun_in_words(sheet.gun)}" if sheet.gun else "")
 
@@ -180,7 +184,7 @@ def _damage(unit: UnitView, sheet: Sheet) -> Iterator[Boxes]:
 
 def shell_boxes(shells: Mapping[ShellId, int]) -> list[Boxes]:
     """A box for what is left of each kind."""
-    tracks = (track_for(Magazine(SHELLS[shell].name, left)) for shell, left in shells.items() if left)
+    tracks = (track_for(Magazine(SHELL_NAMES[shell], left)) for shell, left in shells.items() if left)
     return [
         Boxes(each.name, each.boxes, 0, "; ".join(filter(None, (f"{each.rounds:,}", each.scale))))
         for each in tracks

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.charts.options import RulesOptions
 from combat.computer import guesses
 from combat.engine.commands import Move
@@ -89,7 +90,8 @@ def _threat(view: View, encounter: Encounter) -> Threat:
     target = Fighter(unit.profile, encounter.aspect, encounter.stance)
     stance = Stance(enemy.state.travel.speed_kph, enemy.state.altitude)
     hurts = [
-        _hurts(each, stance, target, encounter.range_m, view.options) for each in _profiles(view, unit, enemy)
+        _hurts(each, stance, target, encounter.range_m, view.options, view.charts)
+        for each in _profiles(view, unit, enemy)
     ]
     return Threat(enemy, encounter, "yes" if all(hurts) else "maybe" if any(hurts) else "no", not enemy.sheet)
 
@@ -99,18 +101,20 @@ def _profiles(view: View, unit: UnitView, enemy: UnitView) -> tuple[Profile, ...
     if profile := enemy.profile:
         return (profile,)
     sheets = (each.sheet for each in view.units.values() if each.side == unit.side and each.sheet)
-    likely = guesses.vehicles_like(tuple(dict.fromkeys(sheets)))
+    likely = guesses.vehicles_like(tuple(dict.fromkeys(sheets)), view.charts)
     if enemy.kind == "vehicle":
         return likely.light if enemy.size == "light" else likely.heavier
-    unarmored = guesses.unarmored(enemy.kind == "infantry", likely.unseen[0].tech_level)
+    unarmored = guesses.unarmored(enemy.kind == "infantry", likely.unseen[0].tech_level, view.charts)
     # A towed gun may be a mortar, or as good as a tank's.
     return (*unarmored, likely.unseen[0]) if enemy.kind == "towed_gun" else unarmored
 
 
 @lru_cache(maxsize=1024)
-def _hurts(firer: Profile, stance: Stance, target: Fighter, range_m: int, options: RulesOptions) -> bool:
+def _hurts(
+    firer: Profile, stance: Stance, target: Fighter, range_m: int, options: RulesOptions, charts: Charts
+) -> bool:
     fighters = (Fighter(firer, "front", stance, weapon.key) for weapon in firer.weapons)
-    odds = (shot_odds(duel.aim(each, target, range_m, options), options) for each in fighters)
+    odds = (shot_odds(duel.aim(each, target, range_m, options, charts), options) for each in fighters)
     return any(each.hit > each.effects["no_effect"] for each in odds)
 
 

@@ -8,7 +8,6 @@ from django import forms
 from msgspec.structs import asdict, replace
 
 from afvdesign.library.picker import VehicleField
-from afvdesign.rules.charts.artillery import PIECES, SHELLS
 from combat.battles.setup.draft import digest
 from combat.battles.setup.fields import NameSelect, number_field, switch, text_field
 from combat.battles.setup.unit_forms import AddingForm, ToolForm, UnitsForm, tech_level_field
@@ -30,6 +29,9 @@ from combat.engine.model.forces import sheet_from_design
 from combat.engine.model.setup import Setup
 from combat.engine.model.sheets import Sheet
 from combat.engine.queries.setup_checks import MAX_BURST_M, MAX_ROF, overloads, why_no_observer
+from combat.rules.armory import weapon_name
+from combat.rules.artillery.guns import SHELL_NAMES
+from combat.rules.marks import house_rule
 from hulldown.core.forms import DistanceField, VersionedForm
 from hulldown.core.models import Member
 
@@ -39,10 +41,7 @@ def _with(setup: Setup, **fields: Any) -> Setup:
 
 
 class PieceFields(AddingForm):
-    piece = forms.ChoiceField(
-        choices=[(key, f"{row.name} ({row.range_m / 1000:g} km)") for key, row in PIECES.items()],
-        initial="field_howitzer",
-    )
+    piece = forms.ChoiceField(initial="field_howitzer")
     tech_level = tech_level_field()
     high_explosive = number_field("HE a gun", 0, 10_000, initial=30, required=False)
     flechette = number_field("Flechette", 0, 10_000, required=False)
@@ -51,16 +50,30 @@ class PieceFields(AddingForm):
     smoke = number_field("Smoke", 0, 10_000, required=False)
     clgm = number_field("CLGM", 0, 10_000, required=False)
     anti_tank_bomblet = number_field("AT bomblet", 0, 10_000, required=False)
-    rocket = switch("Rocket howitzer", "From TL10. It reaches 6 km for each TL.")
+    rocket = switch("Rocket howitzer")
     laser_com = switch("Laser-Com unit", "From TL11, counter-battery fire needs one.")
-    folded = (*(shell for shell in SHELLS if shell != "high_explosive"), "rocket", "laser_com")
+    folded = (*(shell for shell in SHELL_NAMES if shell != "high_explosive"), "rocket", "laser_com")
+
+    def __init__(self, setup: Setup, member: Member, subject: str, data: Any = None) -> None:
+        super().__init__(setup, member, subject, data)
+        charts, rockets = setup.charts, setup.charts.rockets
+        self.offer(
+            "piece",
+            [
+                (key, f"{weapon_name(key, charts)} ({row.range_m / 1000:g} km)")
+                for key, row in charts.pieces.items()
+            ],
+        )
+        km = rockets.range_m_per_tech_level / 1000
+        reach = f"From TL{rockets.tech_level}. It reaches {km:g} km for each TL"
+        self.fields["rocket"].help_text = f"{house_rule(reach, charts.is_house('rockets'))}."
 
     def sheet(self) -> Sheet:
         values = self.cleaned_data
-        load = {shell: values[shell] for shell in SHELLS if values[shell]}
+        load = {shell: values[shell] for shell in SHELL_NAMES if values[shell]}
         return kinds.TowedGun(
             values["piece"], values["tech_level"], load, values["rocket"], values["laser_com"]
-        ).sheet()
+        ).sheet(self.setup.charts)
 
 
 class TowedGunsForm(PieceFields, UnitsForm):

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from afvdesign.rules.charts import Charts
 from combat.battles.setup.pictures import picture_of
 from combat.engine.model import drafting
 from combat.engine.model.artillery import Battery, Observer, Support, Zone
 from combat.engine.model.basics import SIDES, Side
+from combat.engine.model.fitting import house_figures
 from combat.engine.model.setup import FormationSpec, Setup
 from combat.engine.model.sheets import Sheet, Store
 from combat.engine.queries.batteries import observers_of
@@ -38,6 +40,7 @@ class BatteryCard(NamedTuple):
     shells: list[Store]
     observers: list[tuple[Observer, str]]
     needs_observer: bool
+    is_house: bool
 
 
 class FormationCard(NamedTuple):
@@ -64,7 +67,7 @@ class Force(NamedTuple):
     unpriced: int
 
 
-def kind_of(sheet: Sheet, number: int, picture: Drawer = picture_of) -> Kind:
+def kind_of(sheet: Sheet, number: int, charts: Charts, picture: Drawer = picture_of) -> Kind:
     notes = {
         "vehicle": f"front armor {sheet.profile.armor.at('front')}",
         "soft_skinned": counted(sheet.passengers, "seat"),
@@ -72,6 +75,8 @@ def kind_of(sheet: Sheet, number: int, picture: Drawer = picture_of) -> Kind:
         "infantry": f"{counted(sheet.crew, 'man', 'men')} each",
     }
     note = f"TL{sheet.profile.tech_level}, {notes[sheet.kind]}"
+    if house := house_figures(sheet, charts):
+        note += f"; house {house}"
     return Kind(sheet, number, picture(sheet), note, sheet.cost * number)
 
 
@@ -104,7 +109,7 @@ def _card(
 ) -> FormationCard:
     units = [setup.unit[key] for key in setup.members[formation.id]] if formation.echelon == "platoon" else []
     sheets = Counter(unit.sheet for unit in units)
-    kinds = [kind_of(setup.sheets[key], number, picture) for key, number in sheets.items()]
+    kinds = [kind_of(setup.sheets[key], number, setup.charts, picture) for key, number in sheets.items()]
     ids = {unit.id for unit in units}
     return FormationCard(
         depth,
@@ -133,9 +138,10 @@ def _battery(setup: Setup, battery: Battery, picture: Drawer) -> BatteryCard:
     doctrine = doctrine_of(battery.tech_level)
     return BatteryCard(
         battery,
-        kind_of(battery.sheet, battery.guns, picture),
+        kind_of(battery.sheet, battery.guns, setup.charts, picture),
         DOCTRINES[doctrine],
         [store for store in battery.sheet.stores if store.key.startswith("shell-")],
         [(each, setup.name_of[each.unit]) for each in observers_of(setup, battery.id)],
         needs_observer=doctrine != "map",
+        is_house=bool(battery.gun.house_name),
     )

@@ -6,10 +6,12 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST
 from msgspec.structs import replace
 
+from afvdesign.house_rules.choosing import default_charts
 from combat.battles.setup import draft
 from combat.battles.storage import drafts, store
 from combat.battles.storage.access import battle_to_referee
 from combat.engine.model import drafting
+from combat.engine.model.fitting import under_rules
 from combat.engine.scenarios import READY
 from combat.maps.choices import find_map
 from hulldown.core.access import member_of, members_only
@@ -26,6 +28,7 @@ def new(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "combat/setup/new.html", {"on_map": found is not None})
     setup = drafting.blank_setup(f"Battle of {timezone.localdate().day} {timezone.localdate():%B}")
+    setup = under_rules(setup, default_charts(request))
     if found:
         setup = replace(setup, map=found.text, hidden=True)
     return redirect("battles:setup", draft.blank_page(member_of(request), setup, key if found else "").pk)

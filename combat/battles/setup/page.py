@@ -13,6 +13,7 @@ from combat.battles.drawing.markers import draw_objective
 from combat.battles.setup import ground
 from combat.battles.setup.draft import Draft, digest
 from combat.battles.setup.forces import Kind, forces_of, kind_of
+from combat.battles.setup.rule_set import RuleSetForm, misfit_cards
 from combat.battles.setup.settings_form import SettingsForm
 from combat.battles.setup.tools import TOOLS, tabs, variants_of
 from combat.battles.setup.unit_forms import AddingForm, ToolForm
@@ -33,6 +34,8 @@ def page_context(request: HttpRequest, battle: Battle, draft: Draft) -> dict[str
         "battle": battle,
         "draft": draft,
         "forces": SimpleLazyObject(lambda: forces_of(setup)),
+        "misfits": SimpleLazyObject(lambda: misfit_cards(setup)),
+        "rule_set": SimpleLazyObject(lambda: RuleSetForm(request, setup)),
         "settings": SettingsForm(draft, member_of(request)),
         "obstacles": draft.obstacles(),
         "harm": who_hurts_whom(setup),
@@ -91,6 +94,10 @@ def preview_context(form: ToolForm) -> dict[str, Kind | str]:
         return {}
     filled = form if form.is_bound else form.as_drawn()
     try:
-        return {"preview": kind_of(filled.sheet(), filled.number())} if filled.is_valid() else {}
+        return (
+            {"preview": kind_of(filled.sheet(), filled.number(), form.setup.charts)}
+            if filled.is_valid()
+            else {}
+        )
     except Refused as refusal:
         return {"objection": str(refusal)}

@@ -5,8 +5,8 @@ from typing import Any, Self, get_args
 from django import forms
 
 from afvdesign.library.picker import VehicleField, offer_vehicles
-from afvdesign.rules import charts
-from afvdesign.rules.charts.weapons import MAIN_WEAPONS
+from afvdesign.rules.charts import PRINTED
+from afvdesign.rules.charts.terms import MAX_TECH_LEVEL, MIN_TECH_LEVEL
 from combat.battles.setup.fields import (
     NameSelect,
     number_field,
@@ -19,13 +19,14 @@ from combat.engine.model import drafting, forces, kinds
 from combat.engine.model.basics import MAX_RATING, MAX_UNITS, SIDES
 from combat.engine.model.setup import Setup
 from combat.engine.model.sheets import Screen, Sheet
+from combat.rules.armory import weapon_name
 from combat.rules.artillery import infantry
 from combat.rules.profile import ASPECTS
 from hulldown.core.models import Member
 
 
 def tech_level_field() -> forms.Field:
-    return number_field("Tech level", charts.MIN_TECH_LEVEL, charts.MAX_TECH_LEVEL, initial=8)
+    return number_field("Tech level", MIN_TECH_LEVEL, MAX_TECH_LEVEL, initial=8)
 
 
 class ToolForm(forms.Form):
@@ -112,7 +113,7 @@ class UnitsForm(AddingForm):
     def described(self, kind: type[kinds.StatLine | kinds.Infantry | kinds.Truck], **figures: Any) -> Sheet:
         """The fields are named as the kind's are, but for `figures`."""
         values = self.cleaned_data | {"name": self.cleaned_data["kind"]} | figures
-        return kind(**{name: values[name] for name in kind.__struct_fields__}).sheet()
+        return kind(**{name: values[name] for name in kind.__struct_fields__}).sheet(self.setup.charts)
 
     def applied_to(self, setup: Setup) -> Setup:
         values, sheet = self.cleaned_data, self.sheet()
@@ -138,22 +139,14 @@ class StatLineForm(UnitsForm):
     tech_level = tech_level_field()
     tons = number_field("Tons", 5, 200, initial=40, help_text="Sets its size and speeds.")
     suspension = forms.ChoiceField(
-        choices=[(key, row.name) for key, row in charts.SUSPENSIONS.items()], initial="tracks"
+        choices=[(key, row.name) for key, row in PRINTED.suspensions.items()], initial="tracks"
     )
     front = number_field("Front armor", 0, 999)
     oblique = number_field("Oblique", 0, 999, required=False)
     side = number_field("Side", 0, 999, required=False)
     rear = number_field("Rear", 0, 999, required=False)
     top = number_field("Top", 0, 999, required=False)
-    weapon = forms.ChoiceField(
-        label="Main weapon",
-        required=False,
-        initial="heavy_turret_gun",
-        choices=[
-            ("", "None"),
-            *((key, row.name) for key, row in MAIN_WEAPONS.items() if row.kind != "artillery"),
-        ],
-    )
+    weapon = forms.ChoiceField(label="Main weapon", required=False, initial="heavy_turret_gun")
     rounds = number_field("Rounds", 0, 100_000, initial=40)
     missiles = number_field("Missiles", 0, 1000, initial=0)
     computer = number_field("Computer Mk", 0, 9, initial=0)
@@ -166,7 +159,7 @@ class StatLineForm(UnitsForm):
     sensors = forms.MultipleChoiceField(
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        choices=[(key, row.name) for key, row in charts.SENSORS.items()],
+        choices=[(key, row.name) for key, row in PRINTED.sensors.items()],
     )
     no_turret = switch("No turret")
     jammer = switch("Counter-ECM unit")
@@ -176,6 +169,12 @@ class StatLineForm(UnitsForm):
         *("crew", "mine_strips", "discharger", "discharger_rounds"),
         *("no_turret", "jammer", "battle_display", "painted", "sensors"),
     )
+
+    def __init__(self, setup: Setup, member: Member, subject: str, data: Any = None) -> None:
+        super().__init__(setup, member, subject, data)
+        charts = setup.charts
+        guns = [(key, weapon_name(key, charts)) for key in charts.main_weapons if key not in charts.pieces]
+        self.offer("weapon", [("", "None"), *guns])
 
     def sheet(self) -> Sheet:
         values = self.cleaned_data
@@ -190,7 +189,7 @@ class StatLineForm(UnitsForm):
 
     def clean(self) -> None:
         suspension, tons = self.cleaned_data.get("suspension"), self.cleaned_data.get("tons")
-        if suspension and tons and not forces.usual_speeds(suspension, tons):
+        if suspension and tons and not forces.usual_speeds(suspension, self.setup.charts, tons):
             self.add_error("tons", "That suspension cannot carry so much.")
 
 
@@ -199,19 +198,19 @@ class InfantryForm(UnitsForm):
     tech_level = tech_level_field()
     men = number_field("Men in each", 1, 200, initial=infantry.SQUAD)
     kph = number_field("Speed (kph)", 5, 200, initial=infantry.WALKING_KPH)
-    weapon = forms.ChoiceField(
-        label="Anti-tank weapon",
-        required=False,
-        choices=[
-            ("", "None"),
-            *((key, f"{row.name} (TL{row.tech_level})") for key, row in infantry.ANTI_TANK.items()),
-        ],
-    )
+    weapon = forms.ChoiceField(label="Anti-tank weapon", required=False)
     weapons = number_field("Weapons in each", 1, 50, initial=1)
     rounds = number_field("Rounds for them", 0, 10_000, initial=4)
     battle_armor = switch(
         "Combat or battle armor", "Sealed against white phosphorus, and plainer to a magnetoscope."
     )
+
+    def __init__(self, setup: Setup, member: Member, subject: str, data: Any = None) -> None:
+        super().__init__(setup, member, subject, data)
+        carried = infantry.anti_tank(setup.charts).items()
+        self.offer(
+            "weapon", [("", "None"), *((key, f"{row.name} (TL{row.tech_level})") for key, row in carried)]
+        )
 
     def sheet(self) -> Sheet:
         return self.described(kinds.Infantry, weapon=self.cleaned_data["weapon"] or None)
@@ -223,7 +222,7 @@ class SoftSkinnedForm(UnitsForm):
     crew = number_field("Crew", 1, 20, initial=1)
     seats = number_field("Passengers", 0, 200, initial=infantry.SQUAD)
     suspension = forms.ChoiceField(
-        choices=[(key, row.name) for key, row in charts.SUSPENSIONS.items()], initial="wheels"
+        choices=[(key, row.name) for key, row in PRINTED.suspensions.items()], initial="wheels"
     )
     hull = forms.ChoiceField(
         label="Against small arms",

@@ -15,7 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
 
-from combat.battles.setup import page
+from combat.battles.setup import page, rule_set
 from combat.battles.setup.draft import Draft, digest, draft_of, keep, saved_last_by, start
 from combat.battles.setup.formation_forms import HigherFormationForm
 from combat.battles.setup.settings_form import SettingsForm, settings_version
@@ -24,6 +24,7 @@ from combat.battles.setup.unit_forms import AddingForm, ToolForm
 from combat.battles.storage.access import battle_to_referee
 from combat.engine.model import drafting
 from combat.engine.model.basics import Refused
+from combat.engine.model.fitting import under_rules
 from combat.engine.model.setup import Setup
 from combat.maps import points
 from combat.models.battles import Battle
@@ -165,10 +166,17 @@ def save_settings(request: HttpRequest, battle: Battle, draft: Draft) -> HttpRes
 @change
 @draft_view
 def change_forces(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponse:
-    """The buttons on the cards: `organize` a larger formation, or `take_out` something."""
+    """The buttons on the cards: `organize` a larger formation, or `take_out` something.
+
+    For a vehicle that does not fit the battle's rules, `rebuild` it or `adopt` its own.
+    """
     _check_version(request, draft)
     if "take_out" in request.POST:
         setup = drafting.without(draft.setup, *request.POST["take_out"].partition(" ")[::2])
+    elif "rebuild" in request.POST:
+        setup = rule_set.with_rebuilt(draft.setup, request.POST["rebuild"])
+    elif "adopt" in request.POST:
+        setup = rule_set.under_rules_of(draft.setup, request.POST["adopt"])
     else:
         side, _, echelon = request.POST.get("organize", "").partition(" ")
         form = HigherFormationForm({"side": side, "echelon": echelon})
@@ -177,7 +185,11 @@ def change_forces(request: HttpRequest, battle: Battle, draft: Draft) -> HttpRes
         setup = form.applied_to(draft.setup)
     changed = replace(draft, setup=setup)
     keep(battle, changed)
-    if not request.headers.get("HX-Request") or _marks_differ(changed, draft.setup):
+    if (
+        not request.headers.get("HX-Request")
+        or _marks_differ(changed, draft.setup)
+        or setup.rules != draft.setup.rules
+    ):
         return _reload(request, battle)
     return HttpResponse(page.updates(request, battle, changed, forces=True))
 
@@ -196,8 +208,24 @@ def swap_sides(request: HttpRequest, battle: Battle, draft: Draft) -> HttpRespon
 @require_POST
 @change
 @draft_view
+def choose_rules(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponse:
+    _check_version(request, draft)
+    form = rule_set.RuleSetForm(request, draft.setup, request.POST)
+    if not form.is_valid():
+        raise Refused(" ".join(map(str, form.errors["rules"])))
+    keep(battle, replace(draft, setup=under_rules(draft.setup, form.cleaned_data["rules"])))
+    return redirect("battles:setup", battle.pk)
+
+
+@members_only
+@require_POST
+@change
+@draft_view
 def start_battle(request: HttpRequest, battle: Battle, draft: Draft) -> HttpResponse:
     _check_version(request, draft)
+    chosen = rule_set.RuleSetForm(request, draft.setup, request.POST) if "rules" in request.POST else None
+    if chosen and (not chosen.is_valid() or chosen.cleaned_data["rules"] != draft.setup.charts):
+        raise Refused("You picked other rules. Pick them again and press Use these rules, or start as it is.")
     start(battle, draft)
     return redirect(battle)
 

@@ -49,7 +49,7 @@ class Beaten(NamedTuple):
 
     def shares_on(self, spots: Floats, *, to_be_safe: bool = False) -> Floats:
         """For each of these places, the share of the rounds that reach it."""
-        reach = (guns.reach_m(self.battery.gun, self.shell) + _SAFETY_M * to_be_safe) / terrain.METRES_PER_CM
+        reach = (self.battery.reach_m[self.shell] + _SAFETY_M * to_be_safe) / terrain.METRES_PER_CM
         falls = np.array([fall.point_of(self.point, self.heading, offset) for offset, _ in self.scatter])
         east, south = spots[:, :1] - falls[:, 0], spots[:, 1:] - falls[:, 1]
         away = np.hypot(east, south)

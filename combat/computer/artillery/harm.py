@@ -7,6 +7,7 @@ from afvdesign.rules.charts.ids import ShellId
 from afvdesign.rules.charts.options import RulesOptions
 from combat.computer.situation import Situation
 from combat.engine.player.cards import UnitView
+from combat.rules.armory import shell_penetration
 from combat.rules.artillery import guns, infantry
 from combat.rules.dice import TWO_DICE
 from combat.rules.fire import damage
@@ -40,7 +41,7 @@ def harm_to_armor(
     situation: Situation, profiles: tuple[Profile, ...], shell: ShellId, tech_level: int
 ) -> float:
     """For a closed vehicle that is equally likely to be each of these."""
-    penetration, options = guns.penetration(shell, tech_level), situation.view.options
+    penetration, options = shell_penetration(shell, tech_level, situation.view.charts), situation.view.options
     if penetration is None:
         return 0
     armors = (each.armor.at("top" if shell in guns.GUIDED else "side") for each in profiles)

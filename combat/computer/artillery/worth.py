@@ -48,7 +48,9 @@ class Weigher:
         self.shells = [
             shell
             for shell, left in battery.shells.items()
-            if left and shell != "smoke" and not guns.why_not_shell(battery.gun, battery.tech_level, shell)
+            if left
+            and shell != "smoke"
+            and not guns.why_not_shell(battery.gun, battery.tech_level, shell, situation.view.charts)
         ]
         self._harm: dict[tuple[str, ShellId], float] = {}
 

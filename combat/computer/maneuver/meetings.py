@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.charts.options import RulesOptions
 from combat.computer.maneuver.board import COVER, HULL_DOWN, OPEN
 from combat.rules import sighting, terrain
@@ -39,7 +40,7 @@ _OWN_ASPECTS = np.repeat([[_TO_UNSEEN, _TO_FLANK], [_TO_FRONT, _TO_FLANK]], len(
 _WATCHED = np.tile([[0.9, 0.55, 0.3], [1, 0.45, 0.2]], 2)
 _LOOKING_THAT_WAY, _LOOKS_IN_A_TURN = 0.8, 1.6
 # A usual move has 200 m of it in view.
-_MOVED_DM = 2
+_HUNDREDS_IN_VIEW = 2
 _WORTH_ATTACKING = 0.8
 _CHANCE = np.array([ways_at_least(needs) / 36 for needs in range(14)])
 
@@ -101,14 +102,16 @@ def hull_down_case(case: int) -> int:
 
 
 @lru_cache(maxsize=256)
-def _gunnery(firer: Profile, target: Profile, options: RulesOptions) -> tuple[Indexes, Floats, Floats]:
+def _gunnery(
+    firer: Profile, target: Profile, options: RulesOptions, charts: Charts
+) -> tuple[Indexes, Floats, Floats]:
     """By range and aspect, for its best weapon: the number to hit, a hit's chance to disable, the shots."""
     shape = (len(RANGES_M), len(GROUND_ASPECTS))
     needs, kills, shots, best = np.full(shape, 13), np.zeros(shape), np.ones(shape), np.zeros(shape)
     for weapon in firer.weapons:
         count, near = gunnery.shots_available(weapon, HALTED, weapon.rounds), 0
         for band in weapon.bands if count else ():
-            throw = gunnery.to_hit(firer, weapon, HALTED, target, HALTED, band.max_m, options)
+            throw = gunnery.to_hit(firer, weapon, HALTED, target, HALTED, band.max_m, options, charts)
             assert throw is not None
             steps = slice(near, near := int(np.searchsorted(RANGES_M, band.max_m, side="right")))
             for column, aspect in enumerate(GROUND_ASPECTS):
@@ -140,13 +143,18 @@ def sight_chances(sensors: tuple[str, ...], on_foot: bool, moving: bool, light: 
 
 
 def _shot_chances(
-    firer: Profile, target: Profile, moved: bool, options: RulesOptions
+    firer: Profile, target: Profile, moved: bool, options: RulesOptions, charts: Charts
 ) -> tuple[Floats, Floats]:
     """By range, the target's shelter and its aspect: one shot's chance to disable it, and the shots."""
-    needs, kills, shots = _gunnery(firer, target, options)
+    needs, kills, shots = _gunnery(firer, target, options, charts)
     flies = target.suspension == "anti_gravity"
-    dm = np.full(len(_SHELTERS), _MOVED_DM * (moved and not flies and options.moved_in_view != "off"))
-    dm[HULL_DOWN] += gunnery.HULL_DOWN.value * target.turreted
+    dm = np.full(
+        len(_SHELTERS),
+        _HUNDREDS_IN_VIEW
+        * charts.to_hit.per_100_m_in_view
+        * (moved and not flies and options.moved_in_view != "off"),
+    )
+    dm[HULL_DOWN] += charts.to_hit.hull_down * target.turreted
     hits = _CHANCE[np.clip(needs[:, None, :] - dm[None, :, None], 0, 13)]
     return hits * kills[:, None, :], np.broadcast_to(shots[:, None, :], hits.shape)
 
@@ -164,20 +172,22 @@ def _exchange(
 
 @lru_cache(maxsize=512)
 def table(
-    own: Kind, enemy: Kind, options: RulesOptions, light: Light, *, moving: bool, known: bool
+    own: Kind, enemy: Kind, options: RulesOptions, charts: Charts, light: Light, *, moving: bool, known: bool
 ) -> Floats:
     """By case and column. An unseen enemy that is `moving` comes into view, and so is fired on first."""
     found, watched = np.zeros((*_SHAPE, SIGHTS + 1)), _WATCHED[int(known)]
     [mine], aspects = own.profiles, _OWN_ASPECTS[int(known)].T
     for theirs in enemy.profiles:
         # The axes are range, own shelter, their shelter, their aspect, and own aspect or else the rest.
-        attack = [each[:, None, :, :, None] for each in _shot_chances(mine, theirs, moving, options)]
+        attack = [each[:, None, :, :, None] for each in _shot_chances(mine, theirs, moving, options, charts)]
         unanswered = 1 - (1 - attack[0]) ** attack[1]
         sees = sight_chances(mine.sensors, enemy.on_foot, moving, light, 2 * known)[:, None, :, None, None]
         sees = np.maximum(sees, 0.6 * (sees > 0)) if known else sees * _LOOKING_THAT_WAY
         for loss, gain in ((LOSS, GAIN), (LOSS_MOVING, GAIN_MOVING), (LOSS_SPOTTED, GAIN_SPOTTED)):
             moved, dm = loss == LOSS_MOVING, 4 if loss == LOSS_SPOTTED else known
-            reply = [each[:, :, None, None, :] for each in _shot_chances(theirs, mine, moved, options)]
+            reply = [
+                each[:, :, None, None, :] for each in _shot_chances(theirs, mine, moved, options, charts)
+            ]
             wins_first, loses_first = (each @ aspects for each in _exchange(*attack, *reply))
             loses_second, wins_second = (each @ aspects for each in _exchange(*reply, *attack))
             wins_first, loses_first = watched * wins_first + (1 - watched) * unanswered, watched * loses_first
@@ -195,8 +205,8 @@ def table(
     return found.reshape(CASES, -1) / len(enemy.profiles)
 
 
-def first_fire_chance(own: Kind, enemy: Kind, options: RulesOptions, case: int) -> float:
+def first_fire_chance(own: Kind, enemy: Kind, options: RulesOptions, charts: Charts, case: int) -> float:
     """That a phase of its fire at a halted enemy disables it, if there is no reply."""
     step, _, shelter, aspect, _ = np.unravel_index(case, _SHAPE)
-    volleys = (_shot_chances(own.profiles[0], theirs, False, options) for theirs in enemy.profiles)
+    volleys = (_shot_chances(own.profiles[0], theirs, False, options, charts) for theirs in enemy.profiles)
     return float(np.mean([(1 - (1 - each) ** shots)[step, shelter, aspect] for each, shots in volleys]))

@@ -175,7 +175,15 @@ class Prospects:
         return self._kinds[unit.id]
 
     def table(self, own: Kind, enemy: Kind, *, moving: bool, known: bool) -> Floats:
-        return meetings.table(own, enemy, self.situation.view.options, self.light, moving=moving, known=known)
+        return meetings.table(
+            own,
+            enemy,
+            self.situation.view.options,
+            self.situation.view.charts,
+            self.light,
+            moving=moving,
+            known=known,
+        )
 
     def outlook(self, own: Kind) -> Outlook:
         if (found := self._outlooks.get(own)) is None:

@@ -78,7 +78,9 @@ def for_moving(planner: Planner, unit: UnitView, start: int, end: int, stop: ter
     if arrives and len(in_view := np.flatnonzero(prospects.exposed[:, end] & (prospects.weights >= 1))):
         row = int(in_view[np.hypot(*(prospects.enemy_xy[in_view] - planner.board.xy[end]).T).argmin()])
         enemy, case = prospects.enemies[row], int(prospects.cases[row, end])
-        chance = meetings.first_fire_chance(kind, prospects.enemy_kinds[row], options, case)
+        chance = meetings.first_fire_chance(
+            kind, prospects.enemy_kinds[row], options, planner.situation.view.charts, case
+        )
         if chance >= _WORTH_SAYING:
             guess = "" if enemy.sheet else ", on a guess at its armor"
             return (

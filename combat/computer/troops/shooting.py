@@ -39,7 +39,7 @@ def _attacks(
             why = f"{unit.label} fires small arms{aboard} at {enemy.label}, {roughly(metres)} away."
             yield enemy, Advice(FireSmallArms(unit.id, enemy.id), why)
     elif unit.sheet and unit.sheet.point_defense and not _expects_shells(situation):
-        for _, enemy in _targets(situation, eyes, soft, defense.LASER_REACH_M):
+        for _, enemy in _targets(situation, eyes, soft, defense.laser_reach_m(situation.view.charts)):
             why = f"{unit.label} sweeps {enemy.label}, which has no armor, with its point-defense laser."
             yield enemy, Advice(SweepLaser(unit.id, enemy.id), why)
 

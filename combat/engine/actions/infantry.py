@@ -187,10 +187,8 @@ def sweep_laser(play: Play, order: SweepLaser) -> None:
     line = _soft_target(play, unit, order.target, "a point-defense laser")
     if line.smoke or line.aerosol != "none" or in_cloud(state, order.target):
         raise Refused(f"Smoke or aerosol hides {play.name(order.target)}, and defeats the laser.")
-    if line.range_m > defense.LASER_REACH_M:
-        raise Refused(
-            f"The laser reaches {defense.LASER_REACH_M:,} m, and the target is {line.range_m:,} m away."
-        )
+    if line.range_m > (reach := defense.laser_reach_m(state.setup.charts)):
+        raise Refused(f"The laser reaches {reach:,} m, and the target is {line.range_m:,} m away.")
     play.accept()
     play.emit(LaserSwept(unit, order.target, pulses))
     cause = f"{counted(pulses, 'laser pulse')}, each as a laser rifle's shot"

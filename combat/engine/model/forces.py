@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from afvdesign.rules import charts
-from afvdesign.rules.charts import weapons
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.design.file import design_to_json
@@ -26,16 +25,18 @@ _USUAL_TONS = 30
 def sheet_from_design(design: Design) -> Sheet:
     """The design as built, legal or not."""
     figures, main, discharger = evaluate(design), design.main_weapon, design.discharger
-    stores = []
+    charts, stores = design.charts, []
+    weapon = charts.main_weapons[main.type] if main else None
     if discharger and discharger.rounds:
-        stores.append(discharger_store(discharger.type, discharger.rounds))
-    stores += [Store(*shells) for shells in shell_stores(main)]
+        stores.append(discharger_store(discharger.type, discharger.rounds, charts))
+    stores += [Store(*shells) for shells in shell_stores(main, charts)]
     return sheet_from_profile(
         profile_of(design),
+        charts,
         size=figures.category,
         speeds={going: kph for going, kph in (figures.speeds or {}).items() if kph},
         crew=figures.crew,
-        turret_crew=1 + (weapons.MAIN_WEAPONS[main.type].gunners if main else 0),
+        turret_crew=1 + (weapon.gunners if weapon else 0),
         passengers=design.passengers,
         open_topped=design.open_topped,
         firing_ports=design.firing_ports,
@@ -44,7 +45,7 @@ def sheet_from_design(design: Design) -> Sheet:
         pod_sensors=design.pod_sensors,
         discharger=discharger.type if discharger else "none",
         gun=gun_of(design),
-        point_defense=main is not None and main.type == "point_defense_laser",
+        point_defense=weapon is not None and weapon.kind == "point_defense",
         ranging_gear="ranging_gear" in design.modifications,
         stores=stores,
         cost=figures.cost,
@@ -58,7 +59,9 @@ def stock_sheet(key: str) -> Sheet:
     return sheet_from_design(stock(key))
 
 
-def sheet_from_profile(profile: Profile, *, stores: Sequence[Store] = (), **figures: Any) -> Sheet:
+def sheet_from_profile(
+    profile: Profile, charts: Charts, *, stores: Sequence[Store] = (), **figures: Any
+) -> Sheet:
     """For a bare stat line, from `combat.rules.armory.stat_line`. `figures` are other fields of `Sheet`."""
     kept = {
         weapon.key: Store(weapon.key, weapon.name, weapon.rounds, weapon.round_cost_tenths)
@@ -66,23 +69,23 @@ def sheet_from_profile(profile: Profile, *, stores: Sequence[Store] = (), **figu
         if weapon.rounds is not None
     }
     if profile.mine_strips:
-        cost = 10 * charts.MINE_STRIP_RELOAD_COST
+        cost = 10 * charts.mine_strip.reload_cost
         kept[MINE_STRIPS] = Store(MINE_STRIPS, "Mine strips", profile.mine_strips, cost)
     if profile.aerosol != "none":
-        kept[DISCHARGER] = discharger_store(profile.aerosol, profile.aerosol_rounds)
+        kept[DISCHARGER] = discharger_store(profile.aerosol, profile.aerosol_rounds, charts)
         figures.setdefault("discharger", profile.aerosol)
     if "speeds" not in figures:
-        figures["speeds"] = usual_speeds(profile.suspension)
+        figures["speeds"] = usual_speeds(profile.suspension, charts)
     kept |= {store.key: store for store in stores}
     return Sheet(profile, stores=tuple(kept.values()), **figures)
 
 
-def discharger_store(screen: Screen, rounds: int) -> Store:
+def discharger_store(screen: Screen, rounds: int, charts: Charts) -> Store:
     name = "Smoke" if screen == "smoke" else "Aerosol"
-    return Store(DISCHARGER, name, rounds, 10 * charts.DISCHARGER_ROUND_COST)
+    return Store(DISCHARGER, name, rounds, 10 * charts.discharger_rounds.cost)
 
 
-def usual_speeds(suspension: str, tons: int = _USUAL_TONS) -> dict[Going, int]:
+def usual_speeds(suspension: str, charts: Charts, tons: int = _USUAL_TONS) -> dict[Going, int]:
     speeds: Any = charts.speeds_kph(suspension, tons, False) or {}  # type: ignore[arg-type]
     return {going: kph for going, kph in speeds.items() if kph}
 

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.charts.options import DEFAULT_OPTIONS, RulesOptions
 from combat.engine.model.artillery import ArtillerySetup, Battery
 from combat.engine.model.basics import (
@@ -25,6 +26,7 @@ from combat.engine.model.basics import (
     Text,
     Value,
 )
+from combat.engine.model.rule_sets import charts_of
 from combat.engine.model.sheets import UNHARMED, Harm, Sheet, Spent
 from combat.rules.artillery.guns import Gun
 from combat.rules.morale import Echelon
@@ -146,6 +148,12 @@ class Setup(Value, frozen=True, dict=True):
     # Secret in every mode: a side reads only its own, and the referee all three.
     side_briefings: dict[Side, Text] = {}
     referee_briefing: Text = ""
+    # The whole of its house rules, from `rules_text`, so that no later edit to them reaches it.
+    rules: str = ""
+
+    @cached_property
+    def charts(self) -> Charts:
+        return charts_of(self.rules)
 
     @property
     def mode(self) -> Mode:

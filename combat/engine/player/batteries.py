@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from afvdesign.rules.charts.artillery import SHELLS
 from afvdesign.rules.charts.ids import ShellId
 from combat.engine.events.missions import aim_of
 from combat.engine.model.artillery import Battery, Defense, Mission, Observer
@@ -23,7 +22,7 @@ from combat.engine.queries.defenses import laser_obstacle, massed_obstacles, ord
 from combat.engine.queries.troops import strip_targets
 from combat.rules.artillery import fall
 from combat.rules.artillery.fall import DOCTRINES, Doctrine
-from combat.rules.artillery.guns import Gun, shell_name
+from combat.rules.artillery.guns import SHELL_NAMES, Gun, reach_m, shell_name
 from hulldown.core.text import counted
 
 
@@ -47,6 +46,8 @@ class BatteryView(Value, frozen=True):
     guns: int
     guns_ready: int
     shells: dict[ShellId, int]
+    # How far from where it falls each kind of round has its effect.
+    reach_m: dict[ShellId, int]
     observers: tuple[Observer, ...]
     # Why it cannot fire at all.
     obstacle: str
@@ -61,7 +62,7 @@ class BatteryView(Value, frozen=True):
     @property
     def loaded(self) -> dict[ShellId, str]:
         """The kinds of round that it has left, for example "HE (24)"."""
-        return {shell: f"{SHELLS[shell].name} ({left:,})" for shell, left in self.shells.items() if left}
+        return {shell: f"{SHELL_NAMES[shell]} ({left:,})" for shell, left in self.shells.items() if left}
 
 
 class HeardView(Value, frozen=True):
@@ -104,6 +105,7 @@ def battery_card(state: State, battery: Battery, role: Role) -> BatteryView:
         guns_left(state, battery),
         guns_ready(state, battery),
         shells,
+        {shell: reach_m(battery.gun, shell, state.setup.charts) for shell in SHELL_NAMES},
         observers_of(state.setup, battery.id),
         obstacle,
         _mission(state, battery, mission, role) if mission else None,

@@ -158,7 +158,7 @@ def _against_secrets(state: State, attack: Attack, order: Fire) -> tuple[Volley,
 
     lowest = number(sum(shift for shift in shifts.values() if shift < 0))
     worse = sum(shift for shift in shifts.values() if shift > 0)
-    usual, highest = number(worse - shifts["mine strips"]), number(worse)
+    usual, highest = number(worse - max(shifts["mine strips"], 0)), number(worse)
     text = _in_words(lowest, usual)
     if highest > usual:
         text += ", or worse if it fires mine strips"

@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 
+from afvdesign.rules.charts.file import charts_to_json
 from combat.engine.player.cards import UnitView
 from combat.engine.player.view import View
 
@@ -19,6 +20,7 @@ def seat_json(view: View, version: int) -> dict[str, Any]:
         "phase": view.phase,
         "acting": view.acting,
         "options": view.options,
+        **({} if view.charts.is_printed else {"rules": charts_to_json(view.charts)}),
         "map": msgspec.Raw(view.terrain.map.to_json()) if view.terrain else None,
         "objectives": [
             {"name": each.name, "position": each.position, "radius_m": each.radius_m}

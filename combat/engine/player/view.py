@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.charts.options import RulesOptions
 from combat.engine.actions.movement import planned
 from combat.engine.actions.play import HANDLERS
@@ -93,6 +94,10 @@ class View(Value, frozen=True, dict=True):
     @property
     def options(self) -> RulesOptions:
         return self._known.setup.options
+
+    @property
+    def charts(self) -> Charts:
+        return self._known.setup.charts
 
     @property
     def hidden(self) -> bool:

@@ -2,7 +2,6 @@
 
 from statistics import fmean
 
-from afvdesign.rules.charts.artillery import SHELLS
 from afvdesign.rules.charts.ids import ShellId
 from afvdesign.rules.design.duties import DIRECTING_MIN_COMPUTER
 from combat.engine.model.artillery import Battery, Mission, Observer, Zone
@@ -15,7 +14,7 @@ from combat.engine.queries import geometry
 from combat.engine.queries.readiness import out_of_action
 from combat.rules import terrain
 from combat.rules.artillery import fall as rules
-from combat.rules.artillery.guns import store_key
+from combat.rules.artillery.guns import SHELL_NAMES, store_key
 from combat.rules.profile import Weapon
 
 
@@ -79,7 +78,7 @@ def shells_left(state: State, battery: Battery, shell: ShellId) -> int:
 def shells_carried(state: State, battery: Battery) -> dict[ShellId, int]:
     sheets = [state.setup.sheet_of[unit] for unit in battery.units] or [battery.sheet]
     keys = {store.key for sheet in sheets for store in sheet.stores}
-    return {shell: shells_left(state, battery, shell) for shell in SHELLS if store_key(shell) in keys}
+    return {shell: shells_left(state, battery, shell) for shell in SHELL_NAMES if store_key(shell) in keys}
 
 
 def draw(state: State, battery: Battery, shell: ShellId, each: int) -> dict[str, int]:

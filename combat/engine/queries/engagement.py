@@ -320,7 +320,9 @@ def first_fire(state: State, firer: str, target: str, order: Fire) -> tuple[bool
 
 
 def strips_at_hand(state: State, defender: Party, weapon: Weapon) -> int:
-    usable = state.units[defender.unit].active and gunnery.mine_strips_work(defender.profile, weapon)
+    usable = state.units[defender.unit].active and gunnery.mine_strips_work(
+        defender.profile, weapon, state.setup.charts
+    )
     return (state.left(defender.unit, MINE_STRIPS) or 0) if usable else 0
 
 
@@ -347,7 +349,7 @@ def spray_wish(state: State, attack: Attack) -> str:
         return "no"
     laser = attack.weapon.kind == "laser"
     if own.orders.aerosol == "ask":
-        lased = laser or any(sensor.key in attacker.sensors for sensor in gunnery.LASER_SENSORS)
+        lased = laser or any(sensor in attacker.sensors for sensor in gunnery.LASER_SENSORS)
         return "ask" if lased else "no"
     return "yes" if laser and own.orders.aerosol == "against_lasers" else "no"
 
@@ -355,7 +357,7 @@ def spray_wish(state: State, attack: Attack) -> str:
 def volley(state: State, attack: Attack, order: Fire, *, strips: int, aerosol: Aerosol) -> Volley:
     """The throws and strikes for an attack, against the defenses that its target has put up."""
     party, other, weapon = attack.party, attack.other, attack.weapon
-    options, range_m = state.setup.options, party.line.range_m
+    options, charts, range_m = state.setup.options, state.setup.charts, party.line.range_m
     # Mesons ignore the ground, so nothing is hull down to them.
     hull_down = other.stance.hull_down and weapon.kind != "meson"
     stance = replace(other.stance, mine_strips=strips, aerosol=aerosol, hull_down=hull_down)
@@ -365,10 +367,11 @@ def volley(state: State, attack: Attack, order: Fire, *, strips: int, aerosol: A
         Fighter(other.profile, other.aspect, stance),
         range_m,
         options,
+        charts,
     )
     throw, scrub = aimed.throw, aimed.scrub if state.units[party.unit].orders.scrubbing else None
     if attack.targets > 1:
-        figures = (party.profile, weapon, party.stance, other.profile, stance, range_m, options)
+        figures = (party.profile, weapon, party.stance, other.profile, stance, range_m, options, charts)
         throw = gunnery.to_hit(*figures, targets=attack.targets) or throw
         scrub = scrub and gunnery.to_scrub(*figures, targets=attack.targets)
     return aimed._replace(

@@ -1,6 +1,7 @@
 """Whether a battery has the means to locate an enemy one."""
 
-from afvdesign.rules import charts
+from afvdesign.rules.charts import Charts
+from afvdesign.rules.charts.units import TON
 from afvdesign.rules.design import duties
 from combat.engine.model.artillery import Battery, Support
 from combat.engine.model.state import State
@@ -9,23 +10,25 @@ from combat.engine.queries.defenses import is_light_and_unarmed
 from combat.rules.artillery import counter
 
 
-def _ranging_gear(tech_level: int) -> str:
-    if mark := charts.best_computer(tech_level):
-        radar = charts.SENSORS[duties.best_radar(charts.PRINTED, tech_level)]
-        return f"{radar.name.lower()} and a Mk {mark} computer"
-    return "2 tons of ranging gear"
+def _ranging_gear(tech_level: int, charts: Charts) -> str:
+    if not duties.has_radars(charts, tech_level):
+        return f"{charts.modifications['ranging_gear'].grams / TON:g} tons of ranging gear"
+    radar, mark = charts.sensors[duties.best_radar(charts, tech_level)], charts.best_computer(tech_level)
+    return radar.name.lower() + f" and a Mk {mark} computer" * bool(mark)
 
 
 def _can_range(state: State, unit: str, tech_level: int) -> bool:
-    sheet, mark = state.setup.sheet_of[unit], charts.best_computer(tech_level)
+    sheet, charts = state.setup.sheet_of[unit], state.setup.charts
     if not is_light_and_unarmed(sheet):
         return False
-    if not mark:
+    if not duties.has_radars(charts, tech_level):
         return sheet.ranging_gear
-    radars = {duties.best_radar(charts.PRINTED, tech_level), "tactical_radar"} - set(
+    radars = {duties.best_radar(charts, tech_level), "tactical_radar"} - set(
         state.units[unit].harm.sensors_lost
     )
-    return not radars.isdisjoint(sheet.profile.sensors) and computer_of(state, unit) >= mark
+    return not radars.isdisjoint(sheet.profile.sensors) and computer_of(state, unit) >= charts.best_computer(
+        tech_level
+    )
 
 
 def why_cannot_locate(state: State, battery: Battery) -> str:
@@ -41,5 +44,5 @@ def why_cannot_locate(state: State, battery: Battery) -> str:
     needed = counter.ranging_vehicles_needed(battery.guns)
     if have >= needed:
         return ""
-    kind = f"Light, with no main weapon, and with {_ranging_gear(level)}"
+    kind = f"Light, with no main weapon, and with {_ranging_gear(level, setup.charts)}"
     return f"it needs {needed} ranging vehicles ({kind}), and its side has {have}"

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from afvdesign.rules.charts.artillery import PIECES
+from afvdesign.rules.charts import PRINTED, Charts
 from combat.engine.model.basics import MAX_FORMATIONS, MAX_RANGE_M, MAX_UNITS, SIDES
 from combat.engine.model.faults import explain
+from combat.engine.model.fitting import misfits
+from combat.engine.model.rule_sets import charts_of
 from combat.engine.model.setup import Objective, Setup, UnitSpec
 from combat.engine.model.sheets import Sheet
 from combat.engine.queries.batteries import link_lacks
@@ -16,6 +18,7 @@ from combat.engine.queries.troops import why_no_room
 from combat.rules.artillery.fall import doctrine_of
 from combat.rules.morale import ECHELONS
 from combat.rules.terrain import MapRefused
+from hulldown.core.files import FileRefused
 
 MAX_OBJECTIVES = 50
 MAX_RATE_OF_FIRE = 1000
@@ -51,8 +54,17 @@ def faults(setup: Setup) -> list[Fault]:
         return [Fault(explain(error))]
     except (UnicodeError, OverflowError):
         return [Fault("The set-up holds text or a number that cannot be stored.")]
+    try:
+        charts_of(setup.rules)
+    except FileRefused as refusal:
+        return [Fault(f"Its house rules cannot be used. {refusal}", field="rules")]
     # The second group relies on every reference being sound.
-    return list(_references(setup)) or [*_forces(setup), *_ground(setup), *_artillery(setup)]
+    return list(_references(setup)) or [
+        *_forces(setup),
+        *_ground(setup),
+        *_artillery(setup),
+        *_misfits(setup),
+    ]
 
 
 def _references(setup: Setup) -> Iterator[Fault]:
@@ -103,6 +115,11 @@ def _forces(setup: Setup) -> Iterator[Fault]:
     for sheet in setup.sheets.values():
         if not is_sound(sheet):
             yield Fault(f"The figures for {sheet.name[:120]} are beyond what a battle allows.", sheet)
+
+
+def _misfits(setup: Setup) -> Iterator[Fault]:
+    for sheet, _, reason in misfits(setup):
+        yield Fault(f"{sheet.name[:120]} does not fit this battle’s rules. {reason}", sheet, unfinished=True)
 
 
 def _unit(setup: Setup, unit: UnitSpec) -> Iterator[Fault]:
@@ -158,7 +175,7 @@ def _ground(setup: Setup) -> Iterator[Fault]:
 def _artillery(setup: Setup) -> Iterator[Fault]:
     spec = setup.artillery
     sheets = [sheet for sheet in setup.sheets.values() if sheet.gun] + [each.sheet for each in spec.batteries]
-    if unsound := [sheet for sheet in sheets if not is_sound_gun(sheet)]:
+    if unsound := [sheet for sheet in sheets if not is_sound_gun(sheet, setup.charts)]:
         yield Fault(f"{unsound[0].name[:120]} is not an artillery piece that a battle allows.", unsound[0])
         return
     ids = Counter([*setup.name_of, *(battery.id for battery in spec.batteries)])
@@ -195,11 +212,12 @@ def why_no_observer(sheet: Sheet, battery_tech_level: int) -> str:
     return ""
 
 
-def is_sound_gun(sheet: Sheet) -> bool:
+def is_sound_gun(sheet: Sheet, charts: Charts) -> bool:
     gun, armor = sheet.gun, sheet.profile.armor
     return bool(
         gun
-        and gun.piece in PIECES
+        and gun.piece in charts.pieces
+        and (gun.piece in PRINTED.pieces or gun.house_name)
         and 1 <= gun.rof <= MAX_ROF
         and 1 <= gun.burst_m <= MAX_BURST_M
         and 1 <= gun.range_m <= MAX_RANGE_M

@@ -7,7 +7,6 @@ from combat.engine.queries import geometry, places
 from combat.engine.queries.batteries import computer_of
 from combat.engine.queries.readiness import out_of_action
 from combat.rules.artillery import infantry
-from combat.rules.fire.gunnery import MINE_STRIP_COMPUTER
 from hulldown.core.text import counted
 
 
@@ -37,8 +36,8 @@ def alighting_place(state: State, rider: str, carrier: str) -> tuple[Point | Non
 def why_no_strips(state: State, unit: str) -> str:
     if not state.left(unit, MINE_STRIPS):
         return "has no mine strips"
-    if computer_of(state, unit) < MINE_STRIP_COMPUTER:
-        return f"needs a Mk {MINE_STRIP_COMPUTER} computer to fire mine strips"
+    if computer_of(state, unit) < (mark := state.setup.charts.mine_strip.min_computer):
+        return f"needs a Mk {mark} computer to fire mine strips"
     return out_of_action(state, unit)
 
 

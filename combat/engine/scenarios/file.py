@@ -3,15 +3,17 @@
 import dataclasses
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 import msgspec
 
+from afvdesign.rules.charts import Charts
 from combat.engine.model.basics import MAX_UNITS
 from combat.engine.model.faults import explain
 from combat.engine.model.real_dice import why_not_real_dice
 from combat.engine.model.setup import Setup
 from combat.engine.queries.setup_checks import Fault, faults
-from combat.engine.scenarios.muster import Muster, refusal
+from combat.engine.scenarios.muster import Muster, refusal, rules_of
 from combat.engine.scenarios.outline import FORMAT, Outline
 from combat.rules.terrain import READY_MAPS, MapRefused, read_map, ready_map
 from hulldown.core.files import FileRefused, read_json
@@ -29,7 +31,8 @@ def read_scenario(data: bytes, *, unfinished: bool = False) -> Setup:
 def scenario_from_json(value: object, *, most_units: int = MAX_UNITS, unfinished: bool = False) -> Setup:
     """A set-up that can start, or else FileRefused. An `unfinished` one may lack units, or things' places."""
     outline = _outline_of(value)
-    muster = Muster(outline, most_units)
+    charts = rules_of(outline)
+    muster = Muster(_with_default_options(outline, value, charts), charts, most_units)
     setup = muster.setup(_map_of(outline))
     found = [
         fault for fault in (*faults(setup), *_hindrances(setup)) if not (unfinished and fault.unfinished)
@@ -68,6 +71,11 @@ def _check_keys(given: object, read: object, field: str) -> None:
     elif isinstance(given, list) and isinstance(read, tuple):
         for place, (item, each) in enumerate(zip(given, read, strict=True)):
             _check_keys(item, each, f"{field}[{place}]")
+
+
+def _with_default_options(outline: Outline, value: Any, charts: Charts) -> Outline:
+    given = {key: getattr(outline.options, key) for key in value.get("options", ())}
+    return msgspec.structs.replace(outline, options=dataclasses.replace(charts.options, **given))
 
 
 def _map_of(outline: Outline) -> str:

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from afvdesign.rules.charts import PRINTED
 from combat.engine.model.forces import Forces, stock_sheet
 from combat.engine.model.setup import Objective, Setup
 from combat.engine.model.troop_sheets import infantry_unit
@@ -33,12 +34,12 @@ def sound() -> Setup:
     forces, tank = Forces(), stock_sheet("osprey")
     forces.platoon("a", "Escort Flight", tank, 5, "Osprey", rating=8)
     carriers, marines = forces.formation("a", "Lift Flight"), forces.formation("a", "Marines", rating=9)
-    squad = infantry_unit("Marine squad", 11, 8, "tac_missile", rounds=4)
+    squad = infantry_unit("Marine squad", 11, 8, "tac_missile", charts=PRINTED, rounds=4)
     for number in (1, 2):
         carrier = forces.unit(carriers, stock_sheet("middle-apc"), f"Pelican {number}")
         forces.unit(marines, squad, f"Squad {number}", carrier=carrier)
     forces.platoon("b", "Island Troop", tank, 2, "Tern", cover=True, rating=7)
-    team = infantry_unit("Missile team", 11, 4, "tac_missile", rounds=4)
+    team = infantry_unit("Missile team", 11, 4, "tac_missile", charts=PRINTED, rounds=4)
     forces.platoon("b", "Coast Watch", team, 1, "Watch", cover=True, rating=7)
     return forces.setup(
         "",

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.design.examples import example
 from combat.engine.model.forces import Forces, sheet_from_design, stock_sheet
 from combat.engine.model.setup import Objective, Setup
@@ -25,7 +26,7 @@ def ambush() -> Setup:
     forces.platoon("a", "Vanguard", tank, 3, "Van", rating=8)
     forces.platoon("a", "Main Body", tank, 4, "Main", rating=7, arrives_turn=2)
     forces.platoon("b", "Car Troop", stock_sheet("polecat"), 4, "Polecat", cover=True, rating=8)
-    team = infantry_unit("Missile team", 7, 4, "tac_missile", rounds=3)
+    team = infantry_unit("Missile team", 7, 4, "tac_missile", charts=PRINTED, rounds=3)
     forces.platoon("b", "Foresters", team, 3, "Team", cover=True, rating=8)
     return forces.setup(
         "",

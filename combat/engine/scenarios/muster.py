@@ -2,12 +2,17 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import count
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
-from afvdesign.rules import charts
+from afvdesign.rules.charts import PRINTED, Charts
+from afvdesign.rules.charts.file import charts_from_json, charts_to_json
+from afvdesign.rules.charts.house import MalformedRules
+from afvdesign.rules.charts.ids import SensorId, SuspensionId
+from afvdesign.rules.charts.terms import MAX_TECH_LEVEL, MIN_TECH_LEVEL
 from afvdesign.rules.design.file import MalformedDesign, design_from_json
 from combat.engine.model.artillery import (
     MAX_BATTERIES,
@@ -19,6 +24,7 @@ from combat.engine.model.artillery import (
 )
 from combat.engine.model.basics import MAX_FORMATIONS, MAX_UNITS, SIDES, Refused, Side
 from combat.engine.model.forces import Forces, sheet_from_design
+from combat.engine.model.rule_sets import rules_text
 from combat.engine.model.setup import Setup
 from combat.engine.model.sheets import Sheet
 from combat.engine.queries.setup_checks import Fault, is_sound, is_sound_gun
@@ -40,11 +46,34 @@ def picked(record: object, names: Sequence[str]) -> dict[str, Any]:
     return {name: getattr(record, name) for name in names}
 
 
+def rules_of(outline: Outline) -> Charts:
+    if outline.rules is not None:
+        try:
+            return charts_from_json(outline.rules)
+        except MalformedRules as error:
+            inner, trouble = error.faults[0]
+            raise refusal(f"rules.{inner}".rstrip("."), f"It {trouble}.") from None
+    designs = (each.design for each in _kinds_in(outline) if each.design and each.design.get("rules"))
+    carried = {json.dumps(design["rules"], sort_keys=True): design["rules"] for design in designs}
+    # If it is malformed, that is said at its design.
+    with suppress(MalformedRules):
+        if len(carried) == 1:
+            return charts_from_json(*carried.values())
+    return PRINTED
+
+
+def _kinds_in(outline: Outline) -> Iterator[OfAKind]:
+    for force in (outline.sides.a, outline.sides.b):
+        yield from force.batteries
+        for platoon in _platoons_in(force):
+            yield from (platoon, *(platoon.units or ()))
+
+
 class Muster:
     """Its methods raise FileRefused."""
 
-    def __init__(self, outline: Outline, most_units: int) -> None:
-        self._outline, self._forces = outline, Forces()
+    def __init__(self, outline: Outline, charts: Charts, most_units: int) -> None:
+        self._outline, self._charts, self._forces = outline, charts, Forces()
         self._sides: dict[Side, Force] = {"a": outline.sides.a, "b": outline.sides.b}
         self._names = {
             side: (force.name or "").strip() or SIDE_NAMES[side] for side, force in self._sides.items()
@@ -72,6 +101,7 @@ class Muster:
             b_name=self._names["b"],
             side_briefings={side: force.briefing for side, force in self._sides.items() if force.briefing},
             map=map_json,
+            rules=rules_text(self._charts),
             hidden=bool(map_json) if outline.hidden is None else outline.hidden,
             artillery=self._artillery(by_label),
             **picked(outline, keys.SETTINGS),
@@ -147,22 +177,27 @@ class Muster:
                 if key == "design"
                 else _checked(kind)
                 if key == "sheet"
-                else kind.sheet()
+                else kind.sheet(self._charts)
             )
         except MalformedDesign as error:
             inner, trouble = error.faults[0]
             raise refusal(f"{field}.{inner}", f"It {trouble}{'.' * (trouble[-1] != '?')}") from None
         except Refused as reason:
             raise refusal(field, str(reason)) from None
-        if not is_sound(sheet) or (sheet.gun and not is_sound_gun(sheet)):
+        if not is_sound(sheet) or (sheet.gun and not is_sound_gun(sheet, self._charts)):
             raise refusal(field, "Its figures are beyond what a battle allows.")
         self._fields.setdefault(sheet, field)
         return sheet
 
     def _designed(self, design: dict[str, Any]) -> Sheet:
-        """A large force repeats a few designs."""
+        """One that carries no rules is under the scenario's. A large force repeats a few designs."""
         if (text := json.dumps(design)) not in self._designs:
-            self._designs[text] = sheet_from_design(design_from_json(design))
+            rules = (
+                {}
+                if "rules" in design or self._charts.is_printed
+                else {"rules": charts_to_json(self._charts)}
+            )
+            self._designs[text] = sheet_from_design(design_from_json(design | rules))
         return self._designs[text]
 
     def _artillery(self, by_label: dict[str, str]) -> ArtillerySetup:
@@ -219,11 +254,11 @@ def _labelled(by_label: dict[str, str], label: str, field: str) -> str:
 def _checked(sheet: Sheet) -> Sheet:
     """A sheet that is written out in full has no limits on its profile's own fields."""
     profile = sheet.profile
-    if not charts.MIN_TECH_LEVEL <= profile.tech_level <= charts.MAX_TECH_LEVEL:
-        raise Refused(f"Its tech level must be from {charts.MIN_TECH_LEVEL} to {charts.MAX_TECH_LEVEL}.")
-    if profile.suspension not in (*charts.SUSPENSIONS, "foot", "towed"):
+    if not MIN_TECH_LEVEL <= profile.tech_level <= MAX_TECH_LEVEL:
+        raise Refused(f"Its tech level must be from {MIN_TECH_LEVEL} to {MAX_TECH_LEVEL}.")
+    if profile.suspension not in (*get_args(SuspensionId), "foot", "towed"):
         raise Refused(f"Its suspension cannot be {profile.suspension[:40]}.")
-    if unknown := [each for each in (*profile.sensors, *sheet.pod_sensors) if each not in charts.SENSORS]:
+    if unknown := [each for each in (*profile.sensors, *sheet.pod_sensors) if each not in get_args(SensorId)]:
         raise Refused(f"There is no such sensor as {unknown[0][:40]}.")
     if (
         not _is_modest(msgspec.to_builtins((profile, sheet.stores)))

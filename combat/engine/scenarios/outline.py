@@ -160,6 +160,9 @@ class Outline(Value, frozen=True, kw_only=True):
     secret_forces: bool = False
     everyone_sees: bool = False
     real_dice: Annotated[tuple[RollKind, ...], Meta(max_length=len(ROLL_KINDS))] = ()
+    # A rule-set file's object. Left out, it is the one that the designs carry, if they carry just one.
+    rules: dict[str, Any] | None = None
+    # Any that is left out is the rule set's default.
     options: RulesOptions = DEFAULT_OPTIONS
     objectives: Annotated[tuple[Objective, ...], Meta(max_length=MAX_OBJECTIVES)] = ()
     sides: Sides

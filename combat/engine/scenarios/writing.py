@@ -4,19 +4,17 @@ The file has no ids, and nothing that ties a unit to a roster.
 """
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any, get_args
+from typing import Any
 
 import msgspec
 
-from afvdesign.rules.charts.ids import ShellId
-from afvdesign.rules.charts.options import DEFAULT_OPTIONS
-from afvdesign.rules.design.file import MalformedDesign, design_from_json
-from combat.engine.model.basics import Refused, Side
+from afvdesign.rules.charts import Charts
+from combat.engine.model.basics import Side
+from combat.engine.model.descriptions import description_of
+from combat.engine.model.fitting import design_on
 from combat.engine.model.forces import sheet_from_design
-from combat.engine.model.kinds import Infantry, TowedGun, Truck
 from combat.engine.model.setup import FormationSpec, Setup, UnitSpec
 from combat.engine.model.sheets import Sheet
 from combat.engine.scenarios import outline as keys
@@ -32,10 +30,9 @@ from combat.engine.scenarios.outline import (
     Unit,
     Watcher,
 )
-from combat.rules.artillery.guns import store_key
-from combat.rules.artillery.infantry import ANTI_TANK
 
 _LINE = 110
+_DESCRIBED_AS = {"infantry": "infantry", "soft_skinned": "truck", "towed_gun": "gun"}
 
 
 def write_scenario(setup: Setup) -> bytes:
@@ -47,20 +44,23 @@ def scenario_to_json(setup: Setup) -> dict[str, Any]:
     outline = Outline(
         format=keys.FORMAT,
         hidden=None if setup.hidden == bool(setup.map) else setup.hidden,
+        rules=json.loads(setup.rules) if setup.rules else None,
         sides=Sides(writer.force("a"), writer.force("b")),
         map=json.loads(setup.map) if setup.map else None,
         **picked(setup, keys.SETTINGS),
     )
     written: dict[str, Any] = json.loads(msgspec.json.encode(_without_defaults(outline)))
-    if "options" in written:
-        written["options"] = dict(sorted(written["options"].items() - asdict(DEFAULT_OPTIONS).items()))
+    if options := sorted(asdict(setup.options).items() - asdict(setup.charts.options).items()):
+        written["options"] = dict(options)
+    else:
+        written.pop("options", None)
     return written
 
 
 class _Writer:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self.kinds = {key: _kind_of(sheet) for key, sheet in setup.sheets.items()}
+        self.kinds = {key: _kind_of(sheet, setup.charts) for key, sheet in setup.sheets.items()}
 
     def force(self, side: Side) -> Force:
         setup, guns = self.setup, self.setup.artillery
@@ -71,7 +71,7 @@ class _Writer:
                 each.behind_m,
                 each.rating,
                 self._observers(each.id),
-                **_kind_of(each.sheet),
+                **_kind_of(each.sheet, setup.charts),
             )
             for each in guns.batteries
             if each.side == side
@@ -127,40 +127,13 @@ class _Writer:
         )
 
 
-def _kind_of(sheet: Sheet) -> dict[str, Any]:
+def _kind_of(sheet: Sheet, charts: Charts) -> dict[str, Any]:
     """A short description only if it gives exactly these figures again."""
-    with suppress(MalformedDesign):
-        if sheet.design and sheet_from_design(design_from_json(sheet.design)) == sheet:
-            return {"design": sheet.design}
-    for key, kind in _descriptions(sheet):
-        with suppress(Refused, msgspec.ValidationError):
-            if msgspec.convert(msgspec.to_builtins(kind), type(kind)).sheet() == sheet:
-                return {key: kind}
-    return {"sheet": sheet}
-
-
-def _descriptions(sheet: Sheet) -> Iterator[tuple[str, Infantry | Truck | TowedGun]]:
-    name, level, weapons = sheet.name, sheet.profile.tech_level, sheet.profile.weapons
-    if sheet.kind == "infantry":
-        troops = Infantry(
-            name, level, sheet.crew, battle_armor=sheet.battle_armor, kph=sheet.speeds.get("road", 0)
-        )
-        yield "infantry", troops
-        for key in ANTI_TANK if weapons else ():
-            rounds = troops.rounds if weapons[0].rounds is None else weapons[0].rounds
-            yield (
-                "infantry",
-                msgspec.structs.replace(troops, weapon=key, weapons=weapons[0].rof, rounds=rounds),
-            )
-    elif sheet.kind == "soft_skinned":
-        drive: Any = sheet.profile.suspension
-        yield (
-            "truck",
-            Truck(name, level, drive, sheet.crew, sheet.passengers, not sheet.open_topped, sheet.hull),
-        )
-    elif sheet.kind == "towed_gun" and sheet.gun:
-        shells = {shell: load for shell in get_args(ShellId) if (load := sheet.load(store_key(shell)))}
-        yield "gun", TowedGun(sheet.gun.piece, level, shells, sheet.gun.rocket, sheet.laser_com)
+    design = design_on(sheet)
+    if sheet.design and design and design.charts == charts and sheet_from_design(design) == sheet:
+        return {"design": {key: value for key, value in sheet.design.items() if key != "rules"}}
+    kind = description_of(sheet, charts) if sheet.kind in _DESCRIBED_AS else None
+    return {_DESCRIBED_AS[sheet.kind]: kind} if kind else {"sheet": sheet}
 
 
 def _without_defaults(value: Any) -> Any:

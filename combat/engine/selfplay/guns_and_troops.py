@@ -1,12 +1,11 @@
 """What `hulldown selfplay --artillery` adds to a battle."""
 
-from functools import cache
+from functools import lru_cache
 from random import Random
 
 from msgspec.structs import replace
 
-from afvdesign.rules.charts.artillery import SHELLS
-from afvdesign.rules.charts.ids import MainWeaponId
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.design.examples import example
 from afvdesign.rules.design.starters import Role as Job
 from afvdesign.rules.design.starters import starter
@@ -19,29 +18,31 @@ from combat.engine.model.sheets import Sheet
 from combat.engine.model.state import State
 from combat.engine.queries.batteries import guns_left, shells_carried
 from combat.engine.queries.troops import why_no_room
+from combat.engine.selfplay.setups import newest_like
 from combat.rules.artillery import guns
 
 
-@cache
-def _vehicle(job: Job, tech_level: int) -> Sheet:
-    return sheet_from_design(starter(job, tech_level))
+@lru_cache(maxsize=256)
+def _vehicle(job: Job, tech_level: int, charts: Charts) -> Sheet:
+    return sheet_from_design(starter(job, tech_level).under(charts))
 
 
-@cache
-def _towed(piece: MainWeaponId, tech_level: int) -> Sheet:
-    gun = guns.standard_gun(piece, tech_level, rocket=piece == "medium_howitzer" and tech_level == 10)
-    load = {shell: 5 for shell in SHELLS if not guns.why_not_shell(gun, tech_level, shell)}
-    return sheets.towed_gun(gun, tech_level, load, laser_com=True)
+@lru_cache(maxsize=256)
+def _towed(piece: str, tech_level: int, charts: Charts) -> Sheet:
+    rocket = piece == "medium_howitzer" and tech_level == 10
+    gun = guns.standard_gun(newest_like(piece, charts), tech_level, charts, rocket=rocket)
+    load = {shell: 5 for shell in charts.shells if not guns.why_not_shell(gun, tech_level, shell, charts)}
+    return sheets.towed_gun(gun, tech_level, load, charts=charts, laser_com=True)
 
 
-@cache
-def _meson_carrier() -> Sheet:
-    return sheet_from_design(example("meson-carrier"))
+@lru_cache(maxsize=8)
+def _meson_carrier(charts: Charts) -> Sheet:
+    return sheet_from_design(example("meson-carrier").under(charts))
 
 
 def equip(setup: Setup, rng: Random) -> Setup:
     formations, units, kept = list(setup.formations), list(setup.units), dict(setup.sheets)
-    batteries, observers = [], []
+    batteries, observers, charts = [], [], setup.charts
 
     def platoon(side: Side, name: str, sheet: Sheet, count: int, carrier: str | None = None) -> str:
         key = f"{side}-{name}"
@@ -55,23 +56,32 @@ def equip(setup: Setup, rng: Random) -> Setup:
 
     for side in SIDES:
         level = rng.choice((6, 7, 8, 8, 9, 10, 11, 12, 13, 15))
-        piece: MainWeaponId = rng.choice(("medium_howitzer", "medium_howitzer", "heavy_mortar"))
-        on_table = platoon(side, "guns", rng.choice((_towed(piece, level), _vehicle("artillery", level))), 2)
-        far = rng.choice((_towed("medium_howitzer", level), _vehicle("artillery", level)))
+        piece = rng.choice(("medium_howitzer", "medium_howitzer", "heavy_mortar"))
+        on_table = platoon(
+            side, "guns", rng.choice((_towed(piece, level, charts), _vehicle("artillery", level, charts))), 2
+        )
+        far = rng.choice((_towed("medium_howitzer", level, charts), _vehicle("artillery", level, charts)))
         batteries.append(OffTableBattery(f"{side}-far", f"{side.upper()} far battery", side, far, 3))
-        carrier = rng.choice((_vehicle("apc", max(level, 7)), sheets.soft_skinned("Truck", level, seats=9)))
+        carrier = rng.choice(
+            (
+                _vehicle("apc", max(level, 7), charts),
+                sheets.soft_skinned("Truck", level, charts=charts, seats=9),
+            )
+        )
         ride = platoon(side, "carrier", carrier, 1)
-        squad = sheets.infantry_unit("Squad", 8, 9, "tac_missile", rounds=3, battle_armor=level > 11)
+        squad = sheets.infantry_unit(
+            "Squad", 8, 9, "tac_missile", charts=charts, rounds=3, battle_armor=level > 11
+        )
         platoon(side, "riders", squad, 1, f"{ride}1")
-        party = platoon(side, "party", sheets.infantry_unit("Party", level, 3), 1)
+        party = platoon(side, "party", sheets.infantry_unit("Party", level, 3, charts=charts), 1)
         eyes = [f"{party}1", setup.forces[side][0]]
         if level >= 11:
-            eyes += [platoon(side, "director", _vehicle("director", level), 1) + "1"]
-            platoon(side, "energy", replace(_vehicle("tank", level), laser_com=True), 2)
+            eyes += [platoon(side, "director", _vehicle("director", level, charts), 1) + "1"]
+            platoon(side, "energy", replace(_vehicle("tank", level, charts), laser_com=True), 2)
         if level >= 9 and rng.random() < 0.5:
-            platoon(side, "laser", _vehicle("point_defense", level), 1)
+            platoon(side, "laser", _vehicle("point_defense", level, charts), 1)
         if level == 15:
-            platoon(side, "meson", _meson_carrier(), 1)
+            platoon(side, "meson", _meson_carrier(charts), 1)
         for unit in eyes if level < 13 else eyes[2:] * rng.randint(0, 1):
             observers += [Observer(unit, battery, rng.randint(1, 4)) for battery in (on_table, f"{side}-far")]
     support = {side: Support(ranging_vehicles=rng.choice((0, 2, 2))) for side in SIDES}

@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from msgspec.structs import replace
 
+from afvdesign.rules.charts import PRINTED, Charts
 from combat.engine.battle import Battle
 from combat.engine.commands import (
     AnswerUndo,
@@ -48,13 +49,15 @@ class Tally(TypedDict):
     events: dict[str, int]
 
 
-def selfplay(battles: int, seed: int, mode: Mode = "table", *, with_artillery: bool = False) -> Tally:
+def selfplay(
+    battles: int, seed: int, mode: Mode = "table", *, with_artillery: bool = False, charts: Charts = PRINTED
+) -> Tally:
     events: Counter[str] = Counter()
     finished = 0
     for number in range(1, battles + 1):
         name = f"{seed}/{number}"
         try:
-            battle = play_one(name, mode, with_artillery=with_artillery)
+            battle = play_one(name, mode, with_artillery=with_artillery, charts=charts)
         except Exception as error:
             raise Broken(f"Battle {number} of seed {seed}: {type(error).__name__}: {error}") from error
         finished += battle.state.outcome is not None
@@ -62,9 +65,9 @@ def selfplay(battles: int, seed: int, mode: Mode = "table", *, with_artillery: b
     return {"battles": battles, "finished": finished, "events": dict(sorted(events.items()))}
 
 
-def play_one(seed: str, mode: Mode, *, with_artillery: bool = False) -> Battle:
+def play_one(seed: str, mode: Mode, *, with_artillery: bool = False, charts: Charts = PRINTED) -> Battle:
     rng = Random(seed)
-    setup = random_setup(rng, mode)
+    setup = random_setup(rng, mode, charts)
     if with_artillery:
         setup = guns_and_troops.equip(setup, rng)
     if setup.hidden and rng.random() < 0.3:

@@ -1,14 +1,16 @@
 """Random battles, with vehicles that between them carry every kind of gear."""
 
-from functools import cache
+from functools import cache, lru_cache, partial
 from random import Random
 from typing import Any
 
 from msgspec.structs import replace
 
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.charts.options import OPTIONS, RulesOptions
 from combat.engine.model.basics import ROLL_KINDS, SIDES, Side
 from combat.engine.model.forces import Forces, sheet_from_profile
+from combat.engine.model.rule_sets import rules_text
 from combat.engine.model.setup import SITUATIONS, Mode, Objective, Setup, StandingOrders
 from combat.engine.model.sheets import Sheet
 from combat.engine.scenarios.ready import sheet_of
@@ -19,50 +21,63 @@ _MAPS = 6
 _MAP_SIDE_CM = 40
 _MACHINEGUN = {"type": "light_machinegun", "rounds": 100}
 _AUTOCANNON = {"type": "autocannon", "mount": "secondary_turret", "rounds": 100}
-_RIFLE_SQUAD = sheet_from_profile(
-    stat_line("Rifle squad", 7, 0),
-    kind="infantry",
-    crew=9,
-    speeds={"road": 5, "cross_country": 5, "rough": 5},
-)
 
 
-def _vehicle(name: str, level: int, suspension: str, layers: int, weapon: str, **keys: Any) -> Sheet:
+def newest_like(weapon: str, charts: Charts) -> str:
+    """A copy of the weapon if the rules add one, so that added weapons get their share of the play."""
+    return next(key for key in reversed(charts.weapons) if charts.original_of(key) == weapon)
+
+
+@lru_cache(maxsize=8)
+def _rifle_squad(charts: Charts) -> Sheet:
+    return sheet_from_profile(
+        stat_line("Rifle squad", 7, 0, charts=charts),
+        charts,
+        kind="infantry",
+        crew=9,
+        speeds={"road": 5, "cross_country": 5, "rough": 5},
+    )
+
+
+def _built(
+    charts: Charts, name: str, level: int, suspension: str, layers: int, weapon: str, **keys: Any
+) -> Sheet:
     load = {"missiles": 6} if weapon == "missile_launcher" else {"rounds": 14} if level < 10 else {}
-    main = {"type": weapon, **load, **keys.pop("main", {})}
+    main = {"type": newest_like(weapon, charts), **load, **keys.pop("main", {})}
     armor = {"layers": layers, "ablative_layers": keys.pop("ablative", 0)}
     keys.setdefault("communications", ["medium_radio", "counter_ecm"])
-    return sheet_of(name, level, suspension, armor=armor, main_weapon=main, **keys)
+    return sheet_of(name, level, suspension, armor=armor, main_weapon=main, rules=charts, **keys)
 
 
-@cache
-def _motor_pool(tech_level: int) -> tuple[Sheet, ...]:
+@lru_cache(maxsize=24)
+def _motor_pool(tech_level: int, charts: Charts) -> tuple[Sheet, ...]:
+    vehicle = partial(_built, charts)
     if tech_level == 7:
         smoke = {"type": "smoke", "rounds": 3}
         return (
-            _vehicle(
+            vehicle(
                 "Tank", 7, "tracks", 5, "heavy_turret_gun", discharger=smoke, secondary_weapons=[_MACHINEGUN]
             ),
-            _vehicle("Assault gun", 7, "tracks", 4, "medium_turret_gun", configuration="non_turreted"),
-            _vehicle(
+            vehicle("Assault gun", 7, "tracks", 4, "medium_turret_gun", configuration="non_turreted"),
+            vehicle(
                 "Car", 7, "wheels", 4, "gun_missile_launcher", main={"missiles": 3}, sensors=["active_ir"]
             ),
         )
     if tech_level == 9:
         spray = {"type": "monochromatic", "rounds": 3}
         return (
-            _vehicle("Laser hover", 9, "air_cushion", 4, "laser_autocannon", ablative=2, computer=2),
-            _vehicle("Gun tank", 9, "tracks", 4, "hvap_smoothbore", ablative=2, computer=3, discharger=spray),
-            _vehicle(
+            vehicle("Laser hover", 9, "air_cushion", 4, "laser_autocannon", ablative=2, computer=2),
+            vehicle("Gun tank", 9, "tracks", 4, "hvap_smoothbore", ablative=2, computer=3, discharger=spray),
+            vehicle(
                 "Flak car", 9, "wheels", 1, "chain_gun", configuration="anti_aircraft", main={"count": 2}
             ),
-            _vehicle("Scout", 9, "tracks", 5, "chain_gun", fixed_missiles=2, sensors=["laser_designator"]),
+            vehicle("Scout", 9, "tracks", 5, "chain_gun", fixed_missiles=2, sensors=["laser_designator"]),
         )
     pod = {"pod_sensors": ["tactical_radar", "magnetoscope"], "communications": ["laser_com"]}
     return (
-        _vehicle("Grav tank", 12, "anti_gravity", 4, "plasma_b", computer=4, mine_strips=3, **pod),
-        _vehicle("Grav gun", 12, "anti_gravity", 4, "mass_driver_gun", main={"rounds": 30}, computer=1),
-        _vehicle("Sled", 12, "anti_gravity", 5, "missile_launcher", secondary_weapons=[_AUTOCANNON]),
+        vehicle("Grav tank", 12, "anti_gravity", 4, "plasma_b", computer=4, mine_strips=3, **pod),
+        vehicle("Grav gun", 12, "anti_gravity", 4, "mass_driver_gun", main={"rounds": 30}, computer=1),
+        vehicle("Sled", 12, "anti_gravity", 5, "missile_launcher", secondary_weapons=[_AUTOCANNON]),
     )
 
 
@@ -72,7 +87,7 @@ def _map(number: int) -> str:
     return table.model_copy(update={"grid": number % 3 == 0}).to_json()
 
 
-def _add_side(rng: Random, forces: Forces, side: Side, pool: tuple[Sheet, ...]) -> None:
+def _add_side(rng: Random, forces: Forces, side: Side, pool: tuple[Sheet, ...], charts: Charts) -> None:
     parent = None
     if rng.random() < 0.6:
         top = None
@@ -91,14 +106,14 @@ def _add_side(rng: Random, forces: Forces, side: Side, pool: tuple[Sheet, ...]) 
         forces.platoon(side, f"Platoon {name}", rng.choice(pool), rng.randint(2, 3), name, **fields)
     if rng.random() < 0.2:
         forces.platoon(
-            side, f"{side.upper()} Rifles", _RIFLE_SQUAD, 2, f"{side.upper()} Squad", parent=parent
+            side, f"{side.upper()} Rifles", _rifle_squad(charts), 2, f"{side.upper()} Squad", parent=parent
         )
 
 
-def random_setup(rng: Random, mode: Mode) -> Setup:
+def random_setup(rng: Random, mode: Mode, charts: Charts) -> Setup:
     level, forces, on_map = rng.choice((7, 9, 12)), Forces(), mode == "map"
     for side in SIDES:
-        _add_side(rng, forces, side, _motor_pool(level))
+        _add_side(rng, forces, side, _motor_pool(level, charts), charts)
     readings: dict[str, Any] = {
         each.key: rng.choice(list(each.readings)) for each in OPTIONS if rng.random() < 0.3
     }
@@ -117,6 +132,7 @@ def random_setup(rng: Random, mode: Mode) -> Setup:
         opening_range_m=rng.choice((600, 1200, 2400)),
         turn_limit=rng.randint(3, 8),
         objectives=(Objective("the middle", (_MAP_SIDE_CM / 2, _MAP_SIDE_CM / 2) if on_map else None, 500),),
-        options=RulesOptions(**readings),
+        options=RulesOptions(**vars(charts.options) | readings),
+        rules=rules_text(charts),
         real_dice=tuple(kind for kind in ROLL_KINDS if rng.random() < 0.15),
     )

@@ -4,12 +4,16 @@ from dataclasses import asdict
 from typing import Any
 
 from django import forms
+from django.http import HttpRequest, QueryDict
 
-from afvdesign.rules import charts
+from afvdesign.house_rules.choosing import RuleSetField
+from afvdesign.rules.charts import PRINTED
+from afvdesign.rules.charts.abstract_battle import SIZE_NAMES
+from afvdesign.rules.charts.terms import MAX_COMPUTER
 from combat.battles.setup.fields import number_field, switch, text_field
 from combat.rosters.pages.forms import MAX_SKILL, MAX_TECH_LEVEL
 from combat.rosters.unit import Unit
-from combat.rules.campaign.abstract import PERSONAL_ARMOR, SIZE_NAMES, Armored, Infantry, force_of
+from combat.rules.campaign.abstract import PERSONAL_ARMOR, Armored, Infantry, force_of
 from combat.rules.campaign.abstract_rounds import Combatant, Posture
 from combat.rules.morale import PRESERVATION_PERCENT
 
@@ -55,9 +59,9 @@ class SideForm(forms.Form):
         choices=[("projectile", "Projectiles"), ("laser", "Lasers"), ("energy", "Plasma, fusion")],
     )
     category = forms.ChoiceField(
-        label="Vehicle size", choices=[(key, each.name) for key, each in charts.CATEGORIES.items()]
+        label="Vehicle size", choices=[(key, each.name) for key, each in PRINTED.categories.items()]
     )
-    computer = number_field("Computer", 0, max(charts.COMPUTERS), required=False)
+    computer = number_field("Computer", 0, MAX_COMPUTER, required=False)
     mines = switch("Directional mines")
     anti_laser = switch("Ablative armor, aerosol or paint")
     personal_armor = forms.ChoiceField(choices=[(key, each.name) for key, each in PERSONAL_ARMOR.items()])
@@ -81,6 +85,15 @@ class SideForm(forms.Form):
             given["preservation"],
             given["referee_dm"] or 0,
         )
+
+
+class RulesForm(forms.Form):
+    def __init__(self, request: HttpRequest, data: QueryDict) -> None:
+        """Where there is a choice, it is written into `data`, so that the page's address keeps it."""
+        super().__init__(data)
+        self.fields["rules"] = self.field = RuleSetField(request)
+        if self.field.has_choice:
+            data.setdefault("rules", self.field.initial)
 
 
 def figures_of(unit: Unit) -> dict[str, Any]:

@@ -13,11 +13,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from afvdesign.library.access import row_number
+from afvdesign.rules.charts.abstract_battle import SIZE_NAMES
 from afvdesign.rules.charts.units import round_half_up
 from combat.engine.model.basics import SIDES
 from combat.models.rosters import Roster
 from combat.rosters import ledger
-from combat.rosters.pages.abstract_form import OPENING, SITUATIONS, SideForm, figures_of
+from combat.rosters.pages.abstract_form import OPENING, SITUATIONS, RulesForm, SideForm, figures_of
 from combat.rules.campaign import abstract
 from combat.rules.campaign.abstract_rounds import MAX_ROUNDS, Fight, RoundDice, fight
 from combat.rules.dice import ONE_DIE
@@ -41,13 +42,14 @@ def abstract_battle(request: HttpRequest) -> HttpResponse:
             _fill_from(request, roster, given, side)
     situation = str(given["situation"]) if given.get("situation") in SITUATIONS else "firefight"
     forms = [SideForm(given, prefix=side) for side in SIDES]
-    context: dict[str, Any] = {"forms": forms, "situation": situation, "faces": _FACES}
+    rules = RulesForm(request, given)
+    context: dict[str, Any] = {"forms": forms, "rules": rules, "situation": situation, "faces": _FACES}
     dice = _read_dice(given.get("dice", ""))
-    if all(form.is_valid() for form in forms):
+    if all(form.is_valid() for form in (*forms, rules)):
         postures = SITUATIONS[situation][1:]
         first, second = (form.combatant(posture) for form, posture in zip(forms, postures, strict=True))
-        dice = _after_order(given, fight(first, second, dice), dice)
-        battle = fight(first, second, dice)
+        dice = _after_order(given, fight(first, second, rules.cleaned_data["rules"], dice), dice)
+        battle = fight(first, second, rules.cleaned_data["rules"], dice)
         context |= _fight_context(battle) | {"homecomings": _homecomings(rosters, given, battle)}
     given["dice"] = context["dice"] = "-".join(f"{a}{b}" for a, b in dice)
     for order in _ORDERS:
@@ -57,7 +59,7 @@ def abstract_battle(request: HttpRequest) -> HttpResponse:
     if request.headers.get("HX-Request"):
         errors = {
             field.html_name: " ".join(map(str, field.errors))
-            for form in forms
+            for form in (*forms, rules)
             for field in form
             if field.errors
         }
@@ -141,11 +143,11 @@ def _fight_context(battle: Fight) -> dict[str, Any]:
         {
             "key": SIDES[place],
             "firing": firing,
-            "size": abstract.SIZE_NAMES[abstract.true_size(firing.firer.force)],
+            "size": SIZE_NAMES[abstract.true_size(firing.firer.force)],
             "noun": "vehicles" if isinstance(firing.firer.force, abstract.Armored) else "men",
-            "counts_as": abstract.SIZE_NAMES[abstract.matrix_size(firing.firer.force, firing.target.force)],
+            "counts_as": SIZE_NAMES[abstract.matrix_size(firing.firer.force, firing.target.force)],
             "lost": battle.losses_inflicted(1 - place),
         }
         for place, firing in enumerate(battle.firings)
     ]
-    return {"fight": battle, "sides": sides}
+    return {"fight": battle, "sides": sides, "charts": battle.firings[0].charts}

@@ -1,13 +1,17 @@
 """Fire against shells and missiles, and fire from orbit."""
 
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.design.duties import DIRECTING_MIN_COMPUTER
 from combat.rules.dice import Modifier, Throw, ways_at_least
 
 VEHICLES_TO_A_DIRECTOR = 17
 PULSES_A_TURN = 12
-# The article gives a point-defense laser no range, so it has that of the laser/autocannon.
-LASER_REACH_M = 3000
 ATMOSPHERE = {"laser": -3, "energy": -2, "missile": 0}
+
+
+def laser_reach_m(charts: Charts) -> int:
+    """The article gives a point-defense laser no range, so it has that of the laser/autocannon."""
+    return charts.bands_of("laser_autocannon")[-1].max_m
 
 
 def destroys_up_to(shots: int, shells: int, computer: int) -> int:

@@ -1,14 +1,16 @@
 """An artillery piece as a battle knows it, and which rounds it may fire."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from afvdesign.rules.charts import artillery
-from afvdesign.rules.charts.ids import MainWeaponId, ShellId
+from msgspec import UNSET, Meta, UnsetType
+
+from afvdesign.rules.charts import PRINTED, Charts
+from afvdesign.rules.charts.ids import ShellId
 from afvdesign.rules.design import Design, MainWeapon
-from combat.rules.armory import SHELL_PENETRATION, missile_bands
+from combat.rules.armory import weapon_name
+from combat.rules.marks import house_name
 
-BOMBLET_PENETRATION = 22
 BOMBLET_REACH_M = 1000
 BOMBLET_HALF_ARC = 45
 BOMBLET_TARGETS = 10
@@ -18,22 +20,24 @@ FIRE_DICE = 6
 MESON_RADIUS_M = 50
 
 GUIDED: tuple[ShellId, ...] = ("clgm", "anti_tank_bomblet")
-_BURST_MULTIPLES: dict[ShellId, int] = {"flechette": 2, "icm": 4}
+SHELL_NAMES = {key: shell.name for key, shell in PRINTED.shells.items()}
 
 
 @dataclass(frozen=True)
 class Gun:
     """The figures come from another book, so a battle carries its own copy for the referee to change."""
 
-    piece: MainWeaponId
+    piece: str
     range_m: int
     rof: int
     burst_m: int
     rocket: bool = False
+    # Unset, and so left out of the battle file, for a piece that is as printed.
+    house_name: Annotated[str, Meta(max_length=120)] | UnsetType = UNSET
 
     @property
     def name(self) -> str:
-        name = artillery.PIECES[self.piece].name
+        name = PRINTED.pieces[self.piece].name if self.house_name is UNSET else self.house_name
         return f"{name} (rocket)" if self.rocket else name
 
 
@@ -44,16 +48,22 @@ class ShellStore(NamedTuple):
     cost_tenths: int
 
 
-def standard_gun(piece: MainWeaponId, tech_level: int, rocket: bool = False) -> Gun:
-    row = artillery.PIECES[piece]
-    return Gun(piece, artillery.range_m(piece, tech_level, rocket), row.rof, row.burst_radius_m, rocket)
+def standard_gun(piece: str, tech_level: int, charts: Charts, *, rocket: bool = False) -> Gun:
+    row, name = charts.pieces[piece], weapon_name(piece, charts)
+    if rocket and charts.is_house("rockets.range_m_per_tech_level"):
+        name = house_name(row.name, True)
+    is_as_printed = piece in PRINTED.pieces and name == PRINTED.pieces[piece].name
+    figures = charts.range_m(piece, tech_level, rocket), row.rof_at(tech_level), row.burst_radius_m
+    return Gun(piece, *figures, rocket, UNSET if is_as_printed else name)
 
 
 def gun_of(design: Design) -> Gun | None:
-    main = design.main_weapon
-    if main is None or main.type not in artillery.PIECES:
+    main, charts = design.main_weapon, design.charts
+    if main is None or main.type not in charts.pieces:
         return None
-    return standard_gun(main.type, design.tech_level, main.rocket and artillery.can_be_rocket(main.type))
+    return standard_gun(
+        main.type, design.tech_level, charts, rocket=main.rocket and charts.can_be_rocket(main.type)
+    )
 
 
 def store_key(shell: ShellId) -> str:
@@ -63,58 +73,51 @@ def store_key(shell: ShellId) -> str:
 
 def shell_name(shell: ShellId) -> str:
     """As it reads in the middle of a sentence."""
-    name = artillery.SHELLS[shell].name
+    name = SHELL_NAMES[shell]
     return name if name.isupper() else name.lower()
 
 
-def shell_stores(main: MainWeapon | None) -> list[ShellStore]:
+def shell_stores(main: MainWeapon | None, charts: Charts) -> list[ShellStore]:
     """Every kind of shell carried, whether or not it can be fired directly."""
-    if main is None or main.type not in artillery.PIECES:
+    if main is None or main.type not in charts.pieces:
         return []
-    rocket = main.rocket and artillery.can_be_rocket(main.type)
+    rocket = main.rocket and charts.can_be_rocket(main.type)
     return [
         ShellStore(
             store_key(shell),
-            f"{artillery.SHELLS[shell].name} {'rocket ' * rocket}shells",
+            f"{charts.shells[shell].name} {'rocket ' * rocket}shells",
             count,
-            10 * artillery.shell_cost(main.type, shell, rocket),
+            10 * charts.shell_cost(main.type, shell, rocket),
         )
         for shell, count in main.shells.carried().items()
     ]
 
 
-def why_not_gun(piece: MainWeaponId, tech_level: int, rocket: bool) -> str:
-    if piece not in artillery.PIECES:
+def why_not_gun(piece: str, tech_level: int, rocket: bool, charts: Charts) -> str:
+    if piece not in charts.pieces:
         return "that is not an artillery piece"
-    row = artillery.PIECES[piece]
+    row = charts.pieces[piece]
     if tech_level < row.tech_level:
         return f"the {row.name} needs TL{row.tech_level}"
-    if rocket and not artillery.can_be_rocket(piece):
+    if rocket and not charts.can_be_rocket(piece):
         return "only a howitzer can be built for rocket shells"
-    if rocket and tech_level < artillery.ROCKET_TECH_LEVEL:
-        return f"rocket shells need TL{artillery.ROCKET_TECH_LEVEL}"
+    if rocket and tech_level < charts.rockets.tech_level:
+        return f"rocket shells need TL{charts.rockets.tech_level}"
     return ""
 
 
-def why_not_shell(gun: Gun, tech_level: int, shell: ShellId) -> str:
-    if tech_level < artillery.SHELLS[shell].tech_level:
-        return f"{shell_name(shell)} rounds need TL{artillery.SHELLS[shell].tech_level}"
-    if not artillery.can_fire(gun.piece, shell):
+def why_not_shell(gun: Gun, tech_level: int, shell: ShellId, charts: Charts) -> str:
+    if tech_level < charts.shells[shell].tech_level:
+        return f"{shell_name(shell)} rounds need TL{charts.shells[shell].tech_level}"
+    if not charts.can_fire(gun.piece, shell):
         return f"{shell_name(shell)} rounds need a medium or heavy howitzer or mass driver"
-    return why_not_gun(gun.piece, tech_level, gun.rocket)
+    return why_not_gun(gun.piece, tech_level, gun.rocket, charts)
 
 
-def penetration(shell: ShellId, tech_level: int) -> int | None:
-    """None for the rounds that do nothing to armor."""
-    if shell == "clgm":
-        return missile_bands(tech_level)[0].penetration
-    return BOMBLET_PENETRATION if shell == "anti_tank_bomblet" else SHELL_PENETRATION.get(shell)
-
-
-def reach_m(gun: Gun, shell: ShellId) -> int:
+def reach_m(gun: Gun, shell: ShellId, charts: Charts) -> int:
     """How far from where it falls a round has its effect."""
     if shell == "anti_tank_bomblet":
         return BOMBLET_REACH_M
     if shell == "smoke":
         return max(SMOKE_RADIUS_M, gun.burst_m)
-    return gun.burst_m * _BURST_MULTIPLES.get(shell, 1)
+    return gun.burst_m * (charts.shells[shell].burst_multiple or 1)

@@ -1,12 +1,17 @@
 """Infantry: their anti-tank weapons, and what it takes to carry or to attack them."""
 
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import accumulate, pairwise, product
 from typing import Literal, NamedTuple
 
-from afvdesign.rules.charts import weapons
-from combat.rules.armory import bands_of, missile_bands
+from afvdesign.rules.charts import Charts
+from afvdesign.rules.charts.arms import Ammunition
+from afvdesign.rules.charts.terms import MISSILE_TECH_LEVEL
+from combat.rules.armory import bands_of, is_house_weapon, missile
 from combat.rules.dice import Modifier, Throw
+from combat.rules.marks import house_name
 from combat.rules.profile import Weapon, WeaponKind
 
 SQUAD = 9
@@ -22,7 +27,8 @@ MOST_CARRIED_KG = 100
 SMALL_ARMS_FULL_EFFECT_M = 500
 SMALL_ARMS_REACH_M = 1000
 SHOTS_IN_A_HIT = 5
-_GRENADE = weapons.SECONDARY_WEAPONS["ram_grenade_launcher"]
+TAC_MISSILE = "tac_missile"
+_CARRIED_BY_HAND = ("ram_grenade_launcher", "pgmp_12", "pgmp_13", "pgmp_14", "fgmp_14", "fgmp_15")
 
 
 HullClass = Literal["mesh", "cloth", "battle"]
@@ -47,37 +53,42 @@ class AntiTank(NamedTuple):
     name: str
     kind: WeaponKind
     tech_level: int
-    ammunition: weapons.Ammunition | None = None
+    ammunition: Ammunition | None
 
 
-ANTI_TANK: dict[str, AntiTank] = {
-    "tac_missile": AntiTank("Tac missile", "missile", weapons.MISSILE_TECH_LEVEL, weapons.MISSILE),
-    "ram_grenade_launcher": AntiTank(
-        "RAM HEAP grenade", "automatic", _GRENADE.tech_level, _GRENADE.ammunition
-    ),
-    "pgmp_12": AntiTank("PGMP-12", "energy", 12),
-    "pgmp_13": AntiTank("PGMP-13", "energy", 13),
-    "pgmp_14": AntiTank("PGMP-14", "energy", 14),
-    "fgmp_14": AntiTank("FGMP-14", "energy", 14),
-    "fgmp_15": AntiTank("FGMP-15", "energy", 15),
-}
+@lru_cache(maxsize=64)
+def anti_tank(charts: Charts) -> Mapping[str, AntiTank]:
+    """What infantry may carry, copies of those weapons included."""
+    found = {TAC_MISSILE: AntiTank("Tac missile", "missile", MISSILE_TECH_LEVEL, charts.missile.ammunition)}
+    for original, (key, row) in product(_CARRIED_BY_HAND, charts.weapons.items()):
+        if charts.original_of(key) == original:
+            name = house_name(
+                "RAM HEAP grenade" if key == "ram_grenade_launcher" else row.name,
+                is_house_weapon(key, charts),
+            )
+            found[key] = AntiTank(
+                name, "automatic" if row.ammunition else "energy", row.tech_level, row.ammunition
+            )
+    return found
 
 
-def why_not_weapon(key: str, tech_level: int) -> str:
-    row = ANTI_TANK[key]
+def why_not_weapon(key: str, tech_level: int, charts: Charts) -> str:
+    row = anti_tank(charts)[key]
     return f"The {row.name} needs TL{row.tech_level}." if tech_level < row.tech_level else ""
 
 
-def anti_tank_weapon(key: str, tech_level: int, count: int, rounds: int) -> Weapon:
+def anti_tank_weapon(key: str, tech_level: int, count: int, rounds: int, charts: Charts) -> Weapon:
     """All of a unit's weapons of one kind. Each fires once in a phase, and none is a main weapon."""
-    row = ANTI_TANK[key]
+    if key == TAC_MISSILE:
+        return replace(missile("main", tech_level, count, rounds, charts), main=False)
+    row = anti_tank(charts)[key]
     return Weapon(
         key="main",
-        name=f"TL{tech_level} tac missile" if row.kind == "missile" else row.name,
+        name=row.name,
         kind=row.kind,
         tech_level=tech_level,
         rof=count,
-        bands=missile_bands(tech_level) if row.kind == "missile" else bands_of(key),
+        bands=bands_of(key, charts),
         rounds=rounds if row.ammunition else None,
         main=False,
         round_cost_tenths=row.ammunition.tenth_credits if row.ammunition else 0,

@@ -5,19 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeVar, get_args
 
-from afvdesign.rules.charts import CATEGORIES, category_of
+from afvdesign.rules.charts import PRINTED, Charts
+from afvdesign.rules.charts.abstract_battle import SIZE_NAMES, SIZES, Size
 from afvdesign.rules.charts.ids import CategoryId
 from afvdesign.rules.design import Design
 from combat.rules.armory import profile_of
 from combat.rules.dice import Modifier
+from combat.rules.marks import house_rule
 
 T = TypeVar("T")
 
-Size = Literal[
-    "individual", "team", "squad", "section", "platoon", "company", "battalion", "reinforced", "brigade"
-]
-SIZES: tuple[Size, ...] = get_args(Size)
-SIZE_NAMES: dict[Size, str] = {size: size.title() for size in SIZES} | {"reinforced": "Reinforced battalion"}
 MEN: dict[Size, int] = dict(zip(SIZES, (1, 4, 9, 19, 41, 127, 452, 635, 1500), strict=True))
 
 
@@ -36,18 +33,6 @@ ARMORED_SIZES: dict[Size, ArmoredSize] = {
 LEVELS_GAINED_AGAINST_INFANTRY = 2
 PREVALENT_PERCENT = 60
 
-# From Mercenary. The row fires at the column.
-FIRING_MATRIX: dict[Size, tuple[int, ...]] = {
-    "individual": (0, -1, -2, -4, -6, -7, -7, -7, -8),
-    "team": (4, 0, -1, -2, -4, -5, -6, -7, -8),
-    "squad": (5, 1, 0, -1, -2, -4, -5, -6, -7),
-    "section": (6, 2, 1, 0, -1, -2, -4, -5, -6),
-    "platoon": (7, 3, 2, 1, 0, -1, -2, -4, -6),
-    "company": (8, 5, 4, 2, 2, 0, -1, -2, -4),
-    "battalion": (9, 8, 6, 4, 3, 2, 0, -1, -2),
-    "reinforced": (10, 10, 8, 6, 5, 3, 1, 0, -1),
-    "brigade": (11, 11, 10, 8, 7, 5, 3, 2, 0),
-}
 ATTACKING_DM = -2
 
 Armament = Literal["projectile", "laser", "energy"]
@@ -76,8 +61,10 @@ _INFANTRY_FIRING_AT: dict[Protection, int] = {"light": 2, "medium": 0, "heavy": 
 _VEHICLES_FIRING_AT: dict[Protection, int] = {"light": 2, "medium": 1, "heavy": 0}
 # The least whole percentage of men with anti-tank weapons that earns each further point.
 _ANTI_TANK_STEPS = (10, 15, 20, 25, 50, 51)
-_HULL_AGAINST_ARMOR: dict[CategoryId, int] = dict(zip(CATEGORIES, (0, 2, 4, 6, 8, 10), strict=True))
-_HULL_AGAINST_INFANTRY: dict[CategoryId, int] = dict(zip(CATEGORIES, (2, 4, 6, 8, 10, 12), strict=True))
+_HULL_AGAINST_ARMOR: dict[CategoryId, int] = dict(zip(get_args(CategoryId), (0, 2, 4, 6, 8, 10), strict=True))
+_HULL_AGAINST_INFANTRY: dict[CategoryId, int] = dict(
+    zip(get_args(CategoryId), (2, 4, 6, 8, 10, 12), strict=True)
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,7 +117,9 @@ def matrix_size(force: Force, enemy: Force) -> Size:
     return SIZES[min(level, len(SIZES) - 1)]
 
 
-def fire_modifiers(firer: Force, target: Force, *, attacking: bool = False) -> tuple[Modifier, ...]:
+def fire_modifiers(
+    firer: Force, target: Force, charts: Charts, *, attacking: bool = False
+) -> tuple[Modifier, ...]:
     """Every DM to the firer's die. The matrix comes first, and any other that is 0 is left out."""
     row, column = matrix_size(firer, target), matrix_size(target, firer)
     reason = f"{SIZE_NAMES[row]} firing at {SIZE_NAMES[column].lower()}"
@@ -146,7 +135,9 @@ def fire_modifiers(firer: Force, target: Force, *, attacking: bool = False) -> t
             f"TL{firer.tech_level} against TL{target.tech_level}",
         ),
     )
-    matrix = Modifier("matrix", FIRING_MATRIX[row][SIZES.index(column)], reason)
+    place = SIZES.index(column)
+    is_house = charts.is_house(f"firing_matrix.{row}.{place}")
+    matrix = Modifier("matrix", charts.firing_matrix[row][place], house_rule(reason, is_house))
     return (matrix, *(modifier for modifier in others if modifier.value))
 
 
@@ -193,7 +184,7 @@ def _anti_tank(whose: str, infantry: Infantry, sign: int) -> Modifier:
 
 
 def _hulls(whose: str, force: Armored) -> str:
-    return f"{whose} vehicles {CATEGORIES[force.category].name}"
+    return f"{whose} vehicles {PRINTED.categories[force.category].name}"
 
 
 def force_of(designs: Sequence[Design], tactics: int = 0) -> Armored:
@@ -212,7 +203,9 @@ def force_of(designs: Sequence[Design], tactics: int = 0) -> Armored:
         tech_level=_commonest(sorted(each.tech_level for each in fleet)),
         tactics=tactics,
         armament="energy" if armed_with("energy") else "laser" if armed_with("laser") else "projectile",
-        category=_commonest([category_of(tons) for tons in sorted(design.tons for design in designs)]),
+        category=_commonest(
+            [each.charts.category_of(each.tons) for each in sorted(designs, key=lambda each: each.tons)]
+        ),
         computer=_commonest(sorted(each.computer for each in fleet)),
         mines=prevails([each.mine_strips for each in fleet]),
         anti_laser=prevails(

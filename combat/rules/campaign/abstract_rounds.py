@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from afvdesign.rules.charts import PRINTED, Charts
 from afvdesign.rules.charts.units import round_half_up
 from combat.rules import morale
 from combat.rules.campaign.abstract import Force, fire_modifiers
@@ -16,12 +17,9 @@ Posture = Literal["firing", "attacking", "surprised"]
 # One die for each side. A side that does not fire has one all the same, which is ignored.
 RoundDice = tuple[int, int]
 
-# From Mercenary: the least total that inflicts each percentage of losses.
-LOSSES = ((9, 50), (8, 40), (7, 30), (5, 20), (3, 10), (1, 5), (-1, 1))
 
-
-def loss_percent(total: int) -> int:
-    return next((percent for least, percent in LOSSES if total >= least), 0)
+def loss_percent(total: int, charts: Charts) -> int:
+    return charts.losses.get(min(total, max(charts.losses)), 0)
 
 
 @dataclass(frozen=True)
@@ -46,11 +44,14 @@ class Firing:
 
     firer: Combatant
     target: Combatant
+    charts: Charts
 
     @cached_property
     def modifiers(self) -> tuple[Modifier, ...]:
         firer = self.firer
-        found = fire_modifiers(firer.force, self.target.force, attacking=firer.posture == "attacking")
+        found = fire_modifiers(
+            firer.force, self.target.force, self.charts, attacking=firer.posture == "attacking"
+        )
         return (*found, Modifier("referee", firer.referee_dm, "Referee's DM")) if firer.referee_dm else found
 
     @cached_property
@@ -59,7 +60,14 @@ class Firing:
 
     @property
     def percent_by_die(self) -> dict[int, int]:
-        return {die: loss_percent(die + self.dm) for die in ONE_DIE}
+        return {die: loss_percent(die + self.dm, self.charts) for die in ONE_DIE}
+
+    @property
+    def house_dice(self) -> set[int]:
+        """The faces on which the loss is a house figure."""
+        return {
+            die for die, lost in self.percent_by_die.items() if lost != loss_percent(die + self.dm, PRINTED)
+        }
 
 
 class Volley(NamedTuple):
@@ -106,14 +114,14 @@ class Fight:
         firing = self.firings[side]
         if firing.firer.posture == "surprised" and not self.rounds:
             return Volley(None, 0, 0, 0, 0)
-        percent = loss_percent(die + firing.dm)
+        percent = loss_percent(die + firing.dm, firing.charts)
         so_far = min(percent + (self.rounds[-1][side].percent_so_far if self.rounds else 0), 100)
         return Volley(die, die + firing.dm, percent, so_far, firing.target.lost(so_far))
 
 
-def fight(first: Combatant, second: Combatant, dice: Iterable[RoundDice] = ()) -> Fight:
+def fight(first: Combatant, second: Combatant, charts: Charts, dice: Iterable[RoundDice] = ()) -> Fight:
     """Dice left over when the battle ends are ignored."""
-    battle = Fight((Firing(first, second), Firing(second, first)))
+    battle = Fight((Firing(first, second, charts), Firing(second, first, charts)))
     for pair in dice:
         if battle.over:
             break

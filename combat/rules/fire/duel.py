@@ -7,7 +7,8 @@ from fractions import Fraction
 from random import Random
 from typing import Literal, NamedTuple
 
-from afvdesign.rules.charts.options import DEFAULT_OPTIONS, RulesOptions
+from afvdesign.rules.charts import Charts
+from afvdesign.rules.charts.options import RulesOptions
 from combat.rules.dice import TWO_DICE, Throw
 from combat.rules.fire import damage, gunnery
 from combat.rules.fire.damage import Damage, Effect, Strike
@@ -30,7 +31,9 @@ class Duel(NamedTuple):
     first: Fighter
     second: Fighter
     range_m: float
-    options: RulesOptions = DEFAULT_OPTIONS
+    options: RulesOptions
+    # For the modifiers to hit. Each profile has its own figures already.
+    charts: Charts
 
 
 def impossible_conditions(fighter: Fighter) -> dict[str, str]:
@@ -51,7 +54,7 @@ def impossible_conditions(fighter: Fighter) -> dict[str, str]:
     return problems
 
 
-def aim(firer: Fighter, target: Fighter, range_m: float, options: RulesOptions) -> Volley:
+def aim(firer: Fighter, target: Fighter, range_m: float, options: RulesOptions, charts: Charts) -> Volley:
     """Everything about `firer`'s shots at `target` that the dice do not decide."""
     profile, _, stance, weapon_key, lost_sighting = firer
     enemy, aspect, enemy_stance, _, _ = target
@@ -64,12 +67,12 @@ def aim(firer: Fighter, target: Fighter, range_m: float, options: RulesOptions) 
     )
     if reason:
         return Volley(weapon, silent=reason)
-    throw = gunnery.to_hit(profile, weapon, stance, enemy, enemy_stance, range_m, options)
+    throw = gunnery.to_hit(profile, weapon, stance, enemy, enemy_stance, range_m, options, charts)
     assert throw is not None
     strikes: tuple[Strike, ...] = (damage.strike(weapon, range_m, enemy, enemy_stance, aspect),)
     scrub = None
     if weapon.scrub_bands and weapon.rounds:
-        scrub = gunnery.to_scrub(profile, weapon, stance, enemy, enemy_stance, range_m, options)
+        scrub = gunnery.to_scrub(profile, weapon, stance, enemy, enemy_stance, range_m, options, charts)
     if scrub:
         strikes += tuple(
             damage.strike(weapon, range_m, enemy, enemy_stance, aspect, layers_lost=lost + 1)
@@ -83,15 +86,15 @@ def aim(firer: Fighter, target: Fighter, range_m: float, options: RulesOptions) 
         damage.flying_altitude(enemy, enemy_stance),
         scrub,
         (weapon.rounds or 0) if scrub else 0,
-        lost_sighting,
+        gunnery.modifiers_of(charts).lost_sighting if lost_sighting else (),
     )
 
 
 def volleys(duel: Duel) -> tuple[Volley, Volley]:
-    first, second, range_m, options = duel
+    first, second, range_m, options, charts = duel
     if second.lost_sighting:
         second = second._replace(lost_sighting=False)  # The penalty is the first firer's alone.
-    return aim(first, second, range_m, options), aim(second, first, range_m, options)
+    return aim(first, second, range_m, options, charts), aim(second, first, range_m, options, charts)
 
 
 RollKind = Literal["scrub", "hit", "effect", "damage", "landing"]

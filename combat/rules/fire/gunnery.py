@@ -2,10 +2,14 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from afvdesign.rules.charts import PRINTED, Charts
 from afvdesign.rules.charts.options import RulesOptions
+from afvdesign.rules.charts.to_hit import TO_HIT_LABELS
+from combat.rules.armory import is_house_weapon
 from combat.rules.dice import Modifier, Throw
+from combat.rules.marks import house_name, house_rule
 from combat.rules.profile import Aspect, Band, Profile, Stance, Weapon
 from hulldown.core.text import counted
 
@@ -14,28 +18,46 @@ Side = Literal["first", "second"]
 # Degrees off the bow at which front, oblique and side end.
 ASPECT_LIMITS = {"hull_shape": (18.4, 36.9, 153.4), "sectors": (22.5, 67.5, 157.5)}
 FIXED_GUN_ARC_DEGREES = 22.5
-MINE_STRIP_COMPUTER = 4
+LASER_SENSORS = ("tactical_ladar", "laser_designator")
+RADARS = ("tactical_radar", "doppler_radar")
 
-# Best first.
-LASER_SENSORS = (
-    Modifier("tactical_ladar", 3, "Tactical ladar"),
-    Modifier("laser_designator", 1, "Laser designator"),
-)
-RADARS = (
-    Modifier("tactical_radar", 3, "Tactical radar, target off the ground"),
-    Modifier("doppler_radar", 2, "Doppler radar, target off the ground"),
-)
-BATTLE_DISPLAY = Modifier("battle_display", 2, "Battle display")
-FLYING_NOE = Modifier("noe", -1, "Target flying nap of the earth")
-HULL_DOWN = Modifier("hull_down", -2, "Target hull down")
-POP_UPS = {
-    "up": Modifier("pop_up", -2, "Target popping up"),
-    "up_and_down": Modifier("pop_up", -3, "Target popping up and dropping"),
-}
-LOST_SIGHTING = {
-    1: Modifier("lost_sighting", -2, "Lost sight of the target, first fire"),
-    2: Modifier("lost_sighting", -1, "Lost sight of the target, second fire"),
-}
+
+class Modifiers(NamedTuple):
+    """Those that are the same for every shot under one rule set. Sensors are listed best first."""
+
+    lasers: tuple[Modifier, ...]
+    radars: tuple[Modifier, ...]
+    battle_display: Modifier
+    nap_of_the_earth: Modifier
+    hull_down: Modifier
+    pop_ups: Mapping[str, Modifier]
+    # In the first impulse, and in the second.
+    lost_sighting: tuple[Modifier, ...]
+
+
+@lru_cache(maxsize=64)
+def modifiers_of(charts: Charts) -> Modifiers:
+    def plain(figure: str, key: str = "") -> Modifier:
+        return _counted(charts, figure, 1, key or figure, TO_HIT_LABELS[figure])
+
+    def best_first(sensors: tuple[str, ...]) -> tuple[Modifier, ...]:
+        return tuple(sorted(map(plain, sensors), key=lambda sensor: -sensor.value))
+
+    return Modifiers(
+        best_first(LASER_SENSORS),
+        best_first(RADARS),
+        plain("battle_display"),
+        plain("nap_of_the_earth", "noe"),
+        plain("hull_down"),
+        {"up": plain("pop_up"), "up_and_down": plain("pop_up_and_drop", "pop_up")},
+        (plain("lost_sighting_first", "lost_sighting"), plain("lost_sighting_second", "lost_sighting")),
+    )
+
+
+def _counted(charts: Charts, figure: str, times: int, key: str, reason: str) -> Modifier:
+    """So many times one figure of the chart of modifiers."""
+    each = getattr(charts.to_hit, figure)
+    return Modifier(key, each * times, house_rule(reason, each != getattr(PRINTED.to_hit, figure)))
 
 
 def aspect_shown(degrees_off_bow: float, options: RulesOptions) -> Aspect:
@@ -152,6 +174,7 @@ def to_hit(
     target_stance: Stance,
     range_m: float,
     options: RulesOptions,
+    charts: Charts,
     *,
     targets: int = 1,
 ) -> Throw | None:
@@ -159,18 +182,33 @@ def to_hit(
     band = band_at(weapon.bands, range_m)
     if band is None:
         return None
-    modifiers = _shared_modifiers(firer, band, stance, target, target_stance, options, targets)
-    if weapon.direct_fire_dm:
-        modifiers.append(Modifier("direct_fire", weapon.direct_fire_dm, "Artillery firing directly"))
+    modifiers = _shared_modifiers(firer, band, stance, target, target_stance, options, charts, targets)
+    if dm := weapon.direct_fire_dm:
+        is_house = charts.is_house("to_hit.artillery") and dm == charts.to_hit.artillery
+        is_house |= charts.is_house("to_hit.rocket_howitzer") and dm == charts.to_hit.rocket_howitzer
+        modifiers.append(Modifier("direct_fire", dm, house_rule("Artillery firing directly", is_house)))
     if weapon.kind == "missile" and target.jammer and target_stance.jamming:
         level = weapon.tech_level
-        value = -3 if level <= 9 else -2 if level <= 12 else -1
-        modifiers.append(Modifier("jamming", value, f"Target jamming a TL{level} missile"))
-    if target_stance.mine_strips and mine_strips_work(target, weapon):
-        strips = target_stance.mine_strips
-        reason = f"{counted(strips, 'mine strip')} fired by a Mk {target.computer} computer"
-        modifiers.append(Modifier("mine_strips", -(strips + target.computer - MINE_STRIP_COMPUTER), reason))
-    source = f"{weapon.name}, {band.name.lower()} range"
+        figure = "jamming_to_tl9" if level <= 9 else "jamming_to_tl12" if level <= 12 else "jamming_from_tl13"
+        modifiers.append(_counted(charts, figure, 1, "jamming", f"Target jamming a TL{level} missile"))
+    if target_stance.mine_strips and mine_strips_work(target, weapon, charts):
+        modifiers.append(_mine_strips(target_stance.mine_strips, target.computer, charts))
+    return _throw(weapon.name, band, modifiers, options, charts)
+
+
+def _mine_strips(strips: int, computer: int, charts: Charts) -> Modifier:
+    value = charts.to_hit.per_mine_strip * (strips + computer - charts.mine_strip.min_computer)
+    is_house = charts.is_house("to_hit.per_mine_strip") or charts.is_house("mine_strip.min_computer")
+    reason = f"{counted(strips, 'mine strip')} fired" + f" by a Mk {computer} computer" * bool(computer)
+    return Modifier("mine_strips", value, house_rule(reason, is_house))
+
+
+def _throw(
+    weapon: str, band: Band, modifiers: list[Modifier], options: RulesOptions, charts: Charts
+) -> Throw:
+    source = f"{weapon}, {band.name.lower()} range"
+    if charts.throws != PRINTED.throws:
+        source = house_rule(source, (band.name, band.needs) not in PRINTED.band_throws)
     return Throw(band.needs, tuple(modifiers), options.natural_two == "misses", source)
 
 
@@ -182,6 +220,7 @@ def to_scrub(
     target_stance: Stance,
     range_m: float,
     options: RulesOptions,
+    charts: Charts,
     *,
     targets: int = 1,
 ) -> Throw | None:
@@ -192,18 +231,13 @@ def to_scrub(
     band = band_at(weapon.scrub_bands, range_m)
     if band is None or not target.armor.ablative_layers or laser_proof(target, target_stance):
         return None
-    modifiers = _shared_modifiers(firer, band, stance, target, target_stance, options, targets)
-    source = f"Autocannon, {band.name.lower()} range"
-    return Throw(band.needs, tuple(modifiers), options.natural_two == "misses", source)
+    modifiers = _shared_modifiers(firer, band, stance, target, target_stance, options, charts, targets)
+    name = house_name("Autocannon", is_house_weapon("autocannon", charts))
+    return _throw(name, band, modifiers, options, charts)
 
 
-def after_lost_sighting(throw: Throw, impulse: int) -> Throw:
-    """The throw in this impulse for a first firer that lost sight of its target as it moved."""
-    return throw.plus(LOST_SIGHTING[impulse]) if impulse in LOST_SIGHTING else throw
-
-
-def mine_strips_work(target: Profile, weapon: Weapon) -> bool:
-    return target.computer >= MINE_STRIP_COMPUTER and weapon.kind in ("gun", "missile")
+def mine_strips_work(target: Profile, weapon: Weapon, charts: Charts) -> bool:
+    return target.computer >= charts.mine_strip.min_computer and weapon.kind in ("gun", "missile")
 
 
 def laser_proof(target: Profile, target_stance: Stance) -> bool:
@@ -223,49 +257,53 @@ def _shared_modifiers(
     target: Profile,
     target_stance: Stance,
     options: RulesOptions,
+    charts: Charts,
     targets: int,
 ) -> list[Modifier]:
-    modifiers = []
+    modifiers, usual = [], modifiers_of(charts)
     if band.automatic_dm:
         modifiers.append(Modifier("automatic", band.automatic_dm, "Firing full automatic"))
     if firer.computer:
-        modifiers.append(_computer(firer.computer, targets))
+        modifiers.append(_computer(firer.computer, targets, charts))
     if firer.battle_display:
-        modifiers.append(BATTLE_DISPLAY)
+        modifiers.append(usual.battle_display)
     if firer.sensors:
-        modifiers += _aiming_sensors(firer, target, target_stance, options)
+        modifiers += _aiming_sensors(firer, target, target_stance, options, usual)
     difference = abs(stance.speed_kph - target_stance.speed_kph)
     if difference > 50:
-        value = -min(3, (difference - 1) // 50)
-        modifiers.append(Modifier("speed", value, f"Speeds differ by {difference} kph"))
+        steps = min(3, (difference - 1) // 50)
+        modifiers.append(_counted(charts, "per_50_kph", steps, "speed", f"Speeds differ by {difference} kph"))
     # A grav vehicle that is on the ground got there at nap of the earth, or was shot down.
     landed = target.suspension == "anti_gravity" and target_stance.altitude == "grounded"
     if target_stance.altitude == "noe":
-        modifiers.append(FLYING_NOE)
+        modifiers.append(usual.nap_of_the_earth)
     elif not landed and target_stance.moved_in_view_m >= 100 and options.moved_in_view != "off":
         meters = target_stance.moved_in_view_m
-        value = min(3, meters // 100) if options.moved_in_view == "capped" else meters // 100
-        modifiers.append(Modifier("moved_in_view", value, f"Target moved {meters:,} m in view"))
+        steps = min(3, meters // 100) if options.moved_in_view == "capped" else meters // 100
+        reason = f"Target moved {meters:,} m in view"
+        modifiers.append(_counted(charts, "per_100_m_in_view", steps, "moved_in_view", reason))
     if target_stance.hull_down:
-        modifiers.append(HULL_DOWN)
+        modifiers.append(usual.hull_down)
     if target_stance.pop_up != "none":
-        modifiers.append(POP_UPS[target_stance.pop_up])
+        modifiers.append(usual.pop_ups[target_stance.pop_up])
     return modifiers
 
 
-@lru_cache(maxsize=128)
-def _computer(mark: int, targets: int) -> Modifier:
+@lru_cache(maxsize=512)
+def _computer(mark: int, targets: int, charts: Charts) -> Modifier:
     shared = f", shared between {targets} targets" if targets > 1 else ""
-    return Modifier("computer", max(1, mark // targets), f"Mk {mark} computer{shared}")
+    return _counted(
+        charts, "per_computer_mark", max(1, mark // targets), "computer", f"Mk {mark} computer{shared}"
+    )
 
 
 def _aiming_sensors(
-    firer: Profile, target: Profile, target_stance: Stance, options: RulesOptions
+    firer: Profile, target: Profile, target_stance: Stance, options: RulesOptions, usual: Modifiers
 ) -> list[Modifier]:
     fitted = firer.sensors
     blinded = blinds_designator(target, target_stance, firer.tech_level)
-    lasers = [] if blinded else [sensor for sensor in LASER_SENSORS if sensor.key in fitted]
-    radars = [sensor for sensor in RADARS if sensor.key in fitted] if target_stance.airborne else []
+    lasers = [] if blinded else [sensor for sensor in usual.lasers if sensor.key in fitted]
+    radars = [sensor for sensor in usual.radars if sensor.key in fitted] if target_stance.airborne else []
     if options.aiming_sensors == "all":
         return lasers + radars
     best_of_each = lasers[:1] + radars[:1]

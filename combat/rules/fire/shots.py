@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from typing import Literal, NamedTuple
 
 from afvdesign.rules.charts.options import RulesOptions
-from combat.rules.dice import Throw
+from combat.rules.dice import Modifier, Throw
 from combat.rules.fire import damage, gunnery
 from combat.rules.fire.damage import Damage, Effect, Strike
 from combat.rules.profile import Altitude, Weapon
@@ -27,11 +27,16 @@ class Volley(NamedTuple):
     target_altitude: Altitude = "grounded"
     scrub: Throw | None = None
     scrub_rounds: int = 0
-    lost_sighting: bool = False
+    # For a firer that lost sight of its target: the modifier in each impulse, from the first.
+    lost_sighting: tuple[Modifier, ...] = ()
     silent: str = ""
 
     def throw_in(self, impulse: int) -> Throw:
-        return gunnery.after_lost_sighting(self.throw, impulse) if self.lost_sighting else self.throw
+        return (
+            self.throw.plus(self.lost_sighting[impulse - 1])
+            if impulse <= len(self.lost_sighting)
+            else self.throw
+        )
 
     def scrub_for(self, shots_fired: int, layers_stripped: int) -> Throw | None:
         """The autocannon's throw before the next shot, while there are rounds and layers left."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.charts.options import RulesOptions
 from combat.rules.fire.duel import Fighter, aim
 from combat.rules.fire.shots import Volley
@@ -43,11 +44,12 @@ def play_league(
     range_m: int,
     aspect: Aspect,
     options: RulesOptions,
+    charts: Charts,
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> League:
     """All are halted in the open, and each shows `aspect` to its opponent."""
     judge = Judge(options)
-    fire = _all_fire([Fighter(profile, aspect) for profile in profiles], range_m, judge)
+    fire = _all_fire([Fighter(profile, aspect) for profile in profiles], range_m, judge, charts)
     judge.close()
     scores: dict[tuple[int, int], int] = {}
 
@@ -63,7 +65,7 @@ def play_league(
     return League(ways, 2 * judge.scale)
 
 
-def _all_fire(fighters: list[Fighter], range_m: int, judge: Judge) -> list[list[int]]:
+def _all_fire(fighters: list[Fighter], range_m: int, judge: Judge, charts: Charts) -> list[list[int]]:
     """The judge's number for each vehicle's volley at each other.
 
     Targets with the same paint and jammer draw the same throw and penetration, so one of each kind is aimed
@@ -82,7 +84,7 @@ def _all_fire(fighters: list[Fighter], range_m: int, judge: Judge) -> list[list[
         return strike.penetration, by_margin.setdefault((volley.shots, volley.throw.ways, strike.fixed), {})
 
     def volley_at(firer: Fighter, target: Fighter) -> Volley:
-        return aim(firer, target, range_m, judge.options)
+        return aim(firer, target, range_m, judge.options, charts)
 
     fire = []
     for firer in fighters:

@@ -1,11 +1,11 @@
 """Two vehicles at every range and aspect, and the guns that threaten one."""
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
-from afvdesign.rules.charts import ranges
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.charts.options import RulesOptions
-from afvdesign.rules.charts.weapons import MAIN_WEAPONS
 from afvdesign.rules.design import MainWeapon
 from combat.rules import armory
 from combat.rules.fire import damage
@@ -41,22 +41,22 @@ def stretches(*fighters: Fighter) -> list[Stretch]:
 
 def odds_by_range(duel: Duel, *, second_fires_first: bool = False) -> list[tuple[Stretch, Odds]]:
     """The odds over each stretch, always from the side of `duel.first`."""
-    first, second, _, options = duel
+    first, second = duel.first, duel.second
     if not second_fires_first:
-        return [(s, odds.duel_odds(Duel(first, second, s.far_m, options))) for s in stretches(first, second)]
-    turned = odds_by_range(Duel(second, first, 0, options))
+        return [(s, odds.duel_odds(duel._replace(range_m=s.far_m))) for s in stretches(first, second)]
+    turned = odds_by_range(duel._replace(first=second, second=first))
     return [(stretch, its.turned()) for stretch, its in turned]
 
 
 Danger = dict[Aspect, list[tuple[Stretch, Fraction]]]
 
 
-def danger(firer: Fighter, target: Fighter, options: RulesOptions) -> Danger:
+def danger(firer: Fighter, target: Fighter, options: RulesOptions, charts: Charts) -> Danger:
     """The chance that one phase of unanswered fire disables the target. The firer faces it."""
     facing = firer._replace(aspect="front")
 
     def chance(aspect: Aspect, range_m: int) -> Fraction:
-        volley = aim(facing, target._replace(aspect=aspect), range_m, options)
+        volley = aim(facing, target._replace(aspect=aspect), range_m, options, charts)
         return odds.exchange_odds(volley, Volley(), options).first_wins
 
     return {aspect: [(s, chance(aspect, s.far_m)) for s in stretches(firer)] for aspect in GROUND_ASPECTS}
@@ -112,7 +112,7 @@ class Threat(NamedTuple):
     reaches: list[tuple[int, Fraction] | None]
 
 
-def threats(target: Profile, options: RulesOptions) -> list[Threat]:
+def threats(target: Profile, options: RulesOptions, charts: Charts) -> list[Threat]:
     """The turret weapons and missiles introduced within NEARBY_TECH_LEVELS of the target's own."""
 
     def farthest(weapon: Weapon, aspect: Aspect) -> tuple[int, Fraction] | None:
@@ -125,23 +125,20 @@ def threats(target: Profile, options: RulesOptions) -> list[Threat]:
 
     return [
         Threat(weapon, [farthest(weapon, aspect) for aspect in GROUND_ASPECTS])
-        for weapon in _ALL_GUNS
+        for weapon in _all_guns(charts)
         if abs(weapon.tech_level - target.tech_level) <= NEARBY_TECH_LEVELS
     ]
 
 
-_ALL_GUNS = sorted(
-    [
-        *(
-            weapon
-            for key, chart in MAIN_WEAPONS.items()
-            if chart.kind != "light" and not chart.fires_missiles
-            for weapon in armory.main_weapons(MainWeapon(type=key), chart.tech_level)
-        ),
-        *(
-            armory.main_weapons(MainWeapon(type="missile_launcher"), level)[0]
-            for level in ranges.MISSILE_BANDS
-        ),
-    ],
-    key=lambda weapon: weapon.tech_level,
-)
+@lru_cache(maxsize=16)
+def _all_guns(charts: Charts) -> list[Weapon]:
+    guns = [
+        weapon
+        for key, chart in charts.main_weapons.items()
+        # As printed, the gun that also fires missiles shoots as the heavy turret gun does.
+        if chart.kind != "light" and (not chart.fires_missiles or armory.is_house_weapon(key, charts))
+        for weapon in armory.main_weapons(MainWeapon(type=key), chart.tech_level, charts)
+        if weapon.kind != "missile"
+    ]
+    missiles = [armory.missile("main", level, 1, 0, charts) for level in charts.missile_ranges]
+    return sorted([*guns, *missiles], key=lambda weapon: weapon.tech_level)

@@ -1,5 +1,6 @@
 from random import Random
 
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.design.examples import example
 from combat.balance.tally import Game
 from combat.engine.model.forces import Forces, sheet_from_design, sheet_from_profile
@@ -10,7 +11,8 @@ ABRAMS = sheet_from_design(example("m1-abrams"))
 
 def tank(armor=30, weapon="heavy_turret_gun", name="", tech_level=8, **figures):
     return sheet_from_profile(
-        stat_line(name or f"Tank {armor}", tech_level, armor, weapon, rounds=40, **figures)
+        stat_line(name or f"Tank {armor}", tech_level, armor, weapon, charts=PRINTED, rounds=40, **figures),
+        PRINTED,
     )
 
 

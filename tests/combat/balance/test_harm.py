@@ -5,6 +5,7 @@ from random import Random
 
 from msgspec.structs import replace
 
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.charts.options import DEFAULT_OPTIONS
 from afvdesign.rules.design.starters import starter
 from combat.balance import designs, harm
@@ -35,7 +36,7 @@ def test_five_grav_tanks_and_eight_m1s_cost_much_the_same_and_are_a_stalemate():
 
 
 def test_a_truck_on_each_side_does_not_hide_a_stalemate():
-    truck = soft_skinned("Truck", 8)
+    truck = soft_skinned("Truck", 8, charts=PRINTED)
     assert who_hurts_whom(battle([(GRAV_TANK, 5), (truck, 9)], [(ABRAMS, 8), (truck, 9)])).is_stalemate
 
 
@@ -57,7 +58,7 @@ def test_nothing_can_harm_anything():
 
 
 def test_riflemen_count_by_their_missiles_and_are_no_target():
-    team = infantry_unit("Team", 10, 3, "tac_missile", rounds=4)
+    team = infantry_unit("Team", 10, 3, "tac_missile", charts=PRINTED, rounds=4)
     table = who_hurts_whom(battle([(team, 2)], [(ABRAMS, 1)]))
     assert (table.sides[0].rows[0].reaches[0], table.sides[1].rows, table.warnings) == ("out to 4 km", [], [])
 
@@ -81,14 +82,14 @@ def test_with_many_kinds_the_table_is_cut_short_and_the_warnings_are_not(monkeyp
 
 def test_the_table_agrees_with_the_odds_labs_whole_volleys_and_with_the_warnings():
     dice = Random(1)
-    pool = [design for level in range(6, 16) for _, design in designs.assorted(level, dice, 1)]
+    pool = [design for level in range(6, 16) for _, design in designs.assorted(level, dice, 1, PRINTED)]
     for _ in range(60):
         one, other = (each.but(secondary_weapons=[]) for each in dice.sample(pool, 2))
         other = other.but(armor=other.armor.but(ablative_layers=dice.choice([0, 0, 2])))
         firer, target = sheet_from_design(one), sheet_from_design(other)
         table = who_hurts_whom(battle([(firer, 1)], [(target, 1)]))
         reaches = table.sides[0].rows[0].reaches
-        lab = matchup.danger(Fighter(firer.profile), Fighter(target.profile), DEFAULT_OPTIONS)
+        lab = matchup.danger(Fighter(firer.profile), Fighter(target.profile), DEFAULT_OPTIONS, PRINTED)
         if len(firer.profile.weapons) == 1:
             assert reaches == tuple(map(matchup.reach, lab.values()))
         assert harm.best_aspect([firer], [target], DEFAULT_OPTIONS) == next(compress(lab, reaches), None)

@@ -1,6 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.design.file import design_from_json
 from afvdesign.rules.design.starters import starter
@@ -22,7 +23,7 @@ def size(force):
 
 @pytest.mark.parametrize("tech_level", range(6, 16))
 def test_every_design_is_legal_and_of_that_tl_and_the_force_is_mixed(tech_level):
-    force = matched_force([ABRAMS] * 12, tech_level, "seed")
+    force = matched_force([ABRAMS] * 12, tech_level, "seed", charts=PRINTED)
     designs = [design_from_json(platoon.sheet.design) for platoon in force]
     assert all(evaluate(design).legal and design.tech_level == tech_level for design in designs)
     assert len({design.name.split(" ", 1)[1] for design in designs}) >= 2
@@ -37,16 +38,16 @@ def test_it_makes_no_stalemate_against_a_tank_that_its_own_gun_cannot_pierce(tec
 
 
 def test_the_seed_decides_the_force():
-    forces = [matched_force([ABRAMS] * 4, 9, seed) for seed in "aabcde"]
+    forces = [matched_force([ABRAMS] * 4, 9, seed, charts=PRINTED) for seed in "aabcde"]
     assert forces[0] == forces[1]
     assert len({tuple(platoon.sheet.profile.armor for platoon in force) for force in forces}) > 1
 
 
 def test_it_grows_with_the_enemy_and_with_the_strength_asked_for():
-    small, large = (size(matched_force([tank()] * count, 6, "seed")) for count in (3, 9))
+    small, large = (size(matched_force([tank()] * count, 6, "seed", charts=PRINTED)) for count in (3, 9))
     assert 2 * small <= large <= 4 * small
-    assert size(matched_force([tank()] * 3, 6, "seed", strength=3)) > small
-    assert size(matched_force([tank()] * 9, 6, "seed", most=2)) == 2
+    assert size(matched_force([tank()] * 3, 6, "seed", charts=PRINTED, strength=3)) > small
+    assert size(matched_force([tank()] * 9, 6, "seed", charts=PRINTED, most=2)) == 2
 
 
 def test_it_replaces_all_of_one_side_and_none_of_the_other():

@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.charts.options import RulesOptions
 from afvdesign.rules.design.examples import example
 from afvdesign.rules.design.starters import starter
@@ -30,12 +31,18 @@ from tests.combat.computer.arms import of_kind, orders, play_phase, with_guns
 from tests.combat.engine.artillery_helpers import add, next_turn, squad, status
 from tests.combat.engine.helpers import box, start, table, tank, until
 
-TRUCK = soft_skinned("Truck", 8)
+TRUCK = soft_skinned("Truck", 8, charts=PRINTED)
 BY_DICE = RulesOptions(small_arms="dice")
 
 
 def howitzer(tech_level, **shells):
-    return towed_gun(standard_gun("medium_howitzer", tech_level), tech_level, shells, laser_com=True)
+    return towed_gun(
+        standard_gun("medium_howitzer", tech_level, PRINTED),
+        tech_level,
+        shells,
+        charts=PRINTED,
+        laser_com=True,
+    )
 
 
 def friend_at(place):

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from afvdesign.rules.charts import PRINTED
 from combat.balance.playout import steps
 from combat.computer.levels import LEVELS
 from combat.computer.player import advise
@@ -31,7 +32,9 @@ def setup_for(name):
     if name in READY:
         return READY[name].setup(on_map=True, turn_limit=7)
     rng = Random(name)
-    return replace(guns_and_troops.equip(random_setup(rng, "map"), rng), hidden=True, everyone_sees=False)
+    return replace(
+        guns_and_troops.equip(random_setup(rng, "map", PRINTED), rng), hidden=True, everyone_sees=False
+    )
 
 
 @cache

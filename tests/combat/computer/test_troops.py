@@ -1,5 +1,6 @@
 import pytest
 
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.charts.options import RulesOptions
 from afvdesign.rules.design.starters import starter
 from combat.engine.commands import Disembark, Embark, Fire, FireSmallArms, FireStrips, SweepLaser
@@ -11,7 +12,7 @@ from tests.combat.computer.arms import of_kind, orders, play_phase
 from tests.combat.engine.artillery_helpers import add, gun, squad
 from tests.combat.engine.helpers import designed, start, table, tank, until
 
-TRUCK = soft_skinned("Truck", 8, seats=9)
+TRUCK = soft_skinned("Truck", 8, charts=PRINTED, seats=9)
 FARM = {"objectives": (Objective("the farm", (50, 30)),), "turn_limit": 12}
 BY_DICE = RulesOptions(small_arms="dice")
 

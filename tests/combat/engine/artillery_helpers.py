@@ -2,7 +2,7 @@
 
 import pytest
 
-from afvdesign.rules.charts.artillery import SHELLS
+from afvdesign.rules.charts import PRINTED
 from combat.engine.model.artillery import ArtillerySetup, Observer, OffTableBattery
 from combat.engine.model.basics import Refused
 from combat.engine.model.forces import Forces
@@ -13,11 +13,17 @@ from tests.combat.engine.helpers import start, table, tank, until
 
 def gun(tech_level, piece="medium_howitzer", rocket=False, load=20, **keys):
     """The medium howitzer has ROF 2, a burst of 9 m and a range of 11,500 m."""
-    return towed_gun(standard_gun(piece, tech_level, rocket), tech_level, dict.fromkeys(SHELLS, load), **keys)
+    return towed_gun(
+        standard_gun(piece, tech_level, PRINTED, rocket=rocket),
+        tech_level,
+        dict.fromkeys(PRINTED.shells, load),
+        charts=PRINTED,
+        **keys,
+    )
 
 
 def squad(men=9, weapon=None, tech_level=8, **keys):
-    return infantry_unit("Squad", tech_level, men, weapon, **keys)
+    return infantry_unit("Squad", tech_level, men, weapon, charts=PRINTED, **keys)
 
 
 def thin():

@@ -1,5 +1,6 @@
 """Small battles with scripted dice."""
 
+from afvdesign.rules.charts import PRINTED
 from combat.engine.battle import Battle
 from combat.engine.commands import EndPhase
 from combat.engine.model.basics import Phase
@@ -27,8 +28,10 @@ class Script:
 
 def tank(weapon="heavy_turret_gun", armor=36, tech_level=8, rounds=40, missiles=0, sheet=None, **figures):
     """By default: ROF 4, penetration 40 to 1 km, armor 36/27/18/9, 50 kph on roads and 30 off them."""
-    profile = stat_line("Tank", tech_level, armor, weapon, rounds=rounds, missiles=missiles, **figures)
-    return sheet_from_profile(profile, **{"crew": 4, "turret_crew": 3, **(sheet or {})})
+    profile = stat_line(
+        "Tank", tech_level, armor, weapon, charts=PRINTED, rounds=rounds, missiles=missiles, **figures
+    )
+    return sheet_from_profile(profile, PRINTED, **{"crew": 4, "turret_crew": 3, **(sheet or {})})
 
 
 def grav(**figures):

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from msgspec import inspect
 
+from afvdesign.rules.charts import PRINTED
 from combat.engine.battle import Battle
 from combat.engine.commands import Command, Fire, Move
 from combat.engine.dice import SeededDice
@@ -46,7 +47,7 @@ def made_up(rng, kind, ids):
 @pytest.mark.parametrize("seed", range(6))
 def test_nothing_but_a_refusal_ever_stops_a_command(seed):
     rng = Random(seed)
-    setup = random_setup(rng, "map" if seed % 2 else "table")
+    setup = random_setup(rng, "map" if seed % 2 else "table", PRINTED)
     battle, ids, accepted = Battle(setup, SeededDice(str(seed))), list(setup.name_of), 0
     for _ in range(500):
         if battle.state.outcome:

@@ -5,6 +5,7 @@ from pathlib import Path
 import msgspec
 from msgspec import inspect
 
+from afvdesign.rules.charts import PRINTED
 from combat.engine.log.battle_file import BattleFile
 
 PROMISED = Path(__file__).parent / "battle-1-keys.txt"
@@ -22,6 +23,8 @@ def parts_of(kind):
 
 
 def default_of(field):
+    if field.default is field.default_factory is msgspec.NODEFAULT:
+        return "unset"
     value = field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
     plain = msgspec.to_builtins(value)
     return "usual" if isinstance(plain, dict) and plain else msgspec.json.encode(plain).decode()
@@ -45,6 +48,8 @@ def keys():
                 records += [part] * isinstance(part, RECORDS)
                 choices = part.cls if isinstance(part, inspect.EnumType) else getattr(part, "values", ())
                 found.update(f"{key}:{choice}" for choice in choices)
+    # Any weapon of the battle's rules will do, and the printed ones are in every rule set.
+    found.update(f"Gun.piece:{weapon}" for weapon in PRINTED.main_weapons)
     return found
 
 

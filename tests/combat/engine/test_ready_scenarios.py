@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from afvdesign.library.builtin import built_in_drafts
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.design.file import design_from_json
 from afvdesign.rules.design.stock import STOCK, stock, tag_of
@@ -70,7 +71,7 @@ def test_each_tech_level_has_a_legal_tank_carrier_and_support_vehicle(level):
 
 @pytest.mark.parametrize(("level", "size"), [(level, (4, 7, 12)[level % 3]) for level in range(6, 16)])
 def test_a_surprise_gives_both_sides_the_same_force_and_ground(level, size):
-    setup = surprise(level, size, f"seed {level}")
+    setup = surprise(level, size, f"seed {level}", PRINTED)
     a, b = (Counter(setup.sheet_of[unit] for unit in setup.forces[side]) for side in SIDES)
     assert a == b and a.total() == size and len(a) > 1
     designs = [design_from_json(sheet.design) for sheet in a]
@@ -87,6 +88,6 @@ def test_a_surprise_gives_both_sides_the_same_force_and_ground(level, size):
 
 
 def test_a_surprise_depends_on_its_seed_alone():
-    first, again, other = (surprise(8, 4, seed) for seed in ("one", "one", "two"))
+    first, again, other = (surprise(8, 4, seed, PRINTED) for seed in ("one", "one", "two"))
     assert first == again
     assert first.map != other.map and first.sheets != other.sheets

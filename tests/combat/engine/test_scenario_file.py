@@ -11,6 +11,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from afvdesign.rules.charts import PRINTED
 from combat.engine.battle import Battle
 from combat.engine.dice import SeededDice
 from combat.engine.model.artillery import Observer
@@ -108,14 +109,14 @@ def test_a_ready_scenario_comes_back_the_same_and_needs_no_sheet_written_out(key
 def test_random_set_ups_come_back_the_same():
     for seed in range(40):
         rng = Random(seed)
-        setup = guns_and_troops.equip(random_setup(rng, "map" if seed % 2 else "table"), rng)
+        setup = guns_and_troops.equip(random_setup(rng, "map" if seed % 2 else "table", PRINTED), rng)
         again = read_scenario(write_scenario(setup), unfinished=True)
         assert without_ids(again) == without_ids(setup), seed
 
 
 def test_the_file_has_a_key_for_every_field_of_a_set_up():
     rearranged = {"a_name", "b_name", "side_briefings", "sheets", "formations", "units", "artillery"}
-    assert set(Setup.__struct_fields__) == {*outline.SETTINGS, *rearranged, "map", "hidden"}
+    assert set(Setup.__struct_fields__) == {*outline.SETTINGS, *rearranged, "map", "hidden", "rules"}
     assert {each.name: each.default for each in msgspec.structs.fields(outline.Outline)}.items() >= {
         each.name: each.default for each in msgspec.structs.fields(Setup) if each.name in outline.SETTINGS
     }.items()

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.design import MAX_COUNT, new_design
 from afvdesign.rules.design.examples import ARTICLE_VEHICLES, example
 from afvdesign.rules.design.link import to_token
@@ -61,7 +62,7 @@ def test_any_design_has_its_parts_listed(client, section):
 
 
 def test_every_way_through_the_first_design_ends_in_an_armed_and_legal_tank():
-    designs = [bare_hull()]
+    designs = [bare_hull(PRINTED)]
     for step in STEPS:
         offered = [step.offers(Workbench(design, fit=True)) for design in designs]
         assert all(len(offers) > 1 for offers in offered)

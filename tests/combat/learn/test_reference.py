@@ -7,8 +7,15 @@ from pathlib import Path
 import pytest
 
 import combat
+from afvdesign.rules.charts import PRINTED
+from afvdesign.rules.charts.house import house_charts
+from afvdesign.rules.charts.options import RulesOptions
+from afvdesign.rules.charts.to_hit import TO_HIT_LABELS
 from combat.learn.charts import charts_by_title
 from combat.learn.entries import entries, entry_for_modifier
+from combat.rules.armory import stat_line
+from combat.rules.fire.gunnery import LASER_SENSORS, RADARS, modifiers_of, to_hit
+from combat.rules.profile import HALTED, Stance
 from combat.templatetags.rule_links import linked_modifiers
 from hulldown.core.rulings import sections
 
@@ -27,6 +34,8 @@ def modifiers_in_the_source():
             key, _, reason = call.args
             if not isinstance(key, ast.Constant) or key.value == "secrets":
                 continue  # A copy of another modifier, or a sum that is never shown.
+            if getattr(getattr(reason, "func", None), "id", "") == "house_rule":
+                reason = reason.args[0]
             if isinstance(reason, ast.Name):
                 yield key.value, BUILT_ELSEWHERE[key.value]
             else:
@@ -35,8 +44,19 @@ def modifiers_in_the_source():
                 yield key.value, words.replace("7 armor", "Side armor")
 
 
+def modifiers_from_the_chart(charts):
+    """Those that take their figures from the chart of modifiers to hit."""
+    gear = {"computer": 5, "battle_display": True, "jammer": True, "sensors": (*LASER_SENSORS, *RADARS)}
+    tank = stat_line("", 9, 0, "missile_launcher", charts=charts, missiles=1, **gear)
+    options = RulesOptions(aiming_sensors="all")
+    for stance in (Stance(90, "noe", "up"), Stance(0, "grounded", "up_and_down", True, 200, mine_strips=1)):
+        throw = to_hit(tank, tank.weapons[0], HALTED, tank, stance, 0, options, charts)
+        yield from ((each.key, each.reason) for each in throw.modifiers + modifiers_of(charts).lost_sighting)
+
+
 def test_every_modifier_that_the_engine_can_produce_links_to_an_entry():
-    found = list(modifiers_in_the_source())
+    house = house_charts("All changed", {}, {f"to_hit.{figure}": 7 for figure in TO_HIT_LABELS})
+    found = [*modifiers_in_the_source(), *modifiers_from_the_chart(PRINTED), *modifiers_from_the_chart(house)]
     assert len({key for key, _ in found}) >= 30
     for key, reason in found:
         entry = entry_for_modifier(reason)
@@ -76,9 +96,9 @@ def test_a_stored_line_gains_links_and_keeps_its_words(line, links):
 def test_each_chart_and_each_ruling_on_design_or_battle_is_under_one_rule():
     elsewhere = ("on-procurement", "on-campaign", "on-aids")
     rulings = [ruling.key for each in sections() if each.key not in elsewhere for ruling in each.rulings]
-    assert Counter(key for entry in entries().values() for key in entry.rulings) == Counter(rulings)
-    assert Counter(title for entry in entries().values() for title in entry.charts) == Counter(
-        list(charts_by_title())
+    assert Counter(key for entry in entries(PRINTED).values() for key in entry.rulings) == Counter(rulings)
+    assert Counter(title for entry in entries(PRINTED).values() for title in entry.charts) == Counter(
+        list(charts_by_title(PRINTED))
     )
 
 
@@ -96,14 +116,14 @@ def test_each_chart_and_each_ruling_on_design_or_battle_is_under_one_rule():
     ],
 )
 def test_the_charts_agree_with_the_article(title, row):
-    rows = charts_by_title()[title].rows
+    rows = charts_by_title(PRINTED)[title].rows
     assert [*map(str, row)] in [[" ".join(str(cell).split()) for cell in each] for each in rows]
 
 
 @pytest.mark.django_db
 def test_a_visitor_reads_the_rules_and_the_worked_shot(client):
     rules = client.get("/rules/").text
-    assert all(f'id="{key}"' in rules for key in entries())
+    assert all(f'id="{key}"' in rules for key in entries(PRINTED))
     assert "shots at it are at −2" in rules
     assert "The rosters have already added" not in rules
     # Long range is 8+, with +2 for a Mk 2 computer, +1 for a designator and -2 for hull down: 21 in 36.

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from afvdesign.rules.charts import PRINTED
 from combat.engine.commands import Discharge, Fire, OverrideUnit, SetOrders
 from combat.engine.model.forces import sheet_from_design
 from combat.rules.fire.duel import Duel, Fighter, resolve, volleys
@@ -90,7 +91,9 @@ def test_a_battle_and_a_duel_agree_shot_for_shot(weapon):
             Fighter(sheet.profile, rng.choice(GROUND_ASPECTS[:2]), random_stance(rng, sheet.profile))
             for sheet in sheets
         )
-        duel = Duel(first, second, rng.choice(RANGES_M), replace(random_options(rng), declaring="as_you_go"))
+        duel = Duel(
+            first, second, rng.choice(RANGES_M), replace(random_options(rng), declaring="as_you_go"), PRINTED
+        )
         battle = until(fight(sheets[1], sheets[0], options=duel.options), "b_fire")
         take_up(battle, "b1", first.stance)
         take_up(battle, "a1", second.stance)

@@ -6,6 +6,7 @@ import pytest
 
 from afvdesign.library import saving
 from afvdesign.library.saving import Draft
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.charts.options import DEFAULT_OPTIONS
 from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.design.examples import example
@@ -55,13 +56,18 @@ def secret(member, shelf):
 )
 def test_the_conclusion(armor, sentence):
     # A heavy gun penetrates 40, 35 and 30, and can disable armor up to 4 points thicker.
-    a, b = (Fighter(stat_line("Any", 8, front, "heavy_turret_gun", rounds=9)) for front in armor)
-    dangers = matchup.danger(a, b, DEFAULT_OPTIONS), matchup.danger(b, a, DEFAULT_OPTIONS)
+    a, b = (
+        Fighter(stat_line("Any", 8, front, "heavy_turret_gun", charts=PRINTED, rounds=9)) for front in armor
+    )
+    dangers = matchup.danger(a, b, DEFAULT_OPTIONS, PRINTED), matchup.danger(b, a, DEFAULT_OPTIONS, PRINTED)
     assert matchup.conclusion("A", dangers[0], "B", dangers[1]) == sentence
 
 
 def test_which_guns_penetrate_the_abrams():
-    found = {gun.name: row for gun, row in matchup.threats(profile_of(example("m1-abrams")), DEFAULT_OPTIONS)}
+    found = {
+        gun.name: row
+        for gun, row in matchup.threats(profile_of(example("m1-abrams")), DEFAULT_OPTIONS, PRINTED)
+    }
     ranges = {name: [reach and reach[0] for reach in row] for name, row in found.items()}
     assert ranges["Heavy turret gun"] == [None, 1000, 4000, 4000]
     assert ranges["Laser/autocannon"] == [1000, 3000, 3000, 3000]

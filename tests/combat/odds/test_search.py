@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.charts.options import RulesOptions
 from afvdesign.rules.design import Armor, new_design
 from afvdesign.rules.design.evaluation import evaluate
@@ -29,9 +30,9 @@ def chance(design, brief):
     for rival in brief.rivals:
         other = Fighter(profile_of(rival), brief.aspect)
         if brief.first_fire != "theirs":
-            wins.append(duel_odds(Duel(own, other, brief.range_m, brief.options)).first_wins)
+            wins.append(duel_odds(Duel(own, other, brief.range_m, brief.options, PRINTED)).first_wins)
         if brief.first_fire != "mine":
-            wins.append(duel_odds(Duel(other, own, brief.range_m, brief.options)).second_wins)
+            wins.append(duel_odds(Duel(other, own, brief.range_m, brief.options, PRINTED)).second_wins)
     return sum(wins) / len(wins)
 
 

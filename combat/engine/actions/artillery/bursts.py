@@ -17,6 +17,7 @@ from combat.engine.model.prompts import Option
 from combat.engine.model.state import PHASES_IN_A_TURN, Cloud, State
 from combat.engine.queries import geometry, places
 from combat.rules import terrain
+from combat.rules.armory import shell_penetration
 from combat.rules.artillery import guns
 from combat.rules.artillery.infantry import SHOTS_IN_A_HIT
 from hulldown.core.text import counted
@@ -116,7 +117,9 @@ def _strike(play: Play, fall: Fall, unit: str, rounds: int, purpose: str) -> Non
             casualties.come_under_fire(play, unit, cause, rounds * SHOTS_IN_A_HIT, purpose)
         return
     aspect = "top" if guided else fall.aspect
-    strike = hits.strike_at(play, unit, aspect, guns.penetration(fall.shell, fall.tech_level) or 0)
+    strike = hits.strike_at(
+        play, unit, aspect, shell_penetration(fall.shell, fall.tech_level, play.setup.charts) or 0
+    )
     if hits.is_futile(play, unit, strike):
         note = f"penetration {strike.penetration} cannot harm {aspect} armor {strike.armor}"
         play.emit(UnitShelled(unit, rounds, name, note))

@@ -12,6 +12,7 @@ from combat.engine.events.falls import RoundsFell
 from combat.engine.events.missions import CounterFireRolled, OffTableHit, OffTableMorale
 from combat.engine.model.artillery import Battery, Fall, Mission
 from combat.engine.queries.batteries import guns_left
+from combat.rules.armory import shell_penetration
 from combat.rules.artillery import counter, guns
 from combat.rules.fire import damage
 
@@ -22,7 +23,10 @@ def arrive(play: Play, battery: Battery, mission: Mission, rounds: int) -> None:
     precise = _roll_blind(play, battery, enemy, rounds) if blind else rounds
     if not precise:
         return
-    name, reach = play.state.battery_name(enemy.id, battery.side), guns.reach_m(battery.gun, mission.shell)
+    name, reach = (
+        play.state.battery_name(enemy.id, battery.side),
+        guns.reach_m(battery.gun, mission.shell, play.setup.charts),
+    )
     fall = Fall(battery.side, mission.shell, battery.tech_level, precise, reach, f"on {name}")
     if enemy.off_table:
         play.emit(RoundsFell(fall))
@@ -94,7 +98,7 @@ def _knocks_out(
     play: Play, battery: Battery, enemy: Battery, shell: ShellId, hit: int
 ) -> tuple[bool, int | None]:
     sheet, options = enemy.sheet, play.setup.options
-    penetration = guns.penetration(shell, battery.tech_level)
+    penetration = shell_penetration(shell, battery.tech_level, play.setup.charts)
     if sheet.kind != "vehicle" or penetration is None:
         return sheet.kind != "vehicle" or sheet.open_topped, None
     strike = damage.Strike(penetration, sheet.profile.armor.at("top" if shell in guns.GUIDED else "side"))

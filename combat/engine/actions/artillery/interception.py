@@ -156,6 +156,6 @@ def _covers(state: State, unit: str, firer: str, target: str) -> bool:
     if unit == target:
         return True
     line = geometry.line(state, unit, target)
-    return line.range_m <= defense.LASER_REACH_M and not (
+    return line.range_m <= defense.laser_reach_m(state.setup.charts) and not (
         line.blocker or line.smoke or line.aerosol != "none"
     )

@@ -95,7 +95,9 @@ def _meson_throw(
             dataclasses.replace(profile, sensors=()),
             dataclasses.replace(stance, moved_in_view_m=0),
         )
-    return metres, gunnery.to_hit(profile, weapon, HALTED, aimed, stance, metres, state.setup.options)
+    return metres, gunnery.to_hit(
+        profile, weapon, HALTED, aimed, stance, metres, state.setup.options, state.setup.charts
+    )
 
 
 def annihilate(play: Play, side: Side, tech_level: int, aim: str, point: Point | None) -> None:

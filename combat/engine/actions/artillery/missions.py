@@ -102,7 +102,7 @@ def require_unfired(play: Play, battery: Battery) -> None:
 def rounds_for(play: Play, battery: Battery, shell: ShellId, asked: int | None) -> int:
     """Rounds for each gun, once the shell is known to be allowed and at hand."""
     gun = battery.gun
-    if reason := guns.why_not_shell(gun, battery.tech_level, shell):
+    if reason := guns.why_not_shell(gun, battery.tech_level, shell, play.setup.charts):
         raise Refused(f"{battery.name} cannot fire that: {reason}.")
     if not draw(play.state, battery, shell, 1):
         raise Refused(f"{battery.name} has no {guns.shell_name(shell)} rounds.")

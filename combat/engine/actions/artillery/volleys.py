@@ -143,7 +143,7 @@ def _arrive(play: Play, battery: Battery, flight: Flight, arriving: list[int], l
         offsets = [_deviate(play, battery, number, fired) for number in arriving]
         drop(play, battery, mission, offsets, rules.pattern(offsets))
     elif target and mission.shell == "clgm":
-        fall = _fall(battery, mission, len(arriving), f"on {play.name(target)}")
+        fall = _fall(play, battery, mission, len(arriving), f"on {play.name(target)}")
         position = state.units[target].position
         play.emit(RoundsFell(fall, (position,) if position else ()))
         if state.units[target].active:
@@ -171,8 +171,8 @@ def _deviate(play: Play, battery: Battery, number: int, fired: int) -> Offset:
     return rules.scatter(rules.deviation_m(far), way)
 
 
-def _fall(battery: Battery, mission: Mission, rounds: int, where: str) -> Fall:
-    reach = guns.reach_m(battery.gun, mission.shell)
+def _fall(play: Play, battery: Battery, mission: Mission, rounds: int, where: str) -> Fall:
+    reach = guns.reach_m(battery.gun, mission.shell, play.setup.charts)
     return Fall(battery.side, mission.shell, battery.tech_level, rounds, reach, where, mission.aspect)
 
 
@@ -201,7 +201,7 @@ def drop(
     # On a map the target may be out of sight, and the words must not say whether it has moved.
     if own and not there and not play.setup.map:
         aim, pattern = f"where {aim} was", pattern.replace("on target", "on the spot")
-    fall = _fall(battery, mission, len(offsets), f"{pattern} (aimed at {aim})")
+    fall = _fall(play, battery, mission, len(offsets), f"{pattern} (aimed at {aim})")
     close = sum(offset.metres <= fall.reach_m for offset in offsets) if there else 0
     if mission.shell == "anti_tank_bomblet" and there:
         close = sum(offset == ON_TARGET or -offset.long_m >= abs(offset.right_m) for offset in offsets)

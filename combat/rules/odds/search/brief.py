@@ -6,10 +6,11 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from afvdesign.rules import charts
-from afvdesign.rules.charts import PRINTED
-from afvdesign.rules.charts.ids import ConfigurationId, MainWeaponId, SensorId, SlopingId, SuspensionId
+from afvdesign.rules.charts import PRINTED, Charts
+from afvdesign.rules.charts.file import CarriedRules
+from afvdesign.rules.charts.ids import ConfigurationId, SensorId, SlopingId, SuspensionId
 from afvdesign.rules.charts.options import DEFAULT_OPTIONS, RulesOptions
+from afvdesign.rules.charts.terms import MAX_COMPUTER, MAX_TECH_LEVEL, MAX_TONS
 from afvdesign.rules.design import Design
 from combat.rules.profile import Aspect
 
@@ -31,10 +32,16 @@ class Brief(BaseModel):
     least_speed_kph: int = 0
     terrain: Literal["road", "cross_country", "rough"] = "cross_country"
     passengers: int = 0
-    heaviest_tons: int = charts.MAX_TONS
+    heaviest_tons: int = MAX_TONS
     suspension: SuspensionId | None = None
     exchanges: int = 10
     options: RulesOptions = DEFAULT_OPTIONS
+    # What the designs are built under, and the modifiers to hit. Each rival has the figures of its own.
+    rules: CarriedRules = Field(default=None, exclude_if=lambda rules: rules is None)
+
+    @property
+    def charts(self) -> Charts:
+        return self.rules or PRINTED
 
 
 @dataclass(frozen=True)
@@ -43,11 +50,12 @@ class Space:
 
     suspensions: tuple[SuspensionId, ...] = get_args(SuspensionId)
     configurations: tuple[ConfigurationId, ...] = get_args(ConfigurationId)
-    weapons: tuple[MainWeaponId, ...] = tuple(PRINTED.main_weapons)
-    layers: tuple[int, ...] = tuple(range(charts.MAX_TECH_LEVEL + 1))
-    ablative_layers: tuple[int, ...] = tuple(range(charts.MAX_TECH_LEVEL + 1))
+    # None is all that the brief's rules have.
+    weapons: tuple[str, ...] | None = None
+    layers: tuple[int, ...] = tuple(range(MAX_TECH_LEVEL + 1))
+    ablative_layers: tuple[int, ...] = tuple(range(MAX_TECH_LEVEL + 1))
     slopings: tuple[SlopingId, ...] = get_args(SlopingId)
-    computers: tuple[int, ...] = (0, *charts.COMPUTERS)
+    computers: tuple[int, ...] = tuple(range(MAX_COMPUTER + 1))
     sensors: tuple[SensorId, ...] = ("laser_designator", "tactical_ladar", "doppler_radar", "tactical_radar")
 
 

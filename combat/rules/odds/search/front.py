@@ -6,8 +6,9 @@ from functools import cache
 from math import inf
 from typing import NamedTuple
 
+from afvdesign.rules.charts.terms import MAX_TONS
 from afvdesign.rules.design import Design
-from afvdesign.rules.design.hull import Footprint, smallest_hull
+from afvdesign.rules.design.hull import Footprint, tons_needed
 from combat.rules.armory import profile_of
 from combat.rules.fire.duel import Duel, Fighter
 from combat.rules.odds.exact import duel_odds
@@ -52,9 +53,11 @@ def chance_of(design: Design, brief: Brief) -> Fraction:
     for rival in brief.rivals:
         other = Fighter(profile_of(rival), brief.aspect)
         if brief.first_fire != "theirs":
-            chances.append(duel_odds(Duel(own, other, brief.range_m, brief.options)).first_wins)
+            chances.append(duel_odds(Duel(own, other, brief.range_m, brief.options, brief.charts)).first_wins)
         if brief.first_fire != "mine":
-            chances.append(duel_odds(Duel(other, own, brief.range_m, brief.options)).second_wins)
+            chances.append(
+                duel_odds(Duel(other, own, brief.range_m, brief.options, brief.charts)).second_wins
+            )
     return sum(chances, Fraction(0)) / len(chances)
 
 
@@ -103,7 +106,8 @@ def _affordable(
                 size = Footprint(
                     percent + more_percent, grams + more_grams, per_ton + more_per_ton, fixed_cost + more_cost
                 )
-                tons = smallest_hull(size.percent, size.fixed_grams, most=drive.most_tons)
+                needed = tons_needed(size.percent, size.fixed_grams)
+                tons = 0 if needed is None or needed > MAX_TONS else drive.hulls[needed]
                 if tons and (cost := size.cost_at(tons)) <= budget and (not cheapest or cost < cheapest[0]):
                     cheapest = (cost, tons, drive)
             if cheapest:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import combinations
 
-from afvdesign.rules import charts
+from afvdesign.rules.charts.terms import MAX_TONS
 from combat.rules.odds.search.brief import EVERYTHING, Brief, Findings, Point, Space
 from combat.rules.odds.search.front import Progress, find_front
 
@@ -12,7 +12,7 @@ _NO_NEED = {
     "budget": None,
     "least_speed_kph": 0,
     "passengers": 0,
-    "heaviest_tons": charts.MAX_TONS,
+    "heaviest_tons": MAX_TONS,
     "suspension": None,
 }
 
@@ -54,7 +54,7 @@ def _obstacles(brief: Brief, space: Space, progress: Progress) -> list[str]:
 
 
 def _named(brief: Brief, need: str) -> str:
-    suspension = charts.SUSPENSIONS[brief.suspension or "wheels"].name.lower()
+    suspension = brief.charts.suspensions[brief.suspension or "wheels"].name.lower()
     return {
         "budget": f"the budget of Cr{brief.budget or 0:,}",
         "least_speed_kph": f"the least speed of {brief.least_speed_kph:,} kph",

@@ -2,7 +2,8 @@
 
 Weight and price add up across the parts, the drive affects no roll, and an attack's shots do not depend on
 the defense beside it. So a choice can go if another of its part is no heavier, no dearer and no worse
-against every rival: swapping it in never makes a design worse.
+against every rival: swapping it in never makes a design worse. That is judged by the figures themselves,
+since under house rules a dearer part may be the poorer one, and a lighter hull the slower.
 """
 
 from collections import defaultdict
@@ -12,10 +13,10 @@ from itertools import combinations, product
 from operator import add, le, sub
 from typing import Any, NamedTuple
 
-from afvdesign.rules import charts
-from afvdesign.rules.charts.ids import ConfigurationId, MainWeaponId
-from afvdesign.rules.charts.weapons import MAIN_WEAPONS, SECONDARY_WEAPONS
-from afvdesign.rules.design import Armor, Design, MainWeapon, Shells, new_design
+from afvdesign.rules.charts.ids import ConfigurationId
+from afvdesign.rules.charts.terms import MAX_TONS, MIN_TONS
+from afvdesign.rules.design import MAX_ROUNDS, Armor, Design, MainWeapon, Shells, new_design
+from afvdesign.rules.design.armor import points_per_layer
 from afvdesign.rules.design.hull import Footprint, footprint, tonnage_limits
 from afvdesign.rules.design.problems import TONNAGE_CODES, find_problems
 from combat.rules import armory
@@ -34,7 +35,8 @@ class Choice(NamedTuple):
     fields: dict[str, Any]
     size: Footprint
     volleys: tuple[Volley, ...] = ()
-    most_tons: int = charts.MAX_TONS
+    # For a drive, by the tons needed: the smallest hull that it moves fast enough, or 0.
+    hulls: tuple[int, ...] = ()
 
 
 class Shortlist(NamedTuple):
@@ -57,12 +59,14 @@ class Workshop:
     """Lists the choices for one configuration. Sizes and legality come from the designer's own rules."""
 
     def __init__(self, brief: Brief, space: Space, configuration: ConfigurationId) -> None:
-        self.brief, self.space = brief, space
+        self.brief, self.space, self.charts = brief, space, brief.charts
         self.bare = new_design(
             name="Candidate",
             tech_level=brief.tech_level,
-            tons=charts.MIN_TONS,
-            suspension="wheels",
+            tons=MIN_TONS,
+            rules=brief.rules,
+            # Every TL has tracks, under any rules.
+            suspension="tracks",
             configuration=configuration,
             passengers=brief.passengers,
         )
@@ -76,8 +80,12 @@ class Workshop:
         for suspension, double_power in product(self.space.suspensions, (False, True)):
             fields = {"suspension": suspension, "double_power": double_power}
             if brief.suspension in (None, suspension) and (design := self._legal(fields)):
-                drives.append(Choice(fields, footprint(design), most_tons=self._heaviest(design)))
-        usable = [(None, (*drive.size, -drive.most_tons), drive) for drive in drives if drive.most_tons]
+                drives.append(Choice(fields, footprint(design), hulls=self._hulls(design)))
+        usable = [
+            (None, (*drive.size, *[tons or MAX_TONS + 1 for tons in drive.hulls]), drive)
+            for drive in drives
+            if any(drive.hulls)
+        ]
         return Shortlist(undominated(usable), len(drives))
 
     def attacks(self) -> Shortlist:
@@ -89,7 +97,7 @@ class Workshop:
             if not (design := self._legal({"main_weapon": main})):
                 continue
             armaments += 1
-            weapons = armory.main_weapons(main, self.brief.tech_level)
+            weapons = armory.main_weapons(main, self.brief.tech_level, self.charts)
             if not any(map(self._can_hurt, self._fire_from(replace(self.bare_profile, weapons=weapons)))):
                 continue
             size = self._added(design)
@@ -110,8 +118,14 @@ class Workshop:
             if not (design := self._legal(fields)):
                 continue
             considered += 1
-            # Against anything but a laser, a standard layer is the same size as an ablative one and better.
-            if ablative and not lasers and layers + ablative in space.layers and 0 in space.ablative_layers:
+            # A standard layer is the same size as an ablative one, and as printed is better but for lasers.
+            if (
+                ablative
+                and not lasers
+                and layers + ablative in space.layers
+                and 0 in space.ablative_layers
+                and self.charts.ablative.points <= points_per_layer(design)
+            ):
                 continue
             profile = replace(self.bare_profile, armor=armory.armor_of(design))
             armors.append(Choice(fields, self._added(design), self._fire_at(profile)))
@@ -120,7 +134,15 @@ class Workshop:
             for paint, radios in product((False, True), ((), ("counter_ecm",)))
         )
         defenses = []
-        for armor, extra in product(self._best(armors, more_is_better=False), extras):
+        # All armor is alike to a rival that cannot hit, so it waits if an extra could help one to.
+        to_hit = self.charts.to_hit
+        if (
+            max(to_hit.jamming_to_tl9, to_hit.jamming_to_tl12, to_hit.jamming_from_tl13)
+            <= 0
+            <= min(to_hit.laser_designator, to_hit.tactical_ladar)
+        ):
+            armors = self._best(armors, more_is_better=False)
+        for armor, extra in product(armors, extras):
             fields = armor.fields | extra.fields
             volleys = self._fire_at(armory.profile_of(self._with(fields)))
             defenses.append(Choice(fields, combined(armor.size, extra.size), volleys))
@@ -142,12 +164,14 @@ class Workshop:
 
     def _surest_aim(self, aids: list[Choice]) -> list[Choice]:
         """Aids add the same to every weapon's throw, so any one weapon can rank them."""
-        (gun,) = armory.main_weapons(MainWeapon(type="light_turret_gun"), self.brief.tech_level)
+        (gun,) = armory.main_weapons(MainWeapon(type="light_turret_gun"), self.brief.tech_level, self.charts)
         scored = []
         for aid in aids:
             profile = armory.profile_of(self._with(aid.fields))
             throws = [
-                gunnery.to_hit(profile, gun, HALTED, rival.profile, HALTED, 0, self.brief.options)
+                gunnery.to_hit(
+                    profile, gun, HALTED, rival.profile, HALTED, 0, self.brief.options, self.charts
+                )
                 for rival in self.rivals
             ]
             bonuses = [sum(modifier.value for modifier in throw.modifiers) for throw in throws if throw]
@@ -155,8 +179,9 @@ class Workshop:
         return undominated(scored)
 
     def _armaments(self) -> Iterator[MainWeapon]:
-        most = charts.MAX_AA_GUNS if self.bare.configuration == "anti_aircraft" else 1
-        for key, count in product(self.space.weapons, range(1, most + 1)):
+        most = self.charts.configurations.aa_guns if self.bare.configuration == "anti_aircraft" else 1
+        keys = self.charts.main_weapons if self.space.weapons is None else self.space.weapons
+        for key, count in product(keys, range(1, most + 1)):
             yield from loaded_weapons(key, count, self.brief)
 
     def _best(self, choices: list[Choice], *, more_is_better: bool) -> list[Choice]:
@@ -169,26 +194,27 @@ class Workshop:
             scored.append((group, scores, choice))
         return undominated(scored)
 
-    def _heaviest(self, design: Design) -> int:
-        """The heaviest hull that the drive carries at the speed asked for, or 0."""
-        brief, heaviest = self.brief, 0
+    def _hulls(self, design: Design) -> tuple[int, ...]:
+        brief, hulls, smallest = self.brief, [], 0
         column = "noe" if design.suspension == "anti_gravity" else brief.terrain
-        for category in charts.CATEGORIES.values():
-            speeds = charts.speeds_kph(design.suspension, category.max_tons, design.double_power)
-            if speeds and (speeds[column] or 0) >= brief.least_speed_kph:
-                heaviest = category.max_tons
-        return min(heaviest, tonnage_limits(design)[1], brief.heaviest_tons)
+        heaviest = min(tonnage_limits(design)[1], brief.heaviest_tons)
+        for tons in range(MAX_TONS, -1, -1):
+            if MIN_TONS <= tons <= heaviest:
+                speeds = self.charts.speeds_kph(design.suspension, tons, design.double_power)
+                smallest = tons if speeds and (speeds[column] or 0) >= brief.least_speed_kph else smallest
+            hulls.append(smallest)
+        return tuple(reversed(hulls))
 
     def _can_hurt(self, volley: Volley) -> bool:
         return any(odds.disabling_ways(strike, self.brief.options) for strike in volley.strikes)
 
     def _fire_from(self, profile: Profile) -> tuple[Volley, ...]:
         brief, own = self.brief, Fighter(profile, self.brief.aspect)
-        return tuple([aim(own, rival, brief.range_m, brief.options) for rival in self.rivals])
+        return tuple([aim(own, rival, brief.range_m, brief.options, self.charts) for rival in self.rivals])
 
     def _fire_at(self, profile: Profile) -> tuple[Volley, ...]:
         brief, own = self.brief, Fighter(profile, self.brief.aspect)
-        return tuple([aim(rival, own, brief.range_m, brief.options) for rival in self.rivals])
+        return tuple([aim(rival, own, brief.range_m, brief.options, self.charts) for rival in self.rivals])
 
     def _options(self, alternatives: Iterable[dict[str, Any]]) -> list[Choice]:
         designs = [(fields, self._legal(fields)) for fields in alternatives]
@@ -206,17 +232,16 @@ class Workshop:
         return Footprint(*map(sub, footprint(design), self.bare_size))
 
 
-def loaded_weapons(key: MainWeaponId, count: int, brief: Brief) -> Iterator[MainWeapon]:
+def loaded_weapons(key: str, count: int, brief: Brief) -> Iterator[MainWeapon]:
     """The weapon with ammunition for the brief's exchanges; for artillery, once with each kind of shell."""
-    chart = MAIN_WEAPONS[key]
+    chart = brief.charts.main_weapons[key]
     shots = brief.exchanges * count * chart.rof_at(brief.tech_level)
     if chart.kind == "artillery":
         for shell in armory.DIRECT_FIRE_SHELLS:
             yield MainWeapon(type=key, count=count, shells=Shells.model_validate({shell: shots}))
         return
-    burst = next((gun.burst for name, gun in SECONDARY_WEAPONS.items() if name == key), 1)
-    rounds = shots * burst if chart.ammunition else 0
-    missiles = brief.exchanges * count if chart.fires_missiles else 0
+    rounds = min(shots * chart.burst, MAX_ROUNDS) if chart.ammunition else 0
+    missiles = brief.exchanges * count * brief.charts.missile_rof(key) if chart.fires_missiles else 0
     yield MainWeapon(type=key, count=count, rounds=rounds, missiles=missiles)
 
 

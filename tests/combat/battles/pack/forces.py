@@ -1,5 +1,6 @@
 """The plainest and the fullest of units."""
 
+from afvdesign.rules.charts import PRINTED
 from combat.engine.model.forces import Forces, sheet_from_profile
 from combat.engine.model.setup import Objective
 from combat.engine.model.sheets import Harm
@@ -35,9 +36,11 @@ def fullest():
     forces.unit(platoon, tank, "W" * 12)
     forces.unit(platoon, tank, "Worn", harm=Harm(sensors_lost=("tactical_ladar",)), spent=(("main", 450),))
     plain = forces.formation("b", "Plain")
-    forces.unit(plain, infantry_unit("Horde", 6, 1000), "Horde")
+    forces.unit(plain, infantry_unit("Horde", 6, 1000, charts=PRINTED), "Horde")
     for number in range(18):
-        forces.unit(plain, sheet_from_profile(stat_line("Box", 6, 0)), f"Box {number}")
+        forces.unit(
+            plain, sheet_from_profile(stat_line("Box", 6, 0, charts=PRINTED), PRINTED), f"Box {number}"
+        )
     return forces.setup(
         "Battle " * 17,
         "A" * 60,

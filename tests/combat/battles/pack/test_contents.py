@@ -6,6 +6,7 @@ import re
 import pytest
 from django.test import Client
 
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.charts.options import RulesOptions
 from combat.battles.pack import figures, reference, rosters
 from combat.battles.seats import seats_of
@@ -43,14 +44,22 @@ def test_every_printed_throw_is_the_one_that_a_battle_uses(options):
     firers, targets = forces.formation("a", "Firers"), forces.formation("b", "Targets")
     for number, sheet in enumerate(SHEETS):
         forces.unit(firers, sheet, f"Firer {number}")
-    plain = sheet_from_profile(stat_line("Target", 8, 30))
+    plain = sheet_from_profile(stat_line("Target", 8, 30, charts=PRINTED), PRINTED)
     marks = [
         forces.unit(targets, plain, "Open"),
         forces.unit(targets, plain, "Hull down", defilade="hull"),
         forces.unit(
-            targets, sheet_from_profile(stat_line("Flyer", 10, 30, suspension="anti_gravity")), "NOE"
+            targets,
+            sheet_from_profile(
+                stat_line("Flyer", 10, 30, charts=PRINTED, suspension="anti_gravity"), PRINTED
+            ),
+            "NOE",
         ),
-        forces.unit(targets, sheet_from_profile(stat_line("Shiny", 10, 30, painted=True)), "Painted"),
+        forces.unit(
+            targets,
+            sheet_from_profile(stat_line("Shiny", 10, 30, charts=PRINTED, painted=True), PRINTED),
+            "Painted",
+        ),
     ]
     battle = Battle(forces.setup("Range", options=options), SeededDice("range"))
     state = battle.state.copy()
@@ -77,8 +86,17 @@ def test_every_printed_throw_is_the_one_that_a_battle_uses(options):
 
 def test_a_line_worked_by_hand():
     """Long range is 8+. Mk 2 and a designator add 3; hull down takes 2, NOE 1, and paint the designator."""
-    tank = stat_line("Tank", 8, 30, "heavy_turret_gun", rounds=9, computer=2, sensors=("laser_designator",))
-    assert figures.shooting(tank, RulesOptions())[0].lines[1][3:] == ("8+", "+3", "5+", "7+", "6+", "6+")
+    tank = stat_line(
+        "Tank", 8, 30, "heavy_turret_gun", charts=PRINTED, rounds=9, computer=2, sensors=("laser_designator",)
+    )
+    assert figures.shooting(tank, RulesOptions(), PRINTED)[0].lines[1][3:] == (
+        "8+",
+        "+3",
+        "5+",
+        "7+",
+        "6+",
+        "6+",
+    )
 
 
 def test_boxes_and_figures_stand_as_the_unit_does():
@@ -102,7 +120,9 @@ def test_a_damaged_battle_prints_its_losses(referee, member):
 
 def test_the_reference_sheet_follows_the_options():
     def rows(title, **options):
-        return next(chart for chart in reference.back(RulesOptions(**options)) if title in chart.title).rows
+        return next(
+            chart for chart in reference.back(RulesOptions(**options), PRINTED) if title in chart.title
+        ).rows
 
     assert rows("effect") == [
         ("3 or less", "No effect"),
@@ -116,7 +136,7 @@ def test_the_reference_sheet_follows_the_options():
     assert [row[0] for row in rows("Damage", disabled_by="any_heavy") if "*" in row[2]] == [2, 3, 4, 5, 6]
     moved = [rows("to hit", moved_in_view=reading)[1][1] for reading in ("uncapped", "capped", "off")]
     assert moved == ["+1 / +3 / +5", "+1 / +3 / +3", "0 / 0 / 0"]
-    sighting = next(chart for chart in reference.front() if chart.title.startswith("Sighting"))
+    sighting = next(chart for chart in reference.front(PRINTED) if chart.title.startswith("Sighting"))
     assert sighting.rows[3] == (2, "4+", "6+", "8+", "10+", "12+")
 
 

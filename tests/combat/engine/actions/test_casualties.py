@@ -2,6 +2,7 @@
 
 import pytest
 
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.charts.options import RulesOptions
 from combat.engine.commands import (
     AirAttack,
@@ -133,7 +134,7 @@ def test_an_undo_past_the_referees_taking_a_side_leaves_the_losses_to_the_dice()
 )
 def test_a_soft_skinned_hull_counts_as_its_class(mode, hull, name, lost):
     # A 9 is 4, 3 and 1 tenths of 9 shots, against 6+, 7+ and 9+.
-    truck = soft_skinned("Truck", 8, crew=6, hull=hull)
+    truck = soft_skinned("Truck", 8, charts=PRINTED, crew=6, hull=hull)
     battle = firefight(mode, truck, options=BY_DICE, rolls={"losses": 9})
     battle.do(VOLLEY)
     assert battle.state.men_in("b1") == 6 - lost
@@ -146,7 +147,7 @@ def test_a_soft_skinned_hull_counts_as_its_class(mode, hull, name, lost):
 def test_small_arms_reach_those_who_ride_in_a_truck(mode):
     forces = Forces()
     add(forces, "a", "Red", [(squad(10), (50, 60))])
-    add(forces, "b", "Truck", [(soft_skinned("Truck", 8, seats=9), (50, 55))])
+    add(forces, "b", "Truck", [(soft_skinned("Truck", 8, charts=PRINTED, seats=9), (50, 55))])
     forces.unit(forces.formation("b", "Men"), squad(), "Riders", carrier="b1")
     add(forces, "b", "Rear", [(tank(), (50, 5))])
     keys = {"options": BY_DICE, "opening_range_m": 250, "map": table() if mode == "map" else ""}

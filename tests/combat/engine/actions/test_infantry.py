@@ -1,5 +1,6 @@
 import pytest
 
+from afvdesign.rules.charts import PRINTED
 from combat.engine.commands import (
     Answer,
     CallFire,
@@ -25,7 +26,12 @@ def mounted(carrier, rider=None, **fields):
     forces = Forces()
     add(forces, "a", "Car", [(carrier, (50, 60))])
     add(forces, "a", "Men", [(rider or squad(), (51, 60))])
-    add(forces, "b", "Foe", [(squad(), (50, 40)), (soft_skinned("Truck", 8, crew=2), (60, 40))])
+    add(
+        forces,
+        "b",
+        "Foe",
+        [(squad(), (50, 40)), (soft_skinned("Truck", 8, charts=PRINTED, crew=2), (60, 40))],
+    )
     return until(start(forces, map=table(), **fields), "a_move")
 
 
@@ -114,7 +120,7 @@ def test_infantry_is_a_category_harder_to_sight_than_a_vehicle():
         battle.do(RollSighting("a"))
         return logged(battle, "sighting_rolled")[0].throws[0].base
 
-    assert (base(squad()), base(soft_skinned("Truck", 8)), base(gun(8))) == (6, 4, 4)
+    assert (base(squad()), base(soft_skinned("Truck", 8, charts=PRINTED)), base(gun(8))) == (6, 4, 4)
 
 
 MINED = tank(tech_level=12, computer=4, mine_strips=3)

@@ -8,6 +8,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from afvdesign.rules.charts import PRINTED
 from combat.engine.battle import Battle
 from combat.engine.commands import (
     AbortMission,
@@ -225,7 +226,7 @@ def scrambled(rng, state, side):
 def test_scrambling_the_enemys_secrets_changes_no_view_preview_refusal_or_move(seed):
     rng = Random(seed)
     setup = replace(
-        random_setup(rng, "map"), hidden=True, open_sheets=False, everyone_sees=False, turn_limit=2
+        random_setup(rng, "map", PRINTED), hidden=True, open_sheets=False, everyone_sees=False, turn_limit=2
     )
     battle = Battle(setup, SeededDice(str(seed)))
     while not battle.state.outcome:

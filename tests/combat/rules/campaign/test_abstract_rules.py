@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.design.examples import example
 from combat.rules.campaign.abstract import (
     SIZES,
@@ -27,7 +28,7 @@ def tanks(strength=12, tech_level=9, **figures):
 
 
 def dms(firer, target, **options):
-    return {each.key: each.value for each in fire_modifiers(firer, target, **options)}
+    return {each.key: each.value for each in fire_modifiers(firer, target, PRINTED, **options)}
 
 
 def total(firer, target, **options):
@@ -156,14 +157,31 @@ def test_a_tank_platoon_attacks_an_infantry_company():
     assert total(armor, foot, attacking=True) == 2
     # Company at battalion -1, anti-tank +3, size -6, Tactics +1, TL +1.
     assert total(foot, armor) == -2
-    battle = fight(Combatant("A", armor, "attacking"), Combatant("B", foot), [(3, 5), (1, 3), (2, 1), (6, 6)])
+    battle = fight(
+        Combatant("A", armor, "attacking"), Combatant("B", foot), PRINTED, [(3, 5), (1, 3), (2, 1), (6, 6)]
+    )
     # 20%, 10% and 10% of 127 men are 25.4, 38.1 and 50.8; 10%, 5% and 1% of 4 tanks are 0.4, 0.6 and 0.64.
     assert [(a.lost_so_far, b.lost_so_far) for a, b in battle.rounds] == [(25, 0), (38, 1), (51, 1)]
     assert [side.name for side in battle.beaten] == ["B"]
 
 
 def test_losses_by_total():
-    assert [loss_percent(n) for n in range(-3, 11)] == [0, 0, 1, 1, 5, 5, 10, 10, 20, 20, 30, 40, 50, 50]
+    assert [loss_percent(n, PRINTED) for n in range(-3, 11)] == [
+        0,
+        0,
+        1,
+        1,
+        5,
+        5,
+        10,
+        10,
+        20,
+        20,
+        30,
+        40,
+        50,
+        50,
+    ]
 
 
 def test_preservation_levels():
@@ -172,14 +190,14 @@ def test_preservation_levels():
 
 
 def test_a_surprised_side_misses_the_first_round():
-    battle = fight(Combatant("A", men(), "surprised"), Combatant("B", men()), [(6, 1), (6, 1)])
+    battle = fight(Combatant("A", men(), "surprised"), Combatant("B", men()), PRINTED, [(6, 1), (6, 1)])
     assert [a.percent for a, _ in battle.rounds] == [0, 20]
 
 
 def test_sides_that_cannot_hurt_each_other_are_at_a_stalemate():
     side = Combatant("A", tanks(armament="laser", anti_laser=True))
-    assert fight(side, side, [(6, 6)]).stalemate
-    assert not fight(Combatant("A", side.force, referee_dm=1), side).stalemate
+    assert fight(side, side, PRINTED, [(6, 6)]).stalemate
+    assert not fight(Combatant("A", side.force, referee_dm=1), side, PRINTED).stalemate
 
 
 def test_a_force_takes_what_prevails():
@@ -201,7 +219,7 @@ def test_losses_only_grow_and_the_fight_stops_when_it_is_decided(vehicles, soldi
         Combatant("A", tanks(vehicles), "attacking", percent),
         Combatant("B", men(soldiers), "firing", percent),
     )
-    battle = fight(*sides, dice)
+    battle = fight(*sides, PRINTED, dice)
     for place, strength in enumerate((soldiers, vehicles)):
         losses = [volleys[place].lost_so_far for volleys in battle.rounds]
         assert losses == sorted(losses)

@@ -5,6 +5,7 @@ from typing import get_args
 
 import pytest
 
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.charts.options import DEFAULT_OPTIONS, OPTIONS, RulesOptions
 from afvdesign.rules.design import new_design
 from combat.rules.armory import bands_of, profile_of, stat_line
@@ -13,7 +14,7 @@ from combat.rules.fire.damage import Strike
 from combat.rules.fire.duel import Fighter, aim
 from combat.rules.profile import HALTED, Stance
 
-TARGET = stat_line("Target", 10, 40)
+TARGET = stat_line("Target", 10, 40, charts=PRINTED)
 
 
 def designed(**keys):
@@ -23,12 +24,12 @@ def designed(**keys):
 
 
 def armed(weapon="heavy_turret_gun", tech_level=10, **figures):
-    return stat_line("Firer", tech_level, 40, weapon, rounds=400, missiles=4, **figures)
+    return stat_line("Firer", tech_level, 40, weapon, charts=PRINTED, rounds=400, missiles=4, **figures)
 
 
 def volley(firer=None, target=TARGET, range_m=500, *, own=HALTED, stance=HALTED, weapon=None, **options):
     shooter = Fighter(firer or armed(), "front", own, weapon)
-    return aim(shooter, Fighter(target, "front", stance), range_m, RulesOptions(**options))
+    return aim(shooter, Fighter(target, "front", stance), range_m, RulesOptions(**options), PRINTED)
 
 
 @pytest.mark.parametrize(
@@ -127,7 +128,7 @@ def test_each_cell_for_secondary_weapons(weapon):
 )
 def test_each_cell_for_weapons_that_only_infantry_carry(weapon, cells):
     firer = armed()
-    assert_row(replace(firer, weapons=(replace(firer.weapons[0], bands=bands_of(weapon)),)), cells)
+    assert_row(replace(firer, weapons=(replace(firer.weapons[0], bands=bands_of(weapon, PRINTED)),)), cells)
 
 
 @pytest.mark.parametrize("level", MISSILES)
@@ -203,7 +204,9 @@ def test_each_modifier(dm, case):
 def test_a_shared_computer_gives_at_least_one():
     firer = armed(computer=5)
     throws = [
-        gunnery.to_hit(firer, firer.weapons[0], HALTED, TARGET, HALTED, 500, DEFAULT_OPTIONS, targets=n)
+        gunnery.to_hit(
+            firer, firer.weapons[0], HALTED, TARGET, HALTED, 500, DEFAULT_OPTIONS, PRINTED, targets=n
+        )
         for n in (2, 6)
     ]
     assert [throw.needs for throw in throws] == [3, 4]
@@ -222,16 +225,16 @@ def test_who_cannot_fire_is_told_why():
     assert "cannot elevate" in volley(stance=Stance(altitude="high")).silent
     assert volley(armed(anti_aircraft=True), stance=Stance(altitude="high")).shots == 4
     assert "grounded and halted" in volley(armed("meson_accelerator"), own=Stance(speed_kph=5)).silent
-    assert "out of ammunition" in volley(stat_line("Dry", 8, 9, "chain_gun")).silent
+    assert "out of ammunition" in volley(stat_line("Dry", 8, 9, "chain_gun", charts=PRINTED)).silent
     assert "no main weapon" in volley(armed("point_defense_laser")).silent
     assert "no main weapon" in volley(armed("missile_launcher", 6)).silent
     casemate = Fighter(armed(turreted=False), "oblique")
-    assert "does not bear" in aim(casemate, Fighter(TARGET), 500, DEFAULT_OPTIONS).silent
+    assert "does not bear" in aim(casemate, Fighter(TARGET), 500, DEFAULT_OPTIONS, PRINTED).silent
 
 
 def test_shots_follow_ammunition_mounts_and_pop_ups():
-    assert volley(stat_line("Low", 8, 9, "heavy_turret_gun", rounds=3)).shots == 3
-    assert volley(stat_line("Laser", 9, 9, "laser_autocannon")).shots == 1
+    assert volley(stat_line("Low", 8, 9, "heavy_turret_gun", charts=PRINTED, rounds=3)).shots == 3
+    assert volley(stat_line("Laser", 9, 9, "laser_autocannon", charts=PRINTED)).shots == 1
     assert volley(designed(main_weapon={"type": "autocannon", "count": 4, "rounds": 35})).shots == 3
     dropping = Stance(pop_up="up_and_down")
     assert [volley(armed(gun, 12), own=dropping).shots for gun in ("plasma_a", "missile_launcher")] == [2, 1]
@@ -240,7 +243,7 @@ def test_shots_follow_ammunition_mounts_and_pop_ups():
 def test_a_gun_launcher_fires_the_gun_while_it_can():
     loaded, dry = (
         armed("gun_missile_launcher", 12),
-        stat_line("Dry", 12, 9, "gun_missile_launcher", missiles=2),
+        stat_line("Dry", 12, 9, "gun_missile_launcher", charts=PRINTED, missiles=2),
     )
     fired = [volley(loaded, range_m=4000), volley(loaded, range_m=4001), volley(dry)]
     assert [(fire.weapon.kind, fire.shots) for fire in fired] == [("gun", 4), ("missile", 1), ("missile", 1)]
@@ -314,6 +317,6 @@ def test_every_reading_has_a_label_and_the_first_is_the_default():
     ],
 )
 def test_a_grav_vehicles_move_in_view_counts_only_while_it_cruises(suspension, altitude, bonus):
-    target = stat_line("Target", 10, 40, suspension=suspension)
+    target = stat_line("Target", 10, 40, charts=PRINTED, suspension=suspension)
     stance = Stance(altitude=altitude, moved_in_view_m=1000)
     assert volley(replace(armed(), anti_aircraft=True), target, stance=stance).throw.needs == 5 - bonus

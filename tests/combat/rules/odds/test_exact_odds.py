@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.charts.options import DEFAULT_OPTIONS, OPTIONS
 from afvdesign.rules.design.examples import example
 from combat.rules.armory import profile_of, stat_line
@@ -69,7 +70,11 @@ def in_doubt(rng, weapon=None, **options):
 
 def test_mastiff_against_an_abrams_oblique():
     duel = Duel(
-        Fighter(profile_of(example("mastiff"))), Fighter(profile_of(example("m1-abrams")), "oblique"), 1000
+        Fighter(profile_of(example("mastiff"))),
+        Fighter(profile_of(example("m1-abrams")), "oblique"),
+        1000,
+        DEFAULT_OPTIONS,
+        PRINTED,
     )
     # The Mastiff hits on 30 rolls of 36. At -1, it does heavy damage on 10, and 3 faces of 5 then disable.
     assert fractions(duel) == (Fraction(30, 36) * Fraction(10, 36) * Fraction(3, 5), Fraction(31, 36), 0)
@@ -104,7 +109,7 @@ def test_the_benchmarks_quicker_model_computes_the_same_thing():
 
 def changing_duels():
     """One for each way that a shot can change the chances of a later one."""
-    gun = stat_line("Gun", 8, 40, "heavy_turret_gun", rounds=2)
+    gun = stat_line("Gun", 8, 40, "heavy_turret_gun", charts=PRINTED, rounds=2)
     flyer = Fighter(replace(gun, suspension="anti_gravity"), stance=Stance(altitude="noe"))
     base = example("mastiff").but(tech_level=9, armor={"layers": 4, "ablative_layers": 2})
     lasers = profile_of(base.but(main_weapon={"type": "laser_autocannon", "count": 3, "rounds": 2}))
@@ -112,13 +117,15 @@ def changing_duels():
         profile_of(base.but(tech_level=7, armor={"layers": 7}, fixed_missiles=1)), weapon="fixed-1"
     )
     return [
-        Duel(Fighter(gun), flyer, 1000),
-        Duel(Fighter(gun, lost_sighting=True), Fighter(gun), 1000),
-        Duel(Fighter(gun), missile, 1000),
+        Duel(Fighter(gun), flyer, 1000, DEFAULT_OPTIONS, PRINTED),
+        Duel(Fighter(gun, lost_sighting=True), Fighter(gun), 1000, DEFAULT_OPTIONS, PRINTED),
+        Duel(Fighter(gun), missile, 1000, DEFAULT_OPTIONS, PRINTED),
         Duel(
             Fighter(lasers, stance=Stance(hull_down=True)),
             Fighter(lasers, stance=Stance(hull_down=True)),
             1000,
+            DEFAULT_OPTIONS,
+            PRINTED,
         ),
     ]
 
@@ -130,8 +137,8 @@ def test_three_methods_agree_where_shots_affect_each_other(duel):
 
 
 def test_one_shots_effects():
-    gun = Fighter(stat_line("Gun", 8, 40, "heavy_turret_gun", rounds=9))
-    shot = odds.shot_odds(aim(gun, gun, 1000, DEFAULT_OPTIONS), DEFAULT_OPTIONS)
+    gun = Fighter(stat_line("Gun", 8, 40, "heavy_turret_gun", charts=PRINTED, rounds=9))
+    shot = odds.shot_odds(aim(gun, gun, 1000, DEFAULT_OPTIONS, PRINTED), DEFAULT_OPTIONS)
     hit = Fraction(30, 36)
     assert shot.hit == hit
     assert list(shot.effects.values()) == [hit * Fraction(ways, 36) for ways in (3, 18, 14, 1)]
@@ -140,28 +147,34 @@ def test_one_shots_effects():
 
 def test_a_hidden_sheet_does_not_show_in_the_chance_to_hit():
     firer = Fighter(
-        stat_line("Launcher", 10, 10, "missile_launcher", missiles=2, sensors=("tactical_ladar",))
+        stat_line(
+            "Launcher", 10, 10, "missile_launcher", charts=PRINTED, missiles=2, sensors=("tactical_ladar",)
+        )
     )
-    bare, defended = stat_line("Bare", 12, 10), stat_line("Defended", 12, 90, painted=True, jammer=True)
+    bare, defended = (
+        stat_line("Bare", 12, 10, charts=PRINTED),
+        stat_line("Defended", 12, 90, charts=PRINTED, painted=True, jammer=True),
+    )
     throws = [
-        aim(firer, Fighter(odds.as_seen(target)), 900, DEFAULT_OPTIONS).throw for target in (bare, defended)
+        aim(firer, Fighter(odds.as_seen(target)), 900, DEFAULT_OPTIONS, PRINTED).throw
+        for target in (bare, defended)
     ]
-    assert throws[0] == throws[1] != aim(firer, Fighter(defended), 900, DEFAULT_OPTIONS).throw
+    assert throws[0] == throws[1] != aim(firer, Fighter(defended), 900, DEFAULT_OPTIONS, PRINTED).throw
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_league_equals_its_duels(seed):
     rng = Random(seed)
     profiles = [profile_of(random_design(rng, weapon)) for weapon in [None] * 11 + ["laser_autocannon"] * 3]
-    profiles += [stat_line("Unarmed", 9, 30), profile_of(example("meson-carrier"))]
+    profiles += [stat_line("Unarmed", 9, 30, charts=PRINTED), profile_of(example("meson-carrier"))]
     range_m, aspect, options = rng.choice((900, 2400)), rng.choice(("front", "side")), random_options(rng)
-    league = play_league(profiles, range_m, aspect, options)
+    league = play_league(profiles, range_m, aspect, options, PRINTED)
     fighters = [Fighter(profile, aspect) for profile in profiles]
     for i, one in enumerate(fighters):
         chances = [
             (
-                fractions(Duel(one, other, range_m, options))[0]
-                + fractions(Duel(other, one, range_m, options))[1]
+                fractions(Duel(one, other, range_m, options, PRINTED))[0]
+                + fractions(Duel(other, one, range_m, options, PRINTED))[1]
             )
             / 2
             for other in fighters

@@ -2,6 +2,7 @@
 
 import pytest
 
+from afvdesign.rules.charts import PRINTED
 from combat.engine.commands import CallFire, EndPhase, EnterCasualties, Fire, Move, ReportFall, SetTopCover
 from combat.engine.model.troop_sheets import soft_skinned
 from combat.engine.player.report import report
@@ -47,7 +48,11 @@ def test_the_referee_enters_infantry_casualties_and_a_tenth_calls_for_a_check():
 
 
 def test_a_vehicle_lost_to_shells_breaks_its_platoon():
-    battle = landed("high_explosive", [(soft_skinned("Truck", 8), east(0))], rolls={"check": 8, "rally": 12})
+    battle = landed(
+        "high_explosive",
+        [(soft_skinned("Truck", 8, charts=PRINTED), east(0))],
+        rolls={"check": 8, "rally": 12},
+    )
     assert status(battle, "b1") == ["destroyed"]
     battle.do(EndPhase())
     assert battle.state.formations["b-1"].morale == "broken"
