@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from benchmarks.harness import Bench
+from benchmarks.rule_set import ruled
 from combat.battles.seats import seats_of
 from combat.battles.storage import store
 from combat.engine.battle import Battle
@@ -26,7 +27,7 @@ FILE_BYTES = 95 * 10**6
 
 def long_file(size: int) -> bytes:
     """A fire phase with real dice, played and undone until the file is so large."""
-    battle = Battle(READY["river"].setup(everyone_sees=True, real_dice=("hit",)), SeededDice("long"))
+    battle = Battle(ruled(READY["river"].setup(everyone_sees=True, real_dice=("hit",))), SeededDice("long"))
     while battle.state.phase != "b_fire":
         battle.do(EndPhase())
     start = battle.state.step
@@ -83,7 +84,7 @@ def run(bench: Bench) -> None:
         print("Battle files: memory is measured only on Linux.")
         return
     member, player = bench.member("importer"), bench.browser()
-    other = store.start_battle(bench.member(), READY["crossroads"].setup(on_map=True))
+    other = store.start_battle(bench.member(), ruled(READY["crossroads"].setup(on_map=True)))
     seat = f"/api/v1/seats/{seats_of(other)['a'].token}"
     versions = iter(range(other.version_a, 10**6))
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from itertools import count
 
 from benchmarks.harness import Bench, medians
+from benchmarks.rule_set import ruled
 from combat.balance.playout import playout, steps
 from combat.engine.model.setup import Setup
 from combat.engine.scenarios import READY
@@ -41,7 +42,7 @@ def run(bench: Bench) -> None:
     )
     bench.report(f"The same, {MANY} vehicles ÷ {FEW}", many, few, at_most=15)
 
-    river, seeds = READY["river"].setup(on_map=True), count()
+    river, seeds = ruled(READY["river"].setup(on_map=True)), count()
     bench.against_ping(
         "A playout of Heron Bridges", lambda: playout(river, str(next(seeds))), at_most=500, rounds=40
     )

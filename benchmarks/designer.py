@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import cycle
 
 from afvdesign.designer.values import to_values
-from afvdesign.rules.charts.file import charts_from_json
+from afvdesign.rules.charts.file import read_rule_set
 from afvdesign.rules.charts.terms import TECH_LEVELS
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import evaluate
@@ -13,23 +13,9 @@ from afvdesign.rules.design.file import design_to_json
 from afvdesign.rules.design.starters import starter
 from afvdesign.rules.fixes.refit import refitted
 from benchmarks.harness import Bench
+from benchmarks.rule_set import HOUSE_RULES
 
 ROUNDS = 300
-HOUSE_RULES = {
-    "format": "hulldown-rules/1",
-    "name": "Benchmark rules",
-    "main_weapons": {
-        "hvap_smoothbore": {"cost": 35_000, "rof": 3},
-        "plasma_b": {"kg": 3_000},
-        "fusion_x": {"cost": 3_500_000},
-        "long_gun": {"like": "heavy_turret_gun", "kg": 2_800, "bands": [[1200, 45], [2400, 40], [4500, 35]]},
-    },
-    "secondary_weapons": {"light_machinegun": {"kg": 9.5, "cost": 1_500}},
-    "sensors": {"active_ir": {"cost": 4_000}},
-    "power_plant": {"cost_per_ton": 80_000},
-    "aspects": {"side": 60},
-    "to_hit": {"hull_down": -3},
-}
 
 
 def run(bench: Bench) -> None:
@@ -44,7 +30,7 @@ def run(bench: Bench) -> None:
     outdated = [design for design in outdated if not evaluate(design).legal]
     ancient = [design.but(tech_level=6) for design in legal if design.tech_level >= 12]
     ancient += [example(key).but(tech_level=6) for key in ("kiyoshi", "meson-carrier")]
-    charts = charts_from_json(HOUSE_RULES)
+    charts = read_rule_set(HOUSE_RULES.read_bytes()).charts
     assert not any(evaluate(design).legal for design in overweight)
 
     for label, designs, fit in (

@@ -5,6 +5,7 @@ from django.db.models.functions import Length
 
 from afvdesign.rules.design.examples import example
 from benchmarks.harness import Bench
+from benchmarks.rule_set import ruled
 from combat.battles.storage import store
 from combat.engine.battle import Battle
 from combat.engine.commands import EndPhase
@@ -23,7 +24,7 @@ def _armies(each_side: int) -> Setup:
     for side in SIDES:
         for number in range(1, each_side // PLATOON + 1):
             forces.platoon(side, f"Platoon {side}{number}", tank, PLATOON, f"{side.upper()}{number}")
-    return forces.setup("Benchmark")
+    return ruled(forces.setup("Benchmark"))
 
 
 def _about_to_fire(each_side: int) -> Battle:

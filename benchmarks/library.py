@@ -21,6 +21,7 @@ from afvdesign.rules.charts.terms import MAX_TONS, MIN_TONS, TECH_LEVELS
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.starters import ROLES, starter
 from benchmarks.harness import Bench
+from benchmarks.rule_set import CHARTS
 from hulldown.core.models import Member
 from tests.support.server import Browser, Server
 
@@ -50,7 +51,7 @@ PAGES = {
 
 
 def _design(chance: random.Random, number: int) -> Design:
-    design = starter(chance.choice(list(ROLES)), chance.choice(TECH_LEVELS))
+    design = starter(chance.choice(list(ROLES)), chance.choice(TECH_LEVELS)).under(CHARTS)
     return design.but(
         name=f"{chance.choice(NAMES)} Mk {number}",
         notes=chance.choice(("", "Built under licence for the subsector's reaction force.")),

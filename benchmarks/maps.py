@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 from afvdesign.rules.design.examples import example
 from benchmarks.harness import Bench
+from benchmarks.rule_set import ruled
 from combat.battles.seats import seats_of
 from combat.battles.storage import store
 from combat.engine.model.basics import SIDES
@@ -33,7 +34,7 @@ def _thirty_against_thirty(battle_map: BattleMap, seed: int) -> Setup:
                 platoon = forces.formation(side, f"Platoon {number // 5 + 1}")
             place = (round(x + dice.uniform(-20, 20), 2), round(y + towards_home * dice.uniform(5, 25), 2))
             forces.unit(platoon, tank, f"{side.upper()} {number + 1}", position=place)
-    return forces.setup("Benchmark", map=battle_map.to_json(), hidden=True)
+    return ruled(forces.setup("Benchmark", map=battle_map.to_json(), hidden=True))
 
 
 def _ring(number: int) -> dict[str, object]:

@@ -9,6 +9,7 @@ from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.design.starters import ROLES, starter
 from benchmarks.harness import Bench, medians
+from benchmarks.rule_set import CHARTS
 from combat.rules.armory import profile_of
 from combat.rules.fire.duel import Duel, Fighter
 from combat.rules.odds.exact import duel_odds
@@ -40,7 +41,7 @@ def _duels(bench: Bench, rng: Random) -> None:
         ("halted in the open", plain_duel, icepool_plain_odds),
         ("any conditions and options", any_duel, icepool_odds),
     ):
-        batches = [[make(rng) for _ in range(BATCH)] for _ in range(11)]
+        batches = [[make(rng)._replace(charts=CHARTS) for _ in range(BATCH)] for _ in range(11)]
         theirs, ours = iter(batches), iter(batches)
         slow, fast = medians(
             lambda model=model, theirs=theirs: list(map(model, next(theirs))),  # type: ignore[misc]
@@ -52,7 +53,9 @@ def _duels(bench: Bench, rng: Random) -> None:
 
 def _league(bench: Bench, rng: Random) -> None:
     """Icepool is timed on a sample of each league's ordered pairs. Our time includes reading the designs."""
-    leagues = [([random_design(rng) for _ in range(LEAGUE)], rng.choice(RANGES_M)) for _ in range(6)]
+    leagues = [
+        ([random_design(rng).under(CHARTS) for _ in range(LEAGUE)], rng.choice(RANGES_M)) for _ in range(6)
+    ]
 
     def pair(designs: list[Design], range_m: int) -> Duel:
         first, second = rng.sample(designs, 2)
@@ -65,7 +68,7 @@ def _league(bench: Bench, rng: Random) -> None:
 
     def league() -> None:
         designs, range_m = next(remaining)
-        played = play_league(list(map(profile_of, designs)), range_m, "front", DEFAULT_OPTIONS, PRINTED)
+        played = play_league(list(map(profile_of, designs)), range_m, "front", DEFAULT_OPTIONS, CHARTS)
         sorted(range(LEAGUE), key=played.average_win)
 
     sample, taken = medians(lambda: list(map(icepool_plain_odds, next(samples))), league, rounds=5)
@@ -74,7 +77,7 @@ def _league(bench: Bench, rng: Random) -> None:
 
 
 def _search(bench: Bench, rng: Random) -> None:
-    stock = [starter(role, level) for role in ROLES for level in range(6, 16)]
+    stock = [starter(role, level).under(CHARTS) for role in ROLES for level in range(6, 16)]
     designs = [rng.choice(stock).model_copy(update={"tons": rng.randint(5, 200)}) for _ in range(10_000)]
 
     def evaluate_all() -> None:
@@ -82,7 +85,15 @@ def _search(bench: Bench, rng: Random) -> None:
             evaluate(design)
 
     def one_rival() -> None:
-        search(Brief(tech_level=15, budget=None, rivals=(random_design(rng),), range_m=rng.choice(RANGES_M)))
+        search(
+            Brief(
+                tech_level=15,
+                budget=None,
+                rules=CHARTS,
+                rivals=(random_design(rng),),
+                range_m=rng.choice(RANGES_M),
+            )
+        )
 
     def most_rivals() -> None:
         # A laser among them brings every mix of ablative layers into play.
@@ -90,7 +101,7 @@ def _search(bench: Bench, rng: Random) -> None:
             random_design(rng, "laser_autocannon"),
             *[random_design(rng) for _ in range(MAX_RIVALS - 1)],
         )
-        search(Brief(tech_level=15, budget=None, rivals=rivals, range_m=rng.choice(RANGES_M)))
+        search(Brief(tech_level=15, budget=None, rules=CHARTS, rivals=rivals, range_m=rng.choice(RANGES_M)))
 
     one, most, baseline = medians(one_rival, most_rivals, evaluate_all, rounds=5)
     bench.report("Full TL15 search, one rival ÷ 10,000 evaluations", one, baseline, at_most=1)

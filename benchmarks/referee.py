@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 
 from afvdesign.rules.design.examples import example
 from benchmarks.harness import Bench
+from benchmarks.rule_set import ruled
 from combat.battles.seats import seats_of
 from combat.battles.storage import transfer
 from combat.engine.battle import Battle
@@ -64,7 +65,7 @@ def thirty_a_side() -> Setup:
             for number in (1, 2, 3):
                 name = f"{side.upper()}{company}{number}"
                 both.platoon(side, name, tank, 5, name, parent=parent, rating=11)
-    return both.setup("Sixty vehicles")
+    return ruled(both.setup("Sixty vehicles"))
 
 
 class Game:

@@ -13,6 +13,7 @@ from playwright.sync_api import Browser, sync_playwright
 from afvdesign.rules.design.examples import example
 from afvdesign.sharing.menu import address_of
 from benchmarks.harness import Bench
+from benchmarks.rule_set import ruled
 from combat.battles.seats import seats_of
 from combat.battles.storage import store
 from combat.battles.storage.positions import position_of
@@ -49,7 +50,7 @@ def _armies(each_side: int) -> Setup:
             east = table.width / 2 + (number % 25 - 12) * 4 + chance.uniform(-1, 1)
             south = table.height / 2 + towards_home * (10 + number // 25 * 3)
             forces.unit(platoon, tank, f"{side.upper()} {number + 1}", position=(round(east, 2), south))
-    return forces.setup("Benchmark", map=table.to_json(), hidden=True)
+    return ruled(forces.setup("Benchmark", map=table.to_json(), hidden=True))
 
 
 def _stored(work: Callable[[], T]) -> T:

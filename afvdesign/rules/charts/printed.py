@@ -4,7 +4,7 @@ from afvdesign.rules.charts import printed_weapons
 from afvdesign.rules.charts.abstract_battle import FIRING_MATRIX, LOSSES
 from afvdesign.rules.charts.arms import Missile, MissileReach, Rockets, Shell
 from afvdesign.rules.charts.ids import SpeedRowId
-from afvdesign.rules.charts.options import RulesOptions
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS
 from afvdesign.rules.charts.parts import (
     Ablative,
     ArmorLayer,
@@ -187,6 +187,6 @@ PRINTED = Charts(
     to_hit=TO_HIT,
     firing_matrix=Table(FIRING_MATRIX),
     losses=Table(LOSSES),
-    options=RulesOptions(),
+    options=DEFAULT_OPTIONS,
 )
 # fmt: on

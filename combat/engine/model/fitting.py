@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from afvdesign.rules.charts import PRINTED, Charts
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.design.file import MalformedDesign, design_from_json
@@ -130,6 +131,8 @@ def under_rules(setup: Setup, charts: Charts) -> Setup:
 
     chosen = {key: value for key, value in vars(setup.options).items() if value != getattr(old.options, key)}
     options = dataclasses.replace(charts.options, **chosen)
+    # The defaults are left out of a file only while they are the very same object.
+    options = DEFAULT_OPTIONS if options == DEFAULT_OPTIONS else options
     return replace(_with_sheets(setup, restated), rules=rules_text(charts), options=options)
 
 
@@ -138,9 +141,6 @@ def _sheets(setup: Setup) -> list[Sheet]:
 
 
 def _with_sheets(setup: Setup, changed: Callable[[Sheet], Sheet]) -> Setup:
+    setup = replace(setup, sheets={key: changed(sheet) for key, sheet in setup.sheets.items()})
     batteries = tuple(replace(each, sheet=changed(each.sheet)) for each in setup.artillery.batteries)
-    return replace(
-        setup,
-        sheets={key: changed(sheet) for key, sheet in setup.sheets.items()},
-        artillery=replace(setup.artillery, batteries=batteries),
-    )
+    return replace(setup, artillery=replace(setup.artillery, batteries=batteries)) if batteries else setup

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from afvdesign.rules.charts import Charts
+from afvdesign.rules.charts.options import DEFAULT_OPTIONS
 from combat.engine.model.basics import MAX_UNITS
 from combat.engine.model.faults import explain
 from combat.engine.model.real_dice import why_not_real_dice
@@ -74,6 +75,8 @@ def _check_keys(given: object, read: object, field: str) -> None:
 
 
 def _with_default_options(outline: Outline, value: Any, charts: Charts) -> Outline:
+    if charts.options == DEFAULT_OPTIONS:
+        return outline
     given = {key: getattr(outline.options, key) for key in value.get("options", ())}
     return msgspec.structs.replace(outline, options=dataclasses.replace(charts.options, **given))
 

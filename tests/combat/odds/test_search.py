@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from afvdesign.rules.charts import PRINTED
+from afvdesign.rules.charts.house import house_charts
 from afvdesign.rules.charts.options import RulesOptions
 from afvdesign.rules.design import Armor, new_design
 from afvdesign.rules.design.evaluation import evaluate
@@ -19,6 +20,7 @@ from combat.rules.odds.search.brief import Brief, Findings, Space
 from combat.rules.odds.search.obstacles import search
 from combat.rules.odds.search.parts import loaded_weapons
 from tests.support.random_duels import random_design, random_options
+from tests.support.rule_sets import random_charts
 
 MASTIFF, ABRAMS = example("mastiff"), example("m1-abrams")
 LASERS = starter("tank", 9).but(main_weapon={"type": "laser_autocannon", "count": 2, "rounds": 9}, computer=0)
@@ -30,9 +32,9 @@ def chance(design, brief):
     for rival in brief.rivals:
         other = Fighter(profile_of(rival), brief.aspect)
         if brief.first_fire != "theirs":
-            wins.append(duel_odds(Duel(own, other, brief.range_m, brief.options, PRINTED)).first_wins)
+            wins.append(duel_odds(Duel(own, other, brief.range_m, brief.options, brief.charts)).first_wins)
         if brief.first_fire != "mine":
-            wins.append(duel_odds(Duel(other, own, brief.range_m, brief.options, PRINTED)).second_wins)
+            wins.append(duel_odds(Duel(other, own, brief.range_m, brief.options, brief.charts)).second_wins)
     return sum(wins) / len(wins)
 
 
@@ -44,15 +46,22 @@ def meets_needs(evaluation, brief):
         and design.tons <= brief.heaviest_tons
         and design.passengers == brief.passengers
         and brief.suspension in (None, design.suspension)
-        and speeds.get("noe", speeds.get(brief.terrain)) >= brief.least_speed_kph
+        and (speeds.get("noe", speeds.get(brief.terrain)) or 0) >= brief.least_speed_kph
     )
 
 
 def every_design(brief, space):
     bare = new_design(
-        name="Any", tech_level=brief.tech_level, tons=5, suspension="wheels", passengers=brief.passengers
+        name="Any",
+        tech_level=brief.tech_level,
+        tons=5,
+        suspension="wheels",
+        rules=brief.rules,
+        passengers=brief.passengers,
     )
-    counts = range(1, 5 if "anti_aircraft" in space.configurations else 2)
+    counts = range(
+        1, 1 + (brief.charts.configurations.aa_guns if "anti_aircraft" in space.configurations else 1)
+    )
     choices = {
         "suspension": space.suspensions,
         "double_power": (False, True),
@@ -77,10 +86,17 @@ def every_design(brief, space):
 def front_by_trying_all(brief, space):
     points = []
     for design in every_design(brief, space):
-        if tons := evaluate(design).smallest_tons:
+        if not (least := evaluate(design).smallest_tons):
+            continue
+        # Under house rules a heavier hull may be a faster one, so the lightest of each size is tried too.
+        heavier = (
+            size.max_tons + 1 for size in brief.charts.categories.values() if least <= size.max_tons < 200
+        )
+        for tons in (least, *heavier) if brief.rules and brief.least_speed_kph else (least,):
             evaluation = evaluate(design.model_copy(update={"tons": tons}))
-            if meets_needs(evaluation, brief):
+            if evaluation.legal and meets_needs(evaluation, brief):
                 points.append((evaluation.cost, chance(evaluation.design, brief)))
+                break
     front = []
     for cost, wins in sorted(points, key=lambda point: (point[0], -point[1])):
         if wins > (front[-1][1] if front else 0):
@@ -198,6 +214,125 @@ def test_the_same_for_random_rivals_and_options(seed):
         sensors=(rng.choice(("laser_designator", "tactical_ladar")),),
     )
     assert [(p.cost, p.chance) for p in search(brief, small).front] == front_by_trying_all(brief, small)
+
+
+def under(values, added=None, **terms):
+    rules = house_charts("House", added or {}, values)
+    return Brief(
+        **{"tech_level": 9, "budget": None, "rivals": (MASTIFF,), "range_m": 1000, "rules": rules} | terms
+    )
+
+
+GUN = ("hvap_smoothbore",)
+# Each breaks something that holds in print, and that the search might lean on.
+HOUSE_CASES = {
+    "an added gun, dearer and worse": (
+        under(
+            {"main_weapons.dud.cost": 90_000, "main_weapons.dud.rof": 2, "main_weapons.gem.cost": 900},
+            {"dud": GUN[0], "gem": GUN[0]},
+        ),
+        space(weapons=("dud", *GUN, "gem"), layers=(0, 4)),
+    ),
+    "a light hull is the slower": (
+        under(
+            {"speeds.tracks.light.cross_country": 10, "speeds.tracks.medium.cross_country": 60},
+            least_speed_kph=55,
+        ),
+        space(weapons=GUN, layers=(0, 3, 5)),
+    ),
+    "a drive's limit within a size": (
+        under({"suspensions.tracks.max_tons": 18}, least_speed_kph=5),
+        space(weapons=GUN, layers=(0, 2, 4)),
+    ),
+    "ablative armor is the better": (
+        under({"ablative.points": 20}),
+        space(weapons=GUN, layers=(0, 1, 2), ablative_layers=(0, 1, 2)),
+    ),
+    "the cheaper sensor and computer are the better": (
+        under(
+            {"to_hit.laser_designator": 4, "to_hit.per_computer_mark": -1, "computers.2.cost": 5},
+            tech_level=10,
+            range_m=3000,
+        ),
+        space(weapons=GUN, computers=(0, 1, 2), sensors=("laser_designator", "tactical_ladar")),
+    ),
+    "there are no wheels yet": (
+        under({"suspensions.wheels.tech_level": 12}),
+        space(weapons=GUN, layers=(0, 4)),
+    ),
+    "more guns on a mount": (
+        under({"configurations.aa_guns": 6, "main_weapons.missile_launcher.rof": 2}),
+        space(configurations=("anti_aircraft",), weapons=("missile_launcher",)),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", HOUSE_CASES)
+def test_the_same_under_house_rules_that_turn_the_charts_round(name):
+    brief, small = HOUSE_CASES[name]
+    expected = front_by_trying_all(brief, small)
+    assert len(expected) >= 2
+    assert [(point.cost, point.chance) for point in search(brief, small).front] == expected
+
+
+def random_search(seed):
+    rng, rules = Random(seed), random_charts(seed)
+    rivals = tuple(
+        random_design(rng, gun).under(rules) for gun in (None, rng.choice((None, "laser_autocannon")))
+    )
+    terms = {"range_m": rng.choice((400, 1000)), "aspect": "side", "least_speed_kph": rng.choice((0, 40))}
+    brief = Brief(
+        tech_level=rng.randint(11, 15),
+        budget=None,
+        rivals=rivals,
+        options=rules.options,
+        rules=rules,
+        **terms,
+    )
+    added = [key for key in rules.added if key in rules.guns][:1]
+    return brief, space(
+        suspensions=("tracks", rng.choice(("wheels", "anti_gravity"))),
+        weapons=(rng.choice(("hvap_smoothbore", "plasma_a")), *(added or ["missile_launcher"])),
+        layers=(0, 2),
+        ablative_layers=(0, 2),
+        sensors=(rng.choice(("laser_designator", "tactical_ladar")),),
+    )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_same_under_random_rules(seed):
+    brief, small = random_search(seed)
+    assert [(p.cost, p.chance) for p in search(brief, small).front] == front_by_trying_all(brief, small)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_full_search_under_random_rules_finds_what_it_claims(seed):
+    brief = Brief.model_validate_json(random_search(seed)[0].model_dump_json())
+    findings = Findings.model_validate_json(search(brief).model_dump_json())
+    assert findings.front or findings.obstacles
+    for point in findings.front[::5]:
+        evaluation = evaluate(point.design)
+        assert point.design.charts == brief.charts != PRINTED and meets_needs(evaluation, brief)
+        assert (evaluation.cost, chance(point.design, brief)) == (point.cost, point.chance)
+
+
+def test_a_full_search_takes_in_an_added_gun():
+    brief = under({"main_weapons.gem.cost": 900, "main_weapons.gem.kg": 100}, {"gem": GUN[0]})
+    assert "gem" in {point.design.main_weapon.type for point in search(brief).front}
+
+
+@pytest.mark.parametrize(
+    "weapon", ["hvap_smoothbore", "laser_autocannon", "missile_launcher", "medium_howitzer"]
+)
+def test_a_copy_of_a_gun_gives_the_front_that_the_original_does(weapon):
+    brief = under({}, {"copy": weapon}, rivals=(MASTIFF, LASERS), aspect="side")
+    printed = brief.model_copy(update={"rules": None})
+    fronts = [
+        search(*asked).front
+        for asked in ((brief, Space(weapons=("copy",))), (printed, Space(weapons=(weapon,))))
+    ]
+    copied, original = ([(each.cost, each.chance, each.design.tons) for each in front] for front in fronts)
+    assert copied == original != []
 
 
 def test_every_point_of_a_full_search_is_what_it_claims():
