@@ -78,8 +78,8 @@ def record_of(vehicle: Vehicle, viewer: Member) -> Record | None:
 
 
 def _kind(outing: _Outing, *, is_present: bool) -> str:
-    whom = "With the computer playing" if outing.solo else _PLAIN
-    return whom + ", under house rules" * outing.house_rules + ", as it was earlier" * (not is_present)
+    whom = "Against the computer" if outing.solo else _PLAIN
+    return whom + ", under house rules" * outing.house_rules + ", in earlier revisions" * (not is_present)
 
 
 def _totals(outings: Sequence[_Outing]) -> Totals:

@@ -7,20 +7,17 @@ from django.views.decorators.http import require_safe
 from afvdesign.library.access import row_number
 from combat.battles.opponent import visitors
 from combat.battles.opponent.forms import FIRST_GAME
-from combat.battles.storage.store import open_battles
 from combat.computer.levels import LEVELS
 from combat.records import rating
 from combat.records.ladder import against_the_computer, ladder
 from hulldown.club.kinds import KINDS
 from hulldown.club.news import front_page, news_page
-from hulldown.club.waiting import waiting_for
+from hulldown.club.waiting import to_carry_on, waiting_for
 from hulldown.core.access import browsing, member_of, members_only, public
 from hulldown.core.context import club_of
 from hulldown.core.models import Member
 from hulldown.core.paging import page_of
 from hulldown.members.links import club_has_admin
-
-_BATTLES_TO_CARRY_ON = 6
 
 
 @public
@@ -31,8 +28,7 @@ def home(request: HttpRequest) -> HttpResponse:
         context["news"] = front_page(request.user)
     if isinstance(request.user, Member):
         context["errands"] = errands = waiting_for(request.user)
-        others = open_battles(request.user).exclude(pk__in=[each.battle for each in errands if each.battle])
-        context["battles"] = others.only("name", "standing", "stage")[:_BATTLES_TO_CARRY_ON]
+        context["battles"] = to_carry_on(request.user, errands)
     else:
         context |= {"visitors_seats": visitors.seats_of(request), "days_kept": visitors.KEPT.days}
     return render(request, "hulldown/home.html", context)

@@ -127,7 +127,7 @@ def test_an_edited_design_keeps_its_earlier_record_apart(cast, hound, stag, setu
     fought(cast.referee, "b", two_platoons(hound.design, stag.design, each=2), all_agree=True)
     assert record_of(hound, cast.other).parts == [
         ("Between people", (1, 0, 2, 0, 0)),
-        ("Between people, as it was earlier", (1, 1, 3, 2, 1)),
+        ("Between people, in earlier revisions", (1, 1, 3, 2, 1)),
     ]
     assert killers(stag, cast.other) == [("Hound II", 2)]
 

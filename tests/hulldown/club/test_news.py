@@ -8,6 +8,7 @@ from django.utils import timezone
 from afvdesign.library import builtin, saving
 from afvdesign.models import Vehicle
 from benchmarks.club import fill
+from combat.models.battles import Battle
 from hulldown.club.news import front_page
 from hulldown.core.models import Club
 from reviews.surveys import polling
@@ -116,3 +117,13 @@ def test_the_home_page_makes_as_many_queries_over_10000_events_as_over_100(cast)
             assert len(titles(cast.clients["a"], at("home"))) >= 8
         counts.append(len(queries))
     assert counts[0] == counts[1] <= 16
+
+
+def test_a_battle_that_waits_for_the_enemy_is_there_to_carry_on(cast):
+    battle = cast.battle()
+    Battle.objects.update(awaited_a_since=None)
+    pages = {role: reply.text for role, reply in cast.replies(at("home")).items()}
+    assert (waiting(cast.clients["a"]), pages["a"].count(f'"{battle.get_play_url()}"')) == ([], 1)
+    assert "Against Anna" in pages["b"]
+    assert f'"{battle.get_absolute_url()}"' in pages["referee"]
+    assert {role for role, page in pages.items() if battle.name in page} == {"a", "b", "referee"}
