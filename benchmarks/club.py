@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import Max
 from django.urls import reverse
 from django.utils import timezone
 
@@ -111,6 +112,17 @@ def _battles(dates: Sequence[datetime], members: Sequence[Member], chance: rando
 
 
 def run(bench: Bench) -> None:
+    """The other benchmarks share the database, and count on what is in it."""
+    tables = (Comment, Challenge, Battle, Vehicle, ClubReview, ClubSurvey, Game)
+    before = {table: table._default_manager.aggregate(last=Max("pk", default=0))["last"] for table in tables}
+    try:
+        _measure(bench)
+    finally:
+        for table, last in before.items():
+            table._default_manager.filter(pk__gt=last).delete()
+
+
+def _measure(bench: Bench) -> None:
     members = [bench.member(f"Club member {number}") for number in range(MEMBERS)]
     fill(EVENTS, members)
     regular, rival = members[:2]

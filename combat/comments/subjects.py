@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from afvdesign.library.access import row_number
 from afvdesign.models import Vehicle, Visibility
+from afvdesign.models.library import SHARED
 from combat.engine.scenarios import READY
 from combat.models.battles import Battle
 from combat.models.comments import Comment, CommentQuerySet
@@ -89,7 +90,7 @@ def comment_to_read(member: Member, pk: int) -> tuple[Comment, Subject]:
 
 def comments_in_the_news(member: Member) -> CommentQuerySet:
     """Never a hidden one, nor one on a private design, even for its owner."""
-    designs = Vehicle.objects.visible_to(member).exclude(visibility=Visibility.PRIVATE)
+    designs = Vehicle.objects.visible_to(member).filter(visibility__in=SHARED)
     return Comment.objects.filter(
         Q(scenario__isnull=False)
         | Q(ready_scenario__in=READY)
@@ -97,8 +98,3 @@ def comments_in_the_news(member: Member) -> CommentQuerySet:
         | Exists(_battles(member).filter(pk=OuterRef("battle"))),
         hidden=False,
     )
-
-
-def subject_of(comment: Comment) -> Subject:
-    """For a comment that is known to be readable."""
-    return _described(comment.vehicle or comment.battle or comment.scenario or comment.ready_scenario)

@@ -1,19 +1,19 @@
 """The kinds of news. None is stored: each is whatever its own access rule lets the viewer see just now."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.text import Truncator
 from markupsafe import Markup
 
-from afvdesign.models import Revision, Vehicle, Viewer, Visibility
-from combat.comments.subjects import comments_in_the_news, subject_of
-from combat.models.battles import Battle
+from afvdesign.models import Revision, Vehicle, Viewer
+from afvdesign.models.library import SHARED
+from combat.comments.subjects import comments_in_the_news
+from combat.engine.scenarios import READY
 from combat.models.comments import Comment
 from combat.models.records import BattleResult
 from hulldown.club import pictures
@@ -24,7 +24,12 @@ from reviews.models.club import ClubReview
 from reviews.models.results import Result
 from reviews.models.surveys import ClubSurvey
 
+Row = dict[str, Any]
+# Words and members, which read as one phrase.
+Credit = tuple[str | Member | None, ...]
+
 _WORDS_QUOTED = 18
+_IN_A_BATTLE = ("battle__player_a", "battle__player_b", "battle__referee")
 
 
 class Card(NamedTuple):
@@ -37,8 +42,7 @@ class Card(NamedTuple):
     # A member's own words, in place of a picture.
     quote: str = ""
     line: str = ""
-    # Words and members, which read as one phrase.
-    credit: tuple[str | Member, ...] = ()
+    credit: Credit = ()
 
     @property
     def day(self) -> str:
@@ -50,123 +54,129 @@ class Card(NamedTuple):
 
 class Kind(NamedTuple):
     label: str
-    # The rows that the viewer may see, each with its `when`.
+    # What the viewer may see, each with its `when`.
     visible_to: Callable[[Viewer], QuerySet[Any]]
-    # Those that are this member's doing.
+    # What is this member's doing.
     by: Callable[[Member], Q]
-    cards: Callable[[QuerySet[Any], int], list[Card]]
+    # Plain columns, which are much quicker to fetch than whole objects.
+    columns: tuple[str, ...]
+    cards: Callable[[list[Row]], Iterator[Card]]
+
+    def rows(self, things: QuerySet[Any]) -> QuerySet[Any, Row]:
+        return things.values("pk", "when", *self.columns)
+
+
+def _member(row: Row, column: str) -> Member | None:
+    """Enough of them for a link."""
+    return Member(pk=row[column], username=row[f"{column}__username"]) if row[column] else None
+
+
+def _named(*columns: str) -> tuple[str, ...]:
+    return (*columns, *(f"{column}__username" for column in columns))
 
 
 def _opening(text: str) -> str:
-    return Truncator(" ".join(text.split()[: _WORDS_QUOTED + 1])[:200]).words(_WORDS_QUOTED, truncate="…")
+    words = text.split()
+    opening = " ".join(words[:_WORDS_QUOTED])[:200]
+    return opening if opening == " ".join(words) else f"{opening}…"
 
 
 def _designs(viewer: Viewer) -> QuerySet[Vehicle]:
-    shared = Vehicle.objects.visible_to(viewer).exclude(visibility=Visibility.PRIVATE)
-    return shared.exclude(owner=None).annotate(when=F("updated"))
+    shared = Vehicle.objects.visible_to(viewer).filter(visibility__in=SHARED, owner__isnull=False)
+    return shared.annotate(when=F("updated"))
 
 
-def _design_cards(vehicles: QuerySet[Any], most: int) -> list[Card]:
-    latest = Revision.objects.filter(vehicle=OuterRef("pk"), number=OuterRef("version"))
-    return [
-        Card(
+def _design_cards(rows: list[Row]) -> Iterator[Card]:
+    # By number, so that a private save made since the rows were read is not drawn.
+    found = Revision.objects.filter(
+        vehicle__in=[row["pk"] for row in rows], number__in={row["version"] for row in rows}
+    )
+    designs = {
+        (pk, number): text for pk, number, text in found.values_list("vehicle", "number", "design_json")
+    }
+    for row in rows:
+        yield Card(
             "design",
-            each.pk,
-            each.when,
-            each.name,
-            each.get_absolute_url(),
-            pictures.vehicle(each.design_json),
-            line=f"TL{each.tech_level} · {each.tons} t · {format_credits(each.cost)}",
-            credit=("By", each.owner),
+            row["pk"],
+            row["when"],
+            row["name"],
+            reverse("library:vehicle", args=[row["pk"]]),
+            pictures.vehicle(designs[row["pk"], row["version"]]),
+            line=f"TL{row['tech_level']} · {row['tons']} t · {format_credits(row['cost'])}",
+            credit=("By", _member(row, "owner")),
         )
-        for each in vehicles.select_related("owner").annotate(
-            design_json=Subquery(latest.values("design_json"))
-        )[:most]
-    ]
 
 
 def _battles(viewer: Viewer) -> QuerySet[BattleResult]:
     return BattleResult.objects.open_to(viewer).annotate(when=F("ended"))
 
 
-_OF_A_BATTLE = ("name", "standing", "solo", "player_a__username", "player_b__username", "referee__username")
-
-
-def _battle_cards(results: QuerySet[Any], most: int) -> list[Card]:
-    found = results.select_related("battle__player_a", "battle__player_b", "battle__referee")
-    return [
-        Card(
+def _battle_cards(rows: list[Row]) -> Iterator[Card]:
+    for row in rows:
+        yield Card(
             "battle",
-            each.pk,
-            each.when,
-            each.battle.name,
-            each.battle.get_report_url(),
+            row["pk"],
+            row["when"],
+            row["battle__name"],
+            reverse("battles:report", args=[row["pk"]]),
             # The server's own drawing, with nobody's words in it.
-            Markup(each.picture),
-            line=each.battle.standing,
-            credit=_who_fought(each.battle, each),
+            Markup(row["picture"]),
+            line=row["battle__standing"],
+            credit=_who_fought(row),
         )
-        for each in found.only("winner", "level", "picture", *(f"battle__{name}" for name in _OF_A_BATTLE))[
-            :most
-        ]
-    ]
 
 
-def _who_fought(battle: Battle, result: BattleResult) -> tuple[str | Member, ...]:
-    if not (battle.player_a or battle.player_b):
-        return ("Refereed by", battle.referee) if battle.referee else ()
-    computer = f"the computer ({result.level})" if result.level else "the computer"
-    nobody = computer if battle.solo else "another player"
-    a, b = battle.player_a or nobody, battle.player_b or nobody
-    first, second = (b, a) if result.winner == "b" or not (result.winner or battle.player_a) else (a, b)
-    verb = "beat" if result.winner else "drew with"
-    return first.capitalize() if isinstance(first, str) else first, verb, second
+def _who_fought(row: Row) -> Credit:
+    a, b, referee = (_member(row, column) for column in _IN_A_BATTLE)
+    if not (a or b):
+        return ("Refereed by", referee) if referee else ()
+    computer = f"the computer ({row['level']})" if row["level"] else "the computer"
+    nobody = computer if row["battle__solo"] else "another player"
+    first, second = (b, a) if row["winner"] == "b" or not (row["winner"] or a) else (a, b)
+    return first or nobody.capitalize(), "beat" if row["winner"] else "drew with", second or nobody
+
+
+def _took_part(member: Member) -> Q:
+    return Q(battle__player_a=member) | Q(battle__player_b=member) | Q(battle__referee=member)
 
 
 def _reviews(viewer: Viewer) -> QuerySet[ClubReview]:
     return ClubReview.objects.published().annotate(when=F("published_at"))
 
 
-def _review_cards(reviews: QuerySet[Any], most: int) -> list[Card]:
-    found = reviews.select_related("game", "author").only("summation", "game__title", "author__username")
-    return [
-        Card(
+def _review_cards(rows: list[Row]) -> Iterator[Card]:
+    for row in rows:
+        yield Card(
             "review",
-            each.pk,
-            each.when,
-            each.game.title,
-            each.get_absolute_url(),
-            pictures.game(each.game_id),
-            line=each.summation and f"“{_opening(each.summation)}”",
-            credit=("By", each.author),
+            row["pk"],
+            row["when"],
+            row["game__title"],
+            reverse("club_reviews:review", args=[row["pk"]]),
+            pictures.game(row["game"]),
+            line=row["summation"] and f"“{_opening(row['summation'])}”",
+            credit=("By", _member(row, "author")),
         )
-        for each in found[:most]
-    ]
 
 
 def _surveys(viewer: Viewer) -> QuerySet[ClubSurvey]:
-    begun = ClubSurvey.objects.exclude(status=ClubSurvey.Status.DRAFT)
-    return begun.annotate(when=Coalesce("closed_at", "opened_at")).exclude(when=None)
+    """A draft has neither date."""
+    return ClubSurvey.objects.annotate(when=Coalesce("closed_at", "opened_at")).filter(when__isnull=False)
 
 
-def _survey_cards(surveys: QuerySet[Any], most: int) -> list[Card]:
+def _survey_cards(rows: list[Row]) -> Iterator[Card]:
     """Of an open survey they tell nothing, not even how many have voted."""
-    found = list(surveys.only("title", "status", "ballots_cast")[:most])
-    firsts = Result.objects.filter(survey__in=[each.pk for each in found], position=0, rank=1)
+    firsts = Result.objects.filter(survey__in=[row["pk"] for row in rows], position=0, rank=1)
     tops = {survey: top for survey, *top in firsts.values_list("survey", "title", "section", "histogram")}
-    cards = []
-    for each in found:
+    for row in rows:
         picture, line = pictures.BALLOT, "Open for votes."
-        if each.status == ClubSurvey.Status.CLOSED:
-            line = f"Closed, with {counted(each.ballots_cast, 'ballot')}."
-        if each.pk in tops:
-            title, section, histogram = tops[each.pk]
+        if row["status"] == ClubSurvey.Status.CLOSED:
+            line = f"Closed, with {counted(row['ballots_cast'], 'ballot')}."
+        if row["pk"] in tops:
+            title, section, histogram = tops[row["pk"]]
             picture = pictures.votes([int(count) for count in histogram.split()])
             line += f" First in {section}: {title}."
-        cards.append(
-            Card("survey", each.pk, each.when, each.title, each.get_absolute_url(), picture, line=line)
-        )
-    return cards
+        address = ClubSurvey(pk=row["pk"], status=row["status"]).get_absolute_url()
+        yield Card("survey", row["pk"], row["when"], row["title"], address, picture, line=line)
 
 
 def _comments(viewer: Viewer) -> QuerySet[Comment]:
@@ -174,34 +184,59 @@ def _comments(viewer: Viewer) -> QuerySet[Comment]:
     return found.annotate(when=F("written"))
 
 
-_OF_A_SUBJECT = ("vehicle__name", "vehicle__visibility", "battle__name", "scenario__name", "ready_scenario")
-
-
-def _comment_cards(comments: QuerySet[Any], most: int) -> list[Card]:
-    found = comments.select_related("author", "vehicle", "battle", "scenario")
-    return [
-        Card(
+def _comment_cards(rows: list[Row]) -> Iterator[Card]:
+    for row in rows:
+        stored = row["vehicle__name"] or row["battle__name"] or row["scenario__name"]
+        yield Card(
             "comment",
-            each.pk,
-            each.when,
-            f"On {subject_of(each).name}",
-            reverse("comments:comment", args=[each.pk]),
-            quote=_opening(each.text),
-            credit=("By", each.author),
+            row["pk"],
+            row["when"],
+            f"On {READY[row['ready_scenario']].title if row['ready_scenario'] else stored}",
+            reverse("comments:comment", args=[row["pk"]]),
+            quote=_opening(row["text"]),
+            credit=("By", _member(row, "author")),
         )
-        for each in found.only("text", "author__username", *_OF_A_SUBJECT)[:most]
-    ]
-
-
-def _took_part(member: Member) -> Q:
-    return Q(battle__player_a=member) | Q(battle__player_b=member) | Q(battle__referee=member)
 
 
 KINDS = {
-    "design": Kind("Designs", _designs, lambda member: Q(owner=member), _design_cards),
-    "battle": Kind("Battles", _battles, _took_part, _battle_cards),
-    "review": Kind("Reviews", _reviews, lambda member: Q(author=member), _review_cards),
+    "design": Kind(
+        "Designs",
+        _designs,
+        lambda member: Q(owner=member),
+        ("name", "version", "tech_level", "tons", "cost", *_named("owner")),
+        _design_cards,
+    ),
+    "battle": Kind(
+        "Battles",
+        _battles,
+        _took_part,
+        (
+            "winner",
+            "level",
+            "picture",
+            "battle__name",
+            "battle__standing",
+            "battle__solo",
+            *_named(*_IN_A_BATTLE),
+        ),
+        _battle_cards,
+    ),
+    "review": Kind(
+        "Reviews",
+        _reviews,
+        lambda member: Q(author=member),
+        ("game", "game__title", "summation", *_named("author")),
+        _review_cards,
+    ),
     # Who voted is nobody's business.
-    "survey": Kind("Surveys", _surveys, lambda _: Q(pk=None), _survey_cards),
-    "comment": Kind("Comments", _comments, lambda member: Q(author=member), _comment_cards),
+    "survey": Kind(
+        "Surveys", _surveys, lambda _: Q(pk=None), ("title", "status", "ballots_cast"), _survey_cards
+    ),
+    "comment": Kind(
+        "Comments",
+        _comments,
+        lambda member: Q(author=member),
+        ("text", "vehicle__name", "battle__name", "scenario__name", "ready_scenario", *_named("author")),
+        _comment_cards,
+    ),
 }

@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import timedelta
+from functools import lru_cache
 from typing import Any, NamedTuple
 
+from django.contrib.auth.models import AnonymousUser
 from django.core.paginator import Page
-from django.db.models import F, Value
+from django.db.models import F, QuerySet, Value
 from django.http import HttpRequest
 from django.utils import timezone
 
 from afvdesign.models import Viewer
-from hulldown.club.kinds import KINDS, Card
+from hulldown.club.kinds import KINDS, Card, Row
 from hulldown.core.models import Member
 from hulldown.core.paging import page_of
 
@@ -33,11 +35,22 @@ def _newest_first(cards: Iterable[Card]) -> list[Card]:
     return sorted(cards, key=lambda card: (card.when, card.kind, card.pk), reverse=True)
 
 
-def front_page(viewer: Viewer) -> Front:
-    cards = _newest_first(
-        card
+@lru_cache(maxsize=256)
+def _questions(viewer: Viewer, is_admin: bool) -> dict[str, QuerySet[Any, Row]]:
+    """They take longer to build than to answer, so they are kept. Their answers never are.
+
+    `is_admin` only keys the cache.
+    """
+    return {
+        key: kind.rows(kind.visible_to(viewer)).order_by("-when", "-pk")[: _MOST_AT_HOME[key]]
         for key, kind in KINDS.items()
-        for card in kind.cards(kind.visible_to(viewer).order_by("-when", "-pk"), _MOST_AT_HOME[key])
+    }
+
+
+def front_page(member: Member | None) -> Front:
+    questions = _questions(member or AnonymousUser(), bool(member and member.is_admin))
+    cards = _newest_first(
+        card for key, rows in questions.items() for card in KINDS[key].cards(list(rows.all()))
     )
     since = timezone.now() - WEEK
     fresh = sum(card.when >= since for card in cards)
@@ -59,5 +72,5 @@ def news_page(request: HttpRequest, only: str = "", by: Member | None = None) ->
     wanted = defaultdict(list)
     for _, key, pk in page:
         wanted[key].append(pk)
-    found = (KINDS[key].cards(shelves[key].filter(pk__in=pks), _ON_A_PAGE) for key, pks in wanted.items())
-    return page, _newest_first(card for cards in found for card in cards)
+    rows = {key: list(KINDS[key].rows(shelves[key].filter(pk__in=pks))) for key, pks in wanted.items()}
+    return page, _newest_first(card for key in rows for card in KINDS[key].cards(rows[key]))

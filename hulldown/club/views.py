@@ -24,13 +24,13 @@ from hulldown.members.links import club_has_admin
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"has_admin": club_has_admin, "first_game": FIRST_GAME}
-    if request.user.is_authenticated or club_of(request).visitors_may_browse:
-        context["news"] = front_page(request.user)
     if isinstance(request.user, Member):
+        context["news"] = front_page(request.user)
         context["errands"] = errands = waiting_for(request.user)
         context["battles"] = to_carry_on(request.user, errands)
     else:
         context |= {"visitors_seats": visitors.seats_of(request), "days_kept": visitors.KEPT.days}
+        context["news"] = club_of(request).visitors_may_browse and front_page(None)
     return render(request, "hulldown/home.html", context)
 
 
