@@ -45,7 +45,7 @@ def keep_result(battle: Battle, state: State, **_: Any) -> None:
         defaults={
             "winner": state.outcome.winner or "",
             "turns": state.turn,
-            "house_rules": any("rules" in (each.design or ()) for each in state.setup.sheets.values()),
+            "house_rules": not state.setup.charts.is_printed,
             "level": _level_faced(battle),
             "stood_in": _stood_in(battle),
             "picture": str(picture_of_the_end(state)),

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import timedelta
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
@@ -14,6 +13,7 @@ from django.utils import timezone
 
 from afvdesign.models import Viewer
 from hulldown.club.kinds import KINDS, Card, Row
+from hulldown.club.questions import built_once
 from hulldown.core.models import Member
 from hulldown.core.paging import page_of
 
@@ -35,20 +35,18 @@ def _newest_first(cards: Iterable[Card]) -> list[Card]:
     return sorted(cards, key=lambda card: (card.when, card.kind, card.pk), reverse=True)
 
 
-@lru_cache(maxsize=256)
-def _questions(viewer: Viewer, is_admin: bool) -> dict[str, QuerySet[Any, Row]]:
-    """They take longer to build than to answer, so they are kept. Their answers never are.
-
-    `is_admin` only keys the cache.
-    """
+def _latest(viewer: Viewer) -> dict[str, QuerySet[Any, Row]]:
     return {
         key: kind.rows(kind.visible_to(viewer)).order_by("-when", "-pk")[: _MOST_AT_HOME[key]]
         for key, kind in KINDS.items()
     }
 
 
+_latest_for = built_once(_latest)
+
+
 def front_page(member: Member | None) -> Front:
-    questions = _questions(member or AnonymousUser(), bool(member and member.is_admin))
+    questions = _latest_for(member) if member else _latest(AnonymousUser())
     cards = _newest_first(
         card for key, rows in questions.items() for card in KINDS[key].cards(list(rows.all()))
     )

@@ -1,12 +1,14 @@
 """What waits for a member: their turns, then challenges, then surveys that they have not answered."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from combat.battles.storage.store import open_battles
 from combat.models.battles import Battle
 from combat.models.challenges import Challenge
+from hulldown.club.questions import built_once
 from hulldown.core.models import Member
 from reviews.models.surveys import ClubSurvey
 
@@ -30,27 +32,32 @@ def waiting_for(member: Member) -> list[Errand]:
 
 def to_carry_on(member: Member, errands: list[Errand]) -> list[Errand]:
     """Their other battles: those that they referee or are setting up, and those that wait for the enemy."""
+    listed, found = {each.battle for each in errands}, []
+    for pk, name, standing, referee in _unfinished(member)[: len(listed) + _MOST_TO_CARRY_ON]:
+        if pk not in listed:
+            address = reverse("battles:battle" if referee == member.pk else "battles:own_map", args=[pk])
+            found.append(Errand("Carry on", name, standing or Battle.Stage.DRAFT.label, address))
+    return found[:_MOST_TO_CARRY_ON]
+
+
+@built_once
+def _unfinished(member: Member) -> QuerySet[Battle, tuple[Any, ...]]:
     playing = Battle.objects.played_by(member).filter(stage=Battle.Stage.PLAYING, on_map=True, binned=False)
-    battles = (playing | open_battles(member)).exclude(
-        pk__in=[each.battle for each in errands if each.battle]
-    )
-    return [
-        Errand(
-            "Carry on",
-            each.name,
-            each.standing or each.get_stage_display(),
-            each.get_absolute_url() if each.referee_id == member.pk else each.get_play_url(),
-        )
-        for each in battles.only("name", "standing", "stage", "referee")[:_MOST_TO_CARRY_ON]
-    ]
+    return (playing | open_battles(member)).values_list("pk", "name", "standing", "referee")
+
+
+@built_once
+def _awaiting(member: Member) -> QuerySet[Battle, tuple[Any, ...]]:
+    return Battle.objects.awaiting(member).values_list("pk", "name", "standing", *_PLAYERS)
 
 
 def _turns(member: Member) -> list[Errand]:
-    battles = Battle.objects.awaiting(member)[:_MOST_TURNS]
     errands = []
-    for pk, name, standing, *players in battles.values_list("pk", "name", "standing", *_PLAYERS):
+    for pk, name, standing, *players in _awaiting(member)[:_MOST_TURNS]:
         rivals = "".join(f"Against {each} · " for each in players if each and each != member.username)
-        errands.append(Errand("Your turn", name, rivals + standing, Battle(pk=pk).get_play_url(), pk))
+        errands.append(
+            Errand("Your turn", name, rivals + standing, reverse("battles:own_map", args=[pk]), pk)
+        )
     return errands
 
 

@@ -15,6 +15,7 @@ from combat.engine.commands import Concede, Correct, EndBattle, Inflict, Overrid
 from combat.engine.events.falls import UnitShelled
 from combat.engine.events.fire import UnitLost
 from combat.engine.model.disguise import disguised
+from combat.engine.model.fitting import under_rules
 from combat.engine.model.sheets import UNHARMED
 from combat.models.records import BattleResult, RevisionLikeness, Service
 from combat.records.designs import record_of
@@ -130,6 +131,16 @@ def test_an_edited_design_keeps_its_earlier_record_apart(cast, hound, stag, setu
         ("Between people, in earlier revisions", (1, 1, 3, 2, 1)),
     ]
     assert killers(stag, cast.other) == [("Hound II", 2)]
+
+
+def test_battles_under_house_rules_or_against_the_computer_have_lines_of_their_own(cast, hound, stag, setup):
+    fought(cast.referee, "a", setup, solo=True)
+    housed = two_platoons(hound.design.under(THURSDAY), stag.design.under(THURSDAY), each=2)
+    fought(cast.referee, "b", under_rules(housed, THURSDAY))
+    assert record_of(hound, cast.referee).parts == [
+        ("Against the computer", (1, 1, 3, 0, 0)),
+        ("Between people, under house rules", (1, 0, 2, 0, 0)),
+    ]
 
 
 def test_a_variant_and_a_namesake_start_with_no_record(cast, hound, setup):

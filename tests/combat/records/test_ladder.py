@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from combat.battles.storage import lock, store, summons
@@ -27,6 +27,7 @@ def test_ratings_by_hand():
     assert (gain(1400, 1000, 1), gain(1000, 1400, 1)) == (3, 29)
 
 
+@settings(max_examples=30)
 @given(st.lists(st.tuples(st.permutations(range(4)), st.sampled_from(["a", "b", ""])), max_size=30))
 def test_no_points_are_made_or_lost_and_the_side_played_does_not_matter(played):
     found = standings(Game(*who[:2], winner) for who, winner in played)

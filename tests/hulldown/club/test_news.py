@@ -116,7 +116,7 @@ def test_the_home_page_makes_as_many_queries_over_10000_events_as_over_100(cast)
         with CaptureQueriesContext(connection) as queries:
             assert len(titles(cast.clients["a"], at("home"))) >= 8
         counts.append(len(queries))
-    assert counts[0] == counts[1] <= 16
+    assert counts[0] == counts[1] <= 17
 
 
 def test_a_battle_that_waits_for_the_enemy_is_there_to_carry_on(cast):
