@@ -56,6 +56,7 @@ def first_design(request: HttpRequest) -> HttpResponse:
         "number": number,
         "steps": len(STEPS),
         "step": step,
+        "advice": step and step.advice_under(design.charts),
         "offers": [(offer, to_token(offer.after.design)) for offer in step.offers(bench)] if step else [],
         "summary": [
             *(tell(design) for tell in (effects.of_main_weapon, effects.of_armor, effects.of_drive)),

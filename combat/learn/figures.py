@@ -21,7 +21,7 @@ def figures(charts: Charts) -> dict[str, object]:
 
 
 def _quoted(charts: Charts) -> dict[str, object]:
-    to_hit = charts.to_hit
+    to_hit, ablative = charts.to_hit, charts.ablative
     return {
         "air_cushion_level": charts.suspensions["air_cushion"].tech_level,
         "grav_level": charts.suspensions["anti_gravity"].tech_level,
@@ -42,6 +42,15 @@ def _quoted(charts: Charts) -> dict[str, object]:
         "first_fire": max(lead for lead in range(10) if gunnery.first_fire(0, lead)),
         "range_throws": listed(f"{needs}+ at {band.lower()} range" for band, needs in charts.band_throws),
         "battle_display": to_hit.battle_display,
+        "per_mark": "its mark" + f" times {to_hit.per_computer_mark}" * (to_hit.per_computer_mark != 1),
+        "mark_3": 3 * to_hit.per_computer_mark,
+        "in_view": signed(to_hit.per_100_m_in_view),
+        **{f"over_{50 * steps}_kph": signed(steps * to_hit.per_50_kph) for steps in (1, 2, 3)},
+        "per_strip": -to_hit.per_mine_strip,
+        "against_lasers": {1: "just", 2: "twice"}.get(
+            ablative.laser_multiple, f"{ablative.laser_multiple} times"
+        ),
+        "against_the_rest": "nearly useless" if ablative.points == 1 else f"worth {ablative.points} a layer",
         "strip_computer": charts.mine_strip.min_computer,
         "headquarters": morale.HEADQUARTERS_BONUS,
         "preservation": morale.PRESERVATION_PERCENT,

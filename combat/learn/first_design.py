@@ -6,6 +6,8 @@ from typing import NamedTuple
 from afvdesign.rules.charts import Charts
 from afvdesign.rules.charts.terms import MIN_TONS
 from afvdesign.rules.design import Design, new_design
+from afvdesign.rules.design.armor import armor_values
+from afvdesign.rules.fixes.refit import refitted, starter_under
 from combat.learn import effects, parts
 from combat.learn.offers import Offer, Workbench
 
@@ -15,6 +17,7 @@ _GUNS: tuple[str, ...] = (
     "missile_launcher",
     "laser_autocannon",
 )
+_TECH_LEVEL = 9
 _ARMORS = (("Light", 2, "none"), ("Medium", 3, "advanced"), ("Heavy", 5, "very_advanced"))
 
 
@@ -23,20 +26,27 @@ class Step(NamedTuple):
     advice: str
     candidates: Callable[[Workbench], list[Offer]]
 
+    def advice_under(self, charts: Charts) -> str:
+        tank, share = armor_values(starter_under("tank", _TECH_LEVEL, charts)), charts.aspects["side"]
+        side_share = "half" if share == 50 else f"{share}%"
+        return self.advice.format(
+            front=tank.front, side=tank.side, throws=charts.throws, side_share=side_share
+        )
+
     def offers(self, bench: Workbench) -> list[Offer]:
         return [offer for offer in self.candidates(bench) if offer.after.legal]
 
 
 def bare_hull(charts: Charts) -> Design:
-    return new_design(
-        rules=charts,
+    design = new_design(
         name="My first tank",
-        tech_level=9,
+        tech_level=_TECH_LEVEL,
         tons=MIN_TONS,
         suspension="tracks",
         sensors=["passive_ir"],
         communications=["medium_radio"],
     )
+    return refitted(design, charts)
 
 
 def _guns(bench: Workbench) -> list[Offer]:
@@ -65,13 +75,13 @@ STEPS = (
     Step(
         "Choose a gun",
         "A hit does harm when its penetration is near the target’s armor, or above it. A heavy tank of this "
-        "time has about 55 in front and 27 on the side. More shots mean more chances to hit.",
+        "time has about {front} in front and {side} on the side. More shots mean more chances to hit.",
         _guns,
     ),
     Step(
         "Help it aim",
-        "On two dice, a shot needs 5 at short range and 8 or 10 farther out. A computer adds to the roll. "
-        "It is often the dearest thing aboard.",
+        "On two dice, a shot needs {throws[0]} at short range and {throws[1]} or {throws[2]} farther out. "
+        "A computer adds to the roll. It is often the dearest thing aboard.",
         parts.computers,
     ),
     Step(
@@ -83,7 +93,7 @@ STEPS = (
     Step(
         "Give it armor",
         "Armor is a share of the whole weight, so thick armor needs a much bigger hull, and a bigger hull is "
-        "slower. The side always has half as much as the front.",
+        "slower. The side always has {side_share} as much as the front.",
         _armors,
     ),
 )
