@@ -15,6 +15,7 @@ from combat.battles.seats import Sitting
 from combat.battles.storage import corrections
 from combat.engine.commands import AbortMission, ConfirmRanges, Correct, HoldObjective, SetDefense
 from combat.engine.model.basics import Refused, Side
+from combat.engine.model.fitting import house_figures
 from combat.engine.model.sheets import Sheet, sensor_name
 from combat.engine.player import menus
 from combat.engine.player.cards import UnitView
@@ -160,6 +161,8 @@ def _sheet(view: View, unit: UnitView, measure: Measure) -> tuple[str, dict[str,
     if unit.sheet:
         title += f": {unit.sheet.name}, TL{unit.sheet.profile.tech_level}"
         facts |= _figures(unit, unit.sheet, measure)
+        if house := house_figures(unit.sheet, view.charts):
+            facts["House figures"] = [house.capitalize()]
     if unit.platoon:
         sighted = view.sighted(unit.id)
         seen = [enemy.label for enemy in view.units.values() if enemy.id in sighted]

@@ -55,9 +55,10 @@ def test_the_match_up_states_its_footing_and_takes_the_rule_sets_options(client,
     page = duel(client, TANK.under(KEEN), TARGET)
     assert "Tank under “Keen”; Target under the printed rules" in words(page)
     assert "Battle display (house rule)" in words(page) and "Heavy turret gun (house)" in words(page)
-    assert page.context["duel"].options.effect_roll == "1d6"
+    assert page.context["form"].duel.options.effect_roll == "1d6"
     assert (
-        duel(client, TANK.under(KEEN), TARGET, effect_roll="2d6").context["duel"].options.effect_roll == "2d6"
+        duel(client, TANK.under(KEEN), TARGET, effect_roll="2d6").context["form"].duel.options.effect_roll
+        == "2d6"
     )
     assert 'id="footing"' not in duel(client, TANK, TARGET).text
 
@@ -66,11 +67,14 @@ def test_under_the_clubs_default_both_are_worked_out_afresh_and_the_link_carries
     revision = stored(member, KEEN, default=True)
     page = duel(client, TANK, TARGET)
     assert "Tank was made under the printed rules, and is worked out afresh." in words(page)
-    fought, link = page.context["duel"], page.context["share_url"]
+    fought, link = (
+        page.context["form"].duel,
+        at("odds:index") + "?" + page.context["form"].shared_query(with_private=False),
+    )
     assert (fought.first.profile.weapons[0].rof, fought.charts) == (1, KEEN)
     assert f"rules={revision.pk}" in page.context["form"].query()
     stored(member, OTHER, default=True)
-    assert client.get(link).context["duel"] == fought
+    assert client.get(link).context["form"].duel == fought
 
 
 def test_the_league_and_the_search_are_under_one_rule_set(client, member, shelf, idle_worker):

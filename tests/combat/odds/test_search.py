@@ -316,6 +316,12 @@ def test_a_full_search_under_random_rules_finds_what_it_claims(seed):
         assert (evaluation.cost, chance(point.design, brief)) == (point.cost, point.chance)
 
 
+def test_a_rocket_howitzer_is_found_where_house_rules_make_it_the_better_shot():
+    brief = under({"to_hit.rocket_howitzer": 0}, tech_level=10)
+    howitzers = space(configurations=("self_propelled",), weapons=("medium_howitzer",))
+    assert search(brief, howitzers).front[-1].design.main_weapon.rocket
+
+
 def test_a_full_search_takes_in_an_added_gun():
     brief = under({"main_weapons.gem.cost": 900, "main_weapons.gem.kg": 100}, {"gem": GUN[0]})
     assert "gem" in {point.design.main_weapon.type for point in search(brief).front}

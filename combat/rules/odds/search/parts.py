@@ -237,8 +237,12 @@ def loaded_weapons(key: str, count: int, brief: Brief) -> Iterator[MainWeapon]:
     chart = brief.charts.main_weapons[key]
     shots = brief.exchanges * count * chart.rof_at(brief.tech_level)
     if chart.kind == "artillery":
-        for shell in armory.DIRECT_FIRE_SHELLS:
-            yield MainWeapon(type=key, count=count, shells=Shells.model_validate({shell: shots}))
+        # A rocket howitzer is never lighter or cheaper, so it is worth having only if it aims better.
+        to_hit = brief.charts.to_hit
+        aims_better = to_hit.rocket_howitzer > to_hit.artillery and brief.charts.can_be_rocket(key)
+        for shell, rocket in product(armory.DIRECT_FIRE_SHELLS, (False, True) if aims_better else (False,)):
+            shells = Shells.model_validate({shell: shots})
+            yield MainWeapon(type=key, count=count, shells=shells, rocket=rocket)
         return
     rounds = min(shots * chart.burst, MAX_ROUNDS) if chart.ammunition else 0
     missiles = brief.exchanges * count * brief.charts.missile_rof(key) if chart.fires_missiles else 0

@@ -97,7 +97,7 @@ def test_from_a_vehicle_of_other_rules_to_a_battle_under_them(new_page, sign_in,
     page.locator("main").get_by_role("button").first.click()
     for vehicle in (long_tank, gun_tank):
         page.locator("[name=add-vehicle]").select_option(str(vehicle.pk))
-        page.locator("#workbench").get_by_role("button", name="Add", exact=True).click()
+        page.locator("#workbench").get_by_role("button", name="Add them").click()
         expect(page.locator("#forces")).to_contain_text(f"4 × {vehicle.name}")
     expect(page.locator("#misfits")).to_contain_text("there is no Long gun")
     assert_accessible(page)
