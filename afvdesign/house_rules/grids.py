@@ -1,7 +1,9 @@
 """A chart's form laid out as the magazine's tables: a row for each thing, and a column for each figure."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
+from statistics import mode
 from typing import NamedTuple
 
 from django.forms import BoundField
@@ -53,6 +55,12 @@ class Grid:
     @property
     def is_of_ranges(self) -> bool:
         return ".bands." in self.rows[0].first_path
+
+    @cached_property
+    def basis(self) -> str:
+        """Where all its figures are doubtful, what most of them are, so that it is said once."""
+        bases = [cell.figure.spec.basis for row in self.rows for cell in row.cells.values()]
+        return mode(bases) if self.title and all(bases) else ""
 
     def lines(self) -> list[tuple[Row, list[Cell | None]]]:
         return [(row, [row.cells.get(heading) for heading in self.columns]) for row in self.rows]

@@ -105,6 +105,7 @@ def _standings(field: list[Evaluation], charts: Charts, progress: Progress) -> l
         LEAGUE_RANGE_M,
         "front",
         charts.options,
+        charts,
         lambda done, total: progress(done, total, "Playing the league…"),
     )
     places = {entrant: place for place, entrant in enumerate(played.order([each.cost for each in field]), 1)}

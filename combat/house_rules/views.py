@@ -21,8 +21,8 @@ from hulldown.core.access import admins_only, member_of, members_only
 from hulldown.core.models import Job
 from hulldown.core.throttle import refusal_if_over
 
-# So few designs are less work than a job would be.
-MAX_AT_ONCE = 16
+# So few designs take about a tenth of a second, and a job might wait behind a long one.
+MAX_AT_ONCE = 80
 _TEMPLATE = "combat/house_rules/effect.html"
 
 

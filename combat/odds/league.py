@@ -161,7 +161,7 @@ def _play(
     profiles = [profile_of(each.design) for each in entered]
     played = play_league(profiles, range_m, aspect, replace(charts.options, **options), charts, progress)
     averages = [(played.average_win(n), played.average_loss(n)) for n in range(len(entered))]
-    ranks = sorted(range(len(entered)), key=lambda n: (-averages[n][0], averages[n][1], entered[n].cost))
+    ranks = played.order([each.cost for each in entered])
     places: dict[int, int] = {}
     heat = [[places.setdefault(played.ways[row][column], len(places)) for column in ranks] for row in ranks]
     return {

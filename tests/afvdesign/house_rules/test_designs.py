@@ -29,6 +29,7 @@ def test_new_designs_start_under_the_default_and_links_stay_as_they_are(client, 
     assert page.context["design"].charts == THURSDAY and "Thursday rules" in page.text
     for role in ("blank", "tank"):
         assert design_at(client.get(at("designer:start"), {"tl": 8, "role": role}).url).charts == THURSDAY
+    assert from_token(client.get(at("learn:first_design")).context["token"]).charts == THURSDAY
     assert client.get(at("designer:index"), {"d": to_token(M1)}).context["design"].charts is PRINTED
 
 

@@ -16,8 +16,8 @@ M1 = example("m1-abrams")
 
 
 def tank(owner, name, gun, visibility="club", design=M1):
-    """Lightly armored, so that any of the guns can hurt it."""
-    built = design.but(name=name, main_weapon={"type": gun, "rounds": 20}, armor={"layers": 2})
+    """With 40 points of armor in front, so that penetration matters."""
+    built = design.but(name=name, main_weapon={"type": gun, "rounds": 20}, armor={"layers": 5})
     return saving.create(owner, saving.Draft(built, visibility))
 
 
@@ -49,6 +49,12 @@ def test_prices_legality_and_places_move_and_private_designs_stay_private(admin,
         (each.name, each.cost_after - each.cost_before, each.verdict[:16]) for each in page.context["changed"]
     ]
     assert changed == [("Smoothbore", 0, "Becomes illegal."), ("Heavy", 5000, "")]
+    # The smoothbore had 45 points against 40, and now has none.
+    assert [(each.name, each.before, each.after) for each in page.context["places"]] == [
+        ("Heavy", 2, 1),
+        ("Smoothbore", 1, 2),
+    ]
+    assert page.context["places"][1].wins_after == "0%"
     client.get(address)
     assert list(Job.objects.values_list("owner", flat=True)) == [admin.pk] * 2 * as_a_job
 
