@@ -10,8 +10,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from combat.battles.seats import Sitting, dead_link, seated, title_of
-from combat.battles.storage import lock, store
-from combat.battles.storage.access import battle_to_referee
+from combat.battles.storage import lock, parties, store
+from combat.battles.storage.access import battle_to_referee, refuse_if_challenge
 from combat.engine.model.basics import ENEMY, ROLES, SIDES, Refused
 from combat.models.battles import Battle, Seat, new_secret
 from hulldown.core.access import by_link, members_only
@@ -66,6 +66,8 @@ def referees_view(request: HttpRequest, pk: int) -> HttpResponse:
 @never_cache
 def links(request: HttpRequest, pk: int) -> HttpResponse:
     battle = _battle_on_a_map(request, pk)
+    if battle.from_challenge:
+        return redirect("battles:players", pk)
     locked, side = lock.is_locked(battle), lock.side_played(battle)
     seats, position = lock.seats_of(battle), store.position_of(battle)
     public, cards = position.view("spectator"), []
@@ -99,6 +101,7 @@ def links(request: HttpRequest, pk: int) -> HttpResponse:
 def change_seat(request: HttpRequest, pk: int, role: str) -> HttpResponse:
     """Revoke a link, or make a new one in place of one that was revoked."""
     battle, opening = _battle_on_a_map(request, pk), request.POST.get("open") == "yes"
+    refuse_if_challenge(battle)
     if role not in ROLES[1:]:
         raise Http404("There is no such seat.")
     lock.seats_of(battle)
@@ -108,7 +111,10 @@ def change_seat(request: HttpRequest, pk: int, role: str) -> HttpResponse:
     else:
         fresh = {"token": new_token()} if opening else {}
         seat = battle.seats.filter(role=role, open=not opening)
-        seat.update(open=opening, invitation=None, taken_by="", **fresh)
+        changed = seat.update(open=opening, invitation=None, taken_by="", **fresh)
+        # A finished battle stays its player's, with a link or without.
+        if changed and role in SIDES and battle.stage == Battle.Stage.PLAYING and role != side:
+            parties.seat(battle, "a" if role == "a" else "b", None)
     return redirect("maps:links", pk)
 
 
@@ -117,6 +123,7 @@ def change_seat(request: HttpRequest, pk: int, role: str) -> HttpResponse:
 @change
 def change_lock(request: HttpRequest, pk: int) -> HttpResponse:
     battle, wish = _battle_on_a_map(request, pk), request.POST.get("lock")
+    refuse_if_challenge(battle)
     try:
         if side := next((side for side in SIDES if wish == side), None):
             lock.lock(battle, side)
@@ -160,7 +167,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     browser = mark if len(mark) == len(new_secret()) and mark.isalnum() else new_secret()
     if request.method == "POST":
         try:
-            lock.accept(seat, browser)
+            lock.accept(seat, browser, request.user.pk)
         except Refused as refusal:
             return trouble(request, 422, "The seat was not taken", str(refusal))
     if seat.taken_by and seat.taken_by != browser:

@@ -7,6 +7,7 @@ from combat.battles.illustrated import views as illustrated
 from combat.battles.opponent import pages as opponent
 from combat.battles.pack import views as pack
 from combat.battles.play import urls as screen
+from combat.battles.players import views as players
 from combat.battles.post import instructing, limit_page
 from combat.battles.reports import film, replay, reports
 from combat.battles.setup import scenario_files, scenarios
@@ -18,6 +19,7 @@ _by_seat = [
     path("report/", reports.after_battle, name="report"),
     path("report.png", illustrated.for_seat, name="illustrated"),
     path("replay/", replay.replay, name="replay"),
+    path("players/", players.for_seat, name="players"),
     path("film/", film.film, name="film"),
     path("pack/", pack.of_seat, name="pack"),
     path("unlock/", links.answer_unlock, name="answer_unlock"),

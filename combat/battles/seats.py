@@ -155,8 +155,14 @@ def _versions(**which: object) -> dict[str, int]:
 
 
 def sitting_at(token: str) -> Sitting | None:
+    """For those who bring nothing but the token."""
     seat = next(iter(_OPEN_SEATS.select_related("battle").filter(token=token)), None)
-    return Sitting(seat, seat.battle, cast(Role, seat.role)) if seat else None
+    return Sitting(seat, seat.battle, cast(Role, seat.role)) if seat and not _holder_of(seat) else None
+
+
+def _holder_of(seat: Seat) -> int | None:
+    """In a challenge a member's seat needs their account, so a link that gets out gives nothing away."""
+    return seat.battle.player_id_at(seat.role) if seat.battle.from_challenge else None
 
 
 def referee_sitting(request: HttpRequest, pk: int) -> Sitting:
@@ -187,6 +193,10 @@ def seated(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseB
                 return redirect("maps:links", seat.battle_id)
         elif seat is None or not seat.open:
             return dead_link(request)
+        elif (holder := _holder_of(seat)) and request.user.pk != holder:
+            if not request.user.is_authenticated:
+                return ask_to_sign_in(request)
+            return trouble(request, 404, "This seat is not yours", "It belongs to another member.")
         return view(request, Sitting(seat, seat.battle, cast(Role, seat.role)), **kwargs)
 
     return guarded

@@ -6,8 +6,9 @@ from combat.battles.illustrated import views as illustrated
 from combat.battles.opponent import pages as opponent
 from combat.battles.pack import views as pack
 from combat.battles.play import views as screen
+from combat.battles.players import views as players
 from combat.battles.post import your_turn
-from combat.battles.reports import files, listing, reports
+from combat.battles.reports import files, listing, replay, reports
 from combat.battles.setup import new
 from combat.battles.setup import views as setup_views
 
@@ -24,8 +25,11 @@ urlpatterns = [
     path("scenarios/<slug:key>/", new.scenario, name="scenario"),
     path("<int:pk>/", screen.referees_page, name="battle"),
     path("<int:pk>/play/", your_turn.own_map, name="own_map"),
-    path("<int:pk>/report/", reports.referees_report, name="report"),
-    path("<int:pk>/report.png", illustrated.for_referee, name="illustrated"),
+    path("<int:pk>/report/", reports.for_member, name="report"),
+    path("<int:pk>/report/measure/", reports.measure, name="measure_report"),
+    path("<int:pk>/replay/", replay.for_member, name="replay"),
+    path("<int:pk>/players/", players.for_member, name="players"),
+    path("<int:pk>/report.png", illustrated.for_member, name="illustrated"),
     path("<int:pk>/pack/", pack.of_battle, name="pack"),
     path("scenarios/<slug:key>/pack/", pack.of_ready_scenario, name="scenario_pack"),
     path("<int:pk>/download/", files.export, name="export"),

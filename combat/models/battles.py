@@ -38,6 +38,15 @@ class BattleQuerySet(models.QuerySet["Battle"]):
         since = models.Case(models.When(a, "awaited_a_since"), default="awaited_b_since")
         return self.filter(a | b, binned=False).annotate(waiting_since=since).order_by("waiting_since", "id")
 
+    def listed_for(self, member: Member) -> "BattleQuerySet":
+        """Those that the member referees or plays, or that a unit of theirs has fought."""
+        own = self.refereed_by(member).filter(binned=False)
+        lent = Party.objects.filter(member=member, sent_units=True).values("battle")
+        others = self.played_by(member) | self.filter(pk__in=lent, stage=Battle.Stage.OVER)
+        # Another's bin ends a battle that is in play, but takes no finished one from its players.
+        others = others.exclude(referee=member).exclude(binned=True, stage=Battle.Stage.PLAYING)
+        return (own | others).order_by("-updated", "-id")
+
     def open_to_the_club(self) -> "BattleQuerySet":
         return self.filter(_OPEN_TO_THE_CLUB)
 

@@ -12,15 +12,20 @@ from django.urls import reverse
 from django.utils.html import escape
 
 from afvdesign.models import Vehicle
+from combat.battles.seats import seats_of
 from combat.battles.storage.transfer import export_battle, import_battle
-from combat.models.battles import Battle
+from combat.engine.commands import EndBattle
+from combat.models.battles import Battle, Party
 from combat.models.maps import SavedMap, SavedScenario
-from combat.models.rosters import Roster
+from combat.models.rosters import LedgerEntry, Roster
 from combat.rules.terrain import read_map
 from hulldown.backups import tables
 from hulldown.core.models import Member
 from reviews.models.club import ClubReview
 from reviews.models.surveys import ClubSurvey
+from tests.combat.rosters.helpers import play
+from tests.support.pages import at
+from tests.support.roles import NAMES, Cast
 
 FILES = Path(__file__).parent / "1"
 
@@ -81,3 +86,27 @@ def test_the_backup_restores_whole_and_the_club_carries_on(client, settings):
         assert page.status_code == 200, address
         assert escape(words) in page.text, address
     assert Member.objects.create_user("Newcomer").pk > listed["core_member"]["rows"]
+    assert_old_battles_are_open_to_nobody_new(client)
+
+
+def assert_old_battles_are_open_to_nobody_new(client):
+    """Part of the test above, since restoring through every migration is slow."""
+    cast, battles = Cast(), list(Battle.objects.exclude(stage="draft"))
+    assert {(each.stage, each.on_map) for each in battles} >= {("playing", True), ("over", False)}
+    # As if each had been fought by another member's unit.
+    Roster.objects.update(owner=cast.other)
+    for battle in battles:
+        LedgerEntry.objects.update(battle=battle)
+        if battle.stage == "playing":
+            play(battle, EndBattle("a"))
+        client.force_login(battle.referee)
+        for sent in ({"do": "agree"}, {"do": "name_players", "a": cast.a.pk}):
+            assert client.post(at("battles:players", battle.pk), sent).status_code == 422
+        cast.clients["a"].post(at("maps:players", seats_of(battle)["a"].token), {"do": "claim"})
+        assert client.get(battle.get_report_url()).status_code == 200
+        for name in ("report", "illustrated", "replay", "players", "export"):
+            assert cast.admitted(at(f"battles:{name}", battle.pk)) == set()
+    for role in NAMES:
+        member = getattr(cast, role)
+        assert not (Battle.objects.open_to(member) or Battle.objects.listed_for(member))
+    assert not Party.objects.exists()

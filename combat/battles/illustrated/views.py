@@ -10,7 +10,7 @@ from combat.battles.reports.moments import moments_of
 from combat.battles.reports.opening import course_so_far
 from combat.battles.seats import Sitting, seated
 from combat.battles.storage import store
-from combat.battles.storage.access import started_battle
+from combat.battles.storage.access import battle_to_read
 from combat.models.battles import Battle
 from hulldown.core.access import members_only
 from hulldown.core.pictures.png import png_reply
@@ -19,8 +19,8 @@ from hulldown.core.pictures.png import png_reply
 @members_only
 @require_safe
 @never_cache
-def for_referee(request: HttpRequest, pk: int) -> HttpResponseBase:
-    return _reply(request, started_battle(request, pk))
+def for_member(request: HttpRequest, pk: int) -> HttpResponseBase:
+    return _reply(request, battle_to_read(request, pk))
 
 
 @seated

@@ -8,6 +8,7 @@ from django.middleware.csrf import get_token
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from combat.engine.model.basics import SIDES
 from combat.models.battles import Battle, Seat, new_secret
 from hulldown.core.models import Member
 
@@ -26,7 +27,7 @@ class TooMany(Exception):
 
 
 def _unowned() -> QuerySet[Battle]:
-    return Battle.objects.filter(referee=None)
+    return Battle.objects.filter(referee=None, from_challenge=False)
 
 
 def _digest(text: str) -> str:
@@ -37,6 +38,11 @@ def mark_of(request: HttpRequest) -> str:
     """It comes from a cookie that the browser has already, so a request that is sent twice gets one mark."""
     get_token(request)
     return str(request.session.setdefault(_SESSION_KEY, _digest(request.META["CSRF_COOKIE"])))
+
+
+def known_mark(request: HttpRequest) -> str:
+    """Empty for a browser that has none, which is not given one."""
+    return str(request.session.get(_SESSION_KEY, ""))
 
 
 def address_of(request: HttpRequest) -> str:
@@ -79,6 +85,8 @@ def keep_for(member: Member, request: HttpRequest) -> int:
     """The browser's battles become the member's. Returns how many there were."""
     mark = request.session.pop(_SESSION_KEY, None)
     battles = _unowned().filter(visitor=mark) if mark else _unowned().none()
+    for side in SIDES:
+        battles.filter(referee_plays=side, kept_private=False).update(**{f"player_{side}": member})
     # The new stamp makes any order that is on its way look at the battle again.
     return battles.update(referee=member, visitor="", started_from="", stamp=new_secret())
 

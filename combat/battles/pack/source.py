@@ -46,6 +46,7 @@ def from_seat(request: HttpRequest, sitting: Sitting) -> Source:
         seats, played = seats_of(battle), lock.side_played(battle)
         # The seat of a playing referee's opponent is theirs alone, even when the battle is over.
         others: tuple[Role, ...] = (played, "spectator") if played else (*SIDES, "spectator")
+        others = () if battle.from_challenge else others
         paths |= {
             role: seats[role].get_absolute_url() for role in others if battle.on_map and seats[role].open
         }

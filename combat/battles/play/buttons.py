@@ -106,10 +106,15 @@ def other_pages(sitting: Sitting) -> Iterator[Button]:
     if view.on_map:
         yield Button("Turn reports", link=reverse("maps:reports", args=[token]))
         yield Button("Replay", link=reverse("maps:replay", args=[token]))
+    if view.role == "referee" and not sitting.battle.kept_private:
+        yield Button("Players", link=reverse("battles:players", args=[pk]))
+    elif view.role != "spectator" and not sitting.battle.kept_private:
+        yield Button("Players", link=reverse("maps:players", args=[token]))
     if view.role == "referee":
-        if view.on_map:
+        if view.on_map and not sitting.battle.from_challenge:
             yield Button("Players’ links", link=reverse("maps:links", args=[pk]))
         yield report_link(sitting, "Report")
         yield Button("Download", link=reverse("battles:export", args=[pk]))
-        yield Button("Hand over", link=reverse("battles:hand_over", args=[pk]))
+        if not sitting.battle.from_challenge:
+            yield Button("Hand over", link=reverse("battles:hand_over", args=[pk]))
         yield Button("Quick exchange", link=reverse("odds:quick"))

@@ -43,7 +43,7 @@ def more(sitting: Sitting, measure: Measure) -> Panel:
         tools.append(
             opening("Batteries, zones and defenses" if view.batteries else "Point defense", "artillery")
         )
-    keep = sitting.battle.pk if referee and view.on_map else None
+    keep = sitting.battle.pk if referee and view.on_map and not sitting.battle.from_challenge else None
     return Panel(
         "The referee’s tools" if referee else "More",
         "For a unit’s own orders, pick it and then More." if view.role != "spectator" else "",

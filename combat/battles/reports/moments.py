@@ -7,7 +7,6 @@ from django.db.models import Q
 from django.urls import reverse
 
 from combat.battles.reports import replay
-from combat.battles.seats import seats_of
 from combat.battles.storage import positions
 from combat.engine.log import codec
 from combat.engine.log.moments import TELLING_EVENTS, Moment, moments
@@ -30,13 +29,11 @@ def _moments(battle: Battle, stamp: str) -> list[Moment]:
     return moments(positions.position_of(battle).state, entries, positions.history_of(battle))
 
 
-def with_links(battle: Battle, seat: Seat | None = None) -> list[tuple[Moment, str]]:
-    """To a seat's replay, or else the referee's. A battle at the table has only the referee's log."""
+def with_links(battle: Battle, seat: Seat | None, *, is_referee: bool) -> list[tuple[Moment, str]]:
+    """To the reader's replay. A battle at the table has only the referee's log."""
     if not (found := moments_of(battle)):
         return []
     if battle.on_map:
-        token = (seat or seats_of(battle)["referee"]).token
-        return [(each, replay.address_of(battle, token, each.entry)) for each in found]
+        return [(each, replay.address_of(battle, seat, each.entry)) for each in found]
     report = reverse("battles:report", args=[battle.pk])
-    is_referee = seat is None or seat.role == "referee"
     return [(each, f"{report}?log#step-{each.entry}" if is_referee else "") for each in found]

@@ -9,7 +9,6 @@ from markupsafe import Markup
 from combat.battles.drawing.key import draw_key
 from combat.battles.drawing.pieces import draw_pieces, draw_routes
 from combat.battles.drawing.silhouettes import draw_symbols, silhouette_of
-from combat.battles.seats import seats_of
 from combat.battles.setup.pictures import picture_of
 from combat.battles.storage import positions
 from combat.engine.log.course import Course, course_of
@@ -27,7 +26,7 @@ class Losses(NamedTuple):
     sides: list[tuple[Side, list[tuple[str, Markup]]]]
 
 
-def opening_of(battle: Battle, found: Report, seat: Seat | None = None) -> dict[str, object]:
+def opening_of(battle: Battle, found: Report, seat: Seat | None) -> dict[str, object]:
     """It tells everything, so it is only for those who may read the report."""
     view, course = positions.position_of(battle).view("referee"), course_so_far(battle)
     turns: dict[int, dict[Side, list[tuple[str, Markup]]]] = {}
@@ -50,11 +49,18 @@ def opening_of(battle: Battle, found: Report, seat: Seat | None = None) -> dict[
     }
     if not battle.on_map:
         return context | {"symbols": draw_symbols(view)}
-    measure_url = reverse("maps:measure_battle", args=[(seat or seats_of(battle)["referee"]).token])
+    measure_url = ruler_for(battle, seat)
     pieces = draw_routes(course.routes) + draw_pieces(view)
     return (
         context | board_context(view.map_json, measure_url) | {"pieces": pieces, "counters_key": draw_key()}
     )
+
+
+def ruler_for(battle: Battle, seat: Seat | None) -> str:
+    """Without a seat, the reader has come with their account."""
+    if seat:
+        return reverse("maps:measure_battle", args=[seat.token])
+    return reverse("battles:measure_report", args=[battle.pk])
 
 
 def course_so_far(battle: Battle) -> Course:

@@ -10,19 +10,23 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from combat.battles.drawing.key import draw_key
 from combat.battles.drawing.pieces import draw_pieces
 from combat.battles.drawing.shots import draw_shots
 from combat.battles.reports.film import shots_of
+from combat.battles.reports.opening import ruler_for
 from combat.battles.seats import Sitting, seated, title_of
 from combat.battles.storage import history, positions
+from combat.battles.storage.access import battle_to_read
 from combat.engine.model.basics import ROLES, Role
 from combat.engine.model.prompts import Line
 from combat.engine.player.view import view
 from combat.maps.drawing import board_context
-from combat.models.battles import Battle, LogEntry
+from combat.models.battles import Battle, LogEntry, Seat
+from hulldown.core.access import members_only
 from hulldown.core.forms import WholeNumberField
 from hulldown.core.live import live_reply
 
@@ -66,10 +70,11 @@ def _frames(battle_pk: int, stamp: str, entries: int) -> dict[Role, list[int]]:
     return frames
 
 
-def address_of(battle: Battle, token: str, entry: int) -> str:
+def address_of(battle: Battle, seat: Seat | None, entry: int) -> str:
     """The step of a finished battle that an entry made, with nothing hidden."""
     step = bisect_right(_frames(battle.pk, battle.stamp, battle.version_referee)["referee"], entry)
-    return f"{reverse('maps:replay', args=[token])}?seen_by=referee&step={step}"
+    page = reverse("maps:replay", args=[seat.token]) if seat else reverse("battles:replay", args=[battle.pk])
+    return f"{page}?seen_by=referee&step={step}"
 
 
 def _lines(sitting: Sitting, role: Role, number: int, following: int) -> list[Line]:
@@ -116,6 +121,20 @@ def _frame(request: HttpRequest, sitting: Sitting) -> dict[str, object]:
 @seated
 @require_safe
 def replay(request: HttpRequest, sitting: Sitting) -> HttpResponse:
+    return _replay(request, sitting, sitting.seat)
+
+
+@members_only
+@require_safe
+@never_cache
+def for_member(request: HttpRequest, pk: int) -> HttpResponse:
+    """Anybody but the referee reads it as a spectator, and so without the private messages."""
+    battle = battle_to_read(request, pk)
+    role: Role = "referee" if battle.referee_id == request.user.pk else "spectator"
+    return _replay(request, Sitting(Seat(battle=battle, role=role), battle, role), None)
+
+
+def _replay(request: HttpRequest, sitting: Sitting, seat: Seat | None) -> HttpResponse:
     if not sitting.battle.on_map:
         raise Http404("Only a battle on a map has a replay.")
     frame = _frame(request, sitting)
@@ -123,7 +142,13 @@ def replay(request: HttpRequest, sitting: Sitting) -> HttpResponse:
     if request.headers.get("HX-Request"):
         address = f"{request.path}?seen_by={frame['role']}&step={frame['step']}"
         return live_reply(render_to_string(f"{_TEMPLATE}#frame", context), address=address)
-    board = board_context(sitting.map_json, reverse("maps:measure_battle", args=[sitting.seat.token]))
+    board = board_context(sitting.map_json, ruler_for(sitting.battle, seat))
     viewpoints = [(role, title_of(role, sitting.view)) for role in _viewpoints(sitting)]
-    page = {"seat": sitting.seat, "view": sitting.view, "viewpoints": viewpoints, "counters_key": draw_key()}
+    page = {
+        "seat": seat,
+        "battle": sitting.battle,
+        "view": sitting.view,
+        "viewpoints": viewpoints,
+        "counters_key": draw_key(),
+    }
     return render(request, _TEMPLATE, board | page | context)

@@ -4,22 +4,25 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from combat.battles.players.asker import Asker
+from combat.battles.players.views import places_of
 from combat.battles.reports import moments
 from combat.battles.reports.opening import opening_of
 from combat.battles.seats import Sitting, seated
 from combat.battles.storage import history, store
-from combat.battles.storage.access import started_battle
+from combat.battles.storage.access import battle_to_read
 from combat.engine.model.basics import Role
 from combat.engine.model.prompts import Line
 from combat.engine.player import menus
 from combat.engine.player.knowledge import known_to
 from combat.engine.player.report import report
-from combat.models.battles import Battle, Seat
+from combat.maps import points
+from combat.models.battles import Battle
 from hulldown.core.access import members_only
 from hulldown.core.downloads import attachment
 
@@ -58,24 +61,50 @@ def _numbered_log(battle: Battle, role: Role) -> list[tuple[int, Line]]:
     ]
 
 
-def _report_context(battle: Battle, seat: Seat | None = None) -> dict[str, object]:
+def _report(
+    request: HttpRequest, battle: Battle, sitting: Sitting | None, template: str, **more: object
+) -> HttpResponse:
     found = report(known_to(store.position_of(battle).state, "referee"))
-    return {"battle": battle, "report": found, "statuses": menus.STATUSES.items()} | opening_of(
-        battle, found, seat
+    seat, asker = sitting.seat if sitting else None, Asker.of(request, battle, sitting)
+    context = {
+        "battle": battle,
+        "seat": seat,
+        "asker": asker,
+        "places": places_of(battle),
+        "report": found,
+        "statuses": menus.STATUSES.items(),
+        "moments": moments.with_links(battle, seat, is_referee=asker.is_referee),
+    }
+    return render(
+        request, f"combat/battles/reports/{template}.html", context | opening_of(battle, found, seat) | more
     )
 
 
 @members_only
 @require_safe
 @never_cache
-def referees_report(request: HttpRequest, pk: int) -> HttpResponse:
-    battle = started_battle(request, pk)
-    lines = _numbered_log(battle, "referee") if "log" in request.GET else []
-    return render(
+def for_member(request: HttpRequest, pk: int) -> HttpResponse:
+    """Only the referee's has the log, which holds private notes."""
+    battle = battle_to_read(request, pk)
+    if battle.referee_id != request.user.pk:
+        return _report(request, battle, None, "readers_report")
+    return _report(
         request,
-        "combat/battles/reports/report.html",
-        _report_context(battle) | {"lines": lines, "moments": moments.with_links(battle)},
+        battle,
+        None,
+        "report",
+        lines=_numbered_log(battle, "referee") if "log" in request.GET else [],
     )
+
+
+@members_only
+@require_safe
+@never_cache
+def measure(request: HttpRequest, pk: int) -> HttpResponse:
+    setup = store.position_of(battle_to_read(request, pk)).state.setup
+    if not setup.map:
+        raise Http404("This battle has no map.")
+    return points.measure(request, setup.terrain)
 
 
 @seated
@@ -83,11 +112,7 @@ def referees_report(request: HttpRequest, pk: int) -> HttpResponse:
 def after_battle(request: HttpRequest, sitting: Sitting) -> HttpResponse:
     if not sitting.view.outcome:
         return redirect("maps:reports", sitting.seat.token)
-    context = _report_context(sitting.battle, sitting.seat) | {
-        "seat": sitting.seat,
-        "moments": moments.with_links(sitting.battle, sitting.seat),
-    }
-    return render(request, "combat/battles/reports/seat_report.html", context)
+    return _report(request, sitting.battle, sitting, "seat_report")
 
 
 @seated

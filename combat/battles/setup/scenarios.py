@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from combat.battles.setup import draft
 from combat.battles.storage import drafts, store
-from combat.battles.storage.access import battle_to_referee, started_battle
+from combat.battles.storage.access import battle_to_referee, refuse_if_challenge, started_battle
 from combat.engine.log import codec
 from combat.engine.model.basics import SIDES, Phase
 from combat.engine.model.setup import Setup
@@ -36,6 +36,7 @@ def keep(request: HttpRequest, pk: int) -> HttpResponse:
 
 def as_a_scenario(request: HttpRequest, battle: Battle) -> Setup:
     """Raises PermissionDenied for a referee who is playing, as it holds both sides' secrets."""
+    refuse_if_challenge(battle)
     is_draft = battle.stage == Battle.Stage.DRAFT
     setup = (draft.draft_of(battle).setup if is_draft else drafts.setup_of(battle)).with_own_labels
     # Whoever fights it later must not be fighting with this member's own roster.

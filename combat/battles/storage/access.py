@@ -29,3 +29,20 @@ def started_battle(request: HttpRequest, pk: int) -> Battle:
     if lock.is_locked(battle):
         raise PermissionDenied(LOCKED)
     return battle
+
+
+def battle_to_read(request: HttpRequest, pk: int) -> Battle:
+    """For a report. Its referee reads it at any time, and others once it is over and open to them."""
+    others = Battle.objects.open_to(request.user).exclude(referee=member_of(request))
+    if battle := others.filter(pk=pk).first():
+        return battle
+    if not Battle.objects.filter(pk=pk, referee=member_of(request)).exists():
+        raise Http404("That battle is not over, or is not open to you.")
+    return started_battle(request, pk)
+
+
+def refuse_if_challenge(battle: Battle) -> None:
+    if battle.from_challenge:
+        raise PermissionDenied(
+            "This battle is a challenge. It belongs to its players, and you only referee it."
+        )

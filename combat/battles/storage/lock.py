@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.utils import timezone
 
-from combat.battles.storage import store, summons
+from combat.battles.storage import parties, store, summons
 from combat.engine.commands import Answer, ChangeLock, LockChange
 from combat.engine.model.basics import ENEMY, ROLES, Refused, Side
 from combat.models.battles import Battle, Seat, new_secret
@@ -44,7 +44,7 @@ def follow_the_end(battle: Battle) -> None:
             return _opening(battle, "opened")
         return ("ended", lambda: seat.update(open=True)) if _closed(battle) else None
 
-    if battle.on_map and battle.referee_id:
+    if battle.on_map and battle.referee_id and not battle.from_challenge:
         change(battle, plan)
 
 
@@ -59,6 +59,7 @@ def lock(battle: Battle, side: Side) -> None:
         own = battle.seats.filter(role=side).exclude(open=True, taken_by="")
         own.update(open=True, token=new_token(), invitation=None, taken_by="")
         _invite(battle, ENEMY[side])
+        parties.seat(battle, side, battle.referee_id)
         # A file downloaded earlier would foretell the dice. Once they have been used, corrections need them.
         fresh = {"seed": new_secret()} if deploying else {}
         _set(battle, referee_plays=side, unlock_asked=False, **fresh)
@@ -83,6 +84,7 @@ def play_alone(battle: Battle, side: Side, level: str) -> None:
         seats_of(battle)
         battle.seats.exclude(role=side).update(open=False)
         _set(battle, referee_plays=side, solo=True)
+        parties.seat(battle, side, battle.referee_id)
         seat_computer(battle, ENEMY[side], level)
 
     change(battle, lambda: ("solo", close), side, level)
@@ -103,17 +105,22 @@ def invite_again(battle: Battle) -> None:
     change(battle, plan)
 
 
-def accept(seat: Seat, browser: str) -> None:
+def accept(seat: Seat, browser: str, member_id: int | None = None) -> None:
     """Give an invited seat to the first browser that asks for it. `seat` is brought up to date."""
-    invitation = seat.invitation
+    invitation, battle = seat.invitation, seat.battle
+
+    def take() -> None:
+        Seat.objects.filter(pk=seat.pk).update(taken_by=browser, open=True)
+        player = None if member_id == battle.referee_id else member_id
+        parties.seat(battle, "a" if seat.role == "a" else "b", player)
 
     def plan() -> Plan | None:
         seat.refresh_from_db(fields=["invitation", "taken_by"])
         if seat.invitation != invitation or seat.taken_by:
             return None
-        return "taken", lambda: Seat.objects.filter(pk=seat.pk).update(taken_by=browser, open=True)
+        return "taken", take
 
-    change(seat.battle, plan)
+    change(battle, plan)
     seat.refresh_from_db()
 
 
@@ -166,6 +173,8 @@ def _closed(battle: Battle) -> bool:
 
 def _opening(battle: Battle, how: LockChange) -> Plan | None:
     def open_up() -> None:
+        if how == "opened" and battle.stage != Battle.Stage.OVER and (side := side_played(battle)):
+            parties.seat(battle, side, None)
         battle.seats.filter(role="referee").update(open=True)
         battle.seats.filter(taken_by="").exclude(invitation=None).update(invitation=None, open=True)
         _set(battle, referee_plays="", unlock_asked=False)
@@ -177,6 +186,7 @@ def _opening(battle: Battle, how: LockChange) -> Plan | None:
 
 def _invite(battle: Battle, side: Side) -> None:
     battle.seats.filter(role=side).update(open=False, token=new_token(), invitation=new_token(), taken_by="")
+    parties.seat(battle, side, None)
 
 
 def _set(battle: Battle, **fields: object) -> None:

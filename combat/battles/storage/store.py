@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from combat.battles.storage import drafts, history, positions, summons, waiting
+from combat.battles.storage import drafts, history, parties, positions, summons, waiting
 from combat.battles.storage.history import StoredHistory
 from combat.battles.storage.positions import forget_positions, position_of
 from combat.battles.storage.signals import outcome_changed
@@ -80,6 +80,7 @@ def start(battle: Battle, *, known_forces: bool = False) -> None:
         if faults := " ".join(problems(setup)[:10]) or why_not_real_dice(setup, setup.real_dice):
             raise Refused(faults)
         battle.refresh_from_db()
+        parties.note_the_start(battle, setup)
         if setup.hidden and not (known_forces or _is_ready_scenario(setup)):
             setup = drafts.edit(battle, partial(disguised, seed=battle.seed))
         past = StoredHistory(battle, setup)
@@ -203,7 +204,7 @@ def _check_room(battle: Battle, command: Command, rows: _Rows) -> None:
         raise Refused(f"The battle has reached the limit of {MAX_EVENTS:,} events. It can only be ended.")
     if any(len(row.data) > MAX_PART_BYTES // 2 for row in rows.entries):
         raise Refused("That is too much for one step of the log. Let the app roll the dice for it.")
-    most = MAX_LOG_BYTES if battle.referee_id else MAX_VISITORS_LOG_BYTES
+    most = MAX_LOG_BYTES if battle.referee_id or battle.from_challenge else MAX_VISITORS_LOG_BYTES
     full = rows.battle["bytes_logged"] > most or rows.battle["version_referee"] > MAX_ENTRIES - 100
     if full and not isinstance(command, EndBattle | Concede):
         raise Refused(f"The battle has reached the limit of {most // 10**6} MB. It can only be ended.")

@@ -1,0 +1,1 @@
+"""Seats that belong to accounts, and who may see a finished battle."""
