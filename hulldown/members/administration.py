@@ -8,13 +8,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from combat.challenges import secrecy
 from hulldown.alerts import services
 from hulldown.backups import kept
+from hulldown.backups.handing_out import without_secrets
 from hulldown.core import jobs
-from hulldown.core.access import admins_only
+from hulldown.core.access import admins_only, member_of
 from hulldown.core.changes import change, repeatable
 from hulldown.core.links import qr_code, shareable_url
 from hulldown.core.models import Club, Invite, Member
+from hulldown.core.trouble import trouble
 from hulldown.members.forms import ClubForm, RenameForm
 from hulldown.members.links import password_path
 
@@ -72,6 +75,8 @@ def withdraw_invite(request: HttpRequest, invite_id: int) -> HttpResponse:
 @repeatable
 def issue_password_link(request: HttpRequest, member_id: int) -> HttpResponse:
     member = get_object_or_404(Member, pk=member_id, is_active=True)
+    if reason := secrecy.claim_password_link(member, member_of(request)):
+        return trouble(request, 409, "No password link was made", reason)
     context = {"member": member, **_handout(request, password_path(member))}
     return render(request, "hulldown/members/password_link.html", context)
 
@@ -121,8 +126,9 @@ def back_up(request: HttpRequest) -> HttpResponse:
 def download_backup(request: HttpRequest, name: str) -> FileResponse:
     for backup in kept.kept_backups():
         if backup.path.name == name:
+            copy = without_secrets(backup.path)
             return FileResponse(
-                backup.path.open("rb"), as_attachment=True, headers={"Cache-Control": "no-store"}
+                copy, as_attachment=True, filename=name, headers={"Cache-Control": "no-store"}
             )
     raise Http404
 
