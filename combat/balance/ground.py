@@ -43,7 +43,7 @@ def _laid_out(setup: Setup, table: BattleMap, turned: bool) -> Setup:
     def place(index: int, among: int, towards: Side | None, share: float) -> Point:
         southwards = 0 if towards is None else 1 if (towards == "a") != turned else -1
         y = terrain.map.height / 2 + southwards * share * gap / 2
-        return _open_ground_near(terrain, (terrain.map.width * (index + 1) / (among + 1), y))
+        return open_ground_near(terrain, (terrain.map.width * (index + 1) / (among + 1), y))
 
     objectives, zones = setup.objectives, setup.artillery.zones
     objectives = tuple(
@@ -70,7 +70,7 @@ def _with_zones(table: BattleMap, turned: bool) -> BattleMap:
     return table.model_copy(update={"features": (*table.features, *zones)})
 
 
-def _open_ground_near(terrain: Terrain, wanted: Point) -> Point:
+def open_ground_near(terrain: Terrain, wanted: Point) -> Point:
     """It moves sideways only, so that it stays as far from each side."""
     x, y = round(wanted[0]), round(wanted[1], 1)
     row = [(float(across), y) for across in sorted(range(1, terrain.map.width), key=lambda at: abs(at - x))]

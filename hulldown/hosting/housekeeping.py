@@ -11,6 +11,7 @@ from django_tasks_db.models import DBTaskResult
 from combat.battles.opponent import visitors
 from combat.battles.post import limits
 from combat.battles.storage import summons
+from combat.challenges import answering
 from combat.models.battles import Battle
 from hulldown.alerts import sending, services
 from hulldown.core import jobs
@@ -58,4 +59,5 @@ def clear_expired() -> None:
     Battle.objects.filter(untouched=True, updated__lt=now - UNTOUCHED_DRAFTS_KEPT).delete()
     visitors.clear_expired()
     services.clear_expired()
+    answering.clear_expired()
     Session.objects.filter(expire_date__lt=now).delete()

@@ -19,6 +19,7 @@ from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from combat.battles.opponent import visitors
+from combat.challenges import guests
 from hulldown.alerts.views import on_the_account_page
 from hulldown.core.access import by_link, member_of, members_only, public
 from hulldown.core.changes import repeatable
@@ -82,7 +83,7 @@ def join(request: HttpRequest, token: str = "") -> HttpResponseBase:
 
     def admit() -> HttpResponseBase | None:
         member = _new_member(form)
-        return _enter(request, member) if _added(member, form) else _joined_already(request)
+        return _enter(request, member, is_new=True) if _added(member, form) else _joined_already(request)
 
     return _form_page(request, "join", form, admit, otherwise=lambda: _joined_already(request))
 
@@ -184,11 +185,13 @@ def _knows_password(request: HttpRequest, member: Member, field: str) -> bool:
     return bool(typed and authenticate(request, username=member.username, password=typed))
 
 
-def _enter(request: HttpRequest, member: Member) -> HttpResponseBase:
+def _enter(request: HttpRequest, member: Member, *, is_new: bool = False) -> HttpResponseBase:
+    mark = visitors.known_mark(request)
     login(request, member, backend="django.contrib.auth.backends.ModelBackend")
     if kept := visitors.keep_for(member, request):
         messages.success(request, f"Kept under Battles: {counted(kept, 'battle')} from this browser.")
-    return redirect(_next(request) or "home")
+    as_a_guest = guests.welcome(member, mark, is_new=is_new)
+    return redirect(_next(request) or as_a_guest or "home")
 
 
 def _next(request: HttpRequest) -> str:

@@ -6,7 +6,7 @@ says for a route which fields are meant to change with another, both as patterns
 """
 
 from hulldown.core.models import Member
-from tests.support.every_page import aids, battles, house_rules, reviews, setup, site, vehicles
+from tests.support.every_page import aids, battles, challenges, house_rules, reviews, setup, site, vehicles
 
 AREAS = {
     "site": site,
@@ -15,6 +15,7 @@ AREAS = {
     "aids": aids,
     "setup": setup,
     "battles": battles,
+    "challenges": challenges,
     "reviews": reviews,
 }
 

@@ -1,0 +1,1 @@
+"""Forces from the library: those that members keep, and the builder that challenges share."""
