@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest
 
+from afvdesign.house_rules.choosing import RuleSetField
 from afvdesign.models import Vehicle
 from combat.balance.ground import on_generated_ground
 from combat.battles.post.terms import TimeLimitFields
@@ -12,6 +13,7 @@ from combat.battles.setup.fields import number_field, switch
 from combat.challenges import ground
 from combat.engine.log import codec
 from combat.engine.model.basics import SIDES, Refused, Side
+from combat.engine.model.fitting import under_rules
 from combat.engine.model.setup import Setup
 from combat.engine.scenarios import READY
 from combat.forces.forms import USUAL_BUDGET, USUAL_TECH_LEVEL, budget_field, tech_level_field
@@ -24,7 +26,7 @@ from hulldown.core.formats import format_credits
 from hulldown.core.models import Member
 
 _USUAL_TURNS, _MOST_TURNS = 12, 100
-_FOR_A_MAP = ("budget", "tech_level", "turns")
+_FOR_A_MAP = ("budget", "tech_level", "turns", "rules")
 _GONE = "That is no longer there. Choose another."
 
 
@@ -83,6 +85,8 @@ class ChallengeForm(TimeLimitFields):
             ),
         ]
         self.fields["ground"].choices = [group for group in groups if group[1]]  # type: ignore[attr-defined]
+        self.fields["rules"] = rules = RuleSetField(request)
+        self.has_rules_to_choose = rules.has_choice
         self.limits: dict[Side, Limits] = {}
 
     def clean(self) -> None:
@@ -110,13 +114,13 @@ class ChallengeForm(TimeLimitFields):
             raise Refused(_GONE)
         if self.errors:
             return
-        self.setup = ground.on_a_map(found.name, found.text, values["turns"])
+        self.setup = under_rules(ground.on_a_map(found.name, found.text, values["turns"]), values["rules"])
         self.limits = dict.fromkeys(SIDES, Limits(values["budget"], values["tech_level"]))
         usable = Vehicle.objects.visible_to(self.member).filter(
             legal=True, tech_level__lte=values["tech_level"]
         )
         cheapest = usable.order_by("cost").values_list("cost", flat=True).first()
-        if cheapest and cheapest > values["budget"]:
+        if self.setup.charts.is_printed and cheapest and cheapest > values["budget"]:
             self.add_error(
                 "budget", f"That buys nothing. The cheapest vehicle costs {format_credits(cheapest)}."
             )

@@ -79,7 +79,7 @@ def context_of(request: HttpRequest, place: Place) -> dict[str, Any]:
         "side_name": setup.side_name(side),
         "task": task_of(setup, side),
         "time_limit": in_words(challenge.time_limit_hours, challenge.when_late),
-        "kinds": [kind_of(sheet, number) for sheet, number in kinds.items()],
+        "kinds": [kind_of(sheet, number, setup.charts) for sheet, number in kinds.items()],
     }
     if (
         challenge.to == Challenge.To.GUEST

@@ -26,7 +26,7 @@ def side_of(pick: Pick) -> Side:
 
 
 def limits_of(pick: Pick) -> Limits:
-    return Limits(pick.budget, pick.tech_level)
+    return Limits(pick.budget, pick.tech_level, codec.load_setup(pick.challenge.setup).charts)
 
 
 def why_unready(pick: Pick, tally: Tally) -> list[str]:

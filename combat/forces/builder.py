@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from afvdesign.library.access import NOT_HERE, row_number
 from afvdesign.models import Revision, Vehicle
 from combat.engine.model.basics import Refused
-from combat.forces.tally import MOST_VEHICLES, Limits, line_of, tally_of, usable_vehicles, why_barred
+from combat.forces.tally import MOST_VEHICLES, Limits, bought_line, tally_of, usable_vehicles, why_barred
 from combat.models.challenges import Lineup
 from hulldown.core.live import LiveForm, live_reply
 from hulldown.core.paging import page_of
@@ -33,7 +33,8 @@ def shelf_of(request: HttpRequest, limits: Limits) -> dict[str, Any]:
     )
     if limits.tech_level:
         found = found.filter(tech_level__lte=limits.tech_level)
-    if limits.budget is not None:
+    # The library lists each vehicle at its own price, which house rules may change.
+    if limits.budget is not None and (limits.charts is None or limits.charts.is_printed):
         found = found.filter(cost__lte=limits.budget)
     own_first = Case(When(owner_id=request.user.pk or 0, then=0), default=1)
     in_order = found.order_by(own_first, "-tech_level", "-cost", "id").values_list("pk", flat=True)
@@ -42,10 +43,8 @@ def shelf_of(request: HttpRequest, limits: Limits) -> dict[str, Any]:
         each.vehicle_id: each
         for each in Revision.objects.latest_of(Vehicle.objects.filter(pk__in=list(page)))
     }
-    offers = [
-        (latest[pk].vehicle, line_of(latest[pk].design, 1), why_barred(latest[pk].design, limits))
-        for pk in page
-    ]
+    lines = [(latest[pk].vehicle, bought_line(latest[pk], 1, limits)) for pk in page]
+    offers = [(vehicle, line, why_barred(line.design, limits)) for vehicle, line in lines]
     return {"search": form, "page": page, "offers": offers}
 
 
@@ -69,7 +68,7 @@ def edit(request: HttpRequest, lineup: Lineup, limits: Limits) -> None:
     number = numbers.get(pk, 0)
     if how in ("fewer", "drop"):
         number = number - 1 if how == "fewer" else 0
-    elif (vehicle := vehicles.filter(pk=pk).first()) is None:
+    elif (latest := Revision.objects.latest_of(vehicles.filter(pk=pk)).first()) is None:
         raise Refused(NOT_HERE)
     elif (room := MOST_VEHICLES - sum(numbers.values())) <= 0:
         raise Refused(f"A force has at most {MOST_VEHICLES} vehicles.")
@@ -77,7 +76,8 @@ def edit(request: HttpRequest, lineup: Lineup, limits: Limits) -> None:
         number += 1
     else:
         left = tally_of(lineup, vehicles, limits).left or 0
-        if left < vehicle.cost:
-            raise Refused(f"There is not enough left for another {vehicle.name}.")
-        number += min(room, left // max(vehicle.cost, 1))
+        price = bought_line(latest, 1, limits).price
+        if left < price:
+            raise Refused(f"There is not enough left for another {latest.vehicle.name}.")
+        number += min(room, left // max(price, 1))
     lineup.lines = [[key, count] for key, count in (numbers | {pk: number}).items() if count > 0]

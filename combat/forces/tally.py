@@ -10,9 +10,12 @@ from django.http import HttpRequest
 
 from afvdesign.models import Revision, Vehicle
 from afvdesign.models.library import VehicleQuerySet
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.drawing import draw
+from combat.engine.model.fitting import why_not_fit
+from combat.engine.model.forces import sheet_from_design
 from combat.models.challenges import Lineup
 from combat.rosters.unit import Unit
 from hulldown.core.context import club_of
@@ -24,6 +27,8 @@ MOST_VEHICLES = 60
 class Limits(NamedTuple):
     budget: int | None
     tech_level: int | None
+    # A challenge's rule set. In a named force each design keeps its own.
+    charts: Charts | None = None
 
 
 class Line(NamedTuple):
@@ -34,10 +39,16 @@ class Line(NamedTuple):
     price: int
     # In the library. A standing unit's have none.
     vehicle_id: int | None = None
+    # Its figures under the challenge's rules are not those that the library shows.
+    is_reworked: bool = False
 
     @property
     def cost(self) -> int:
         return self.price * self.number
+
+    @property
+    def front_armor(self) -> int:
+        return sheet_from_design(self.design).profile.armor.at("front")
 
     @property
     def drawing(self) -> str:
@@ -92,11 +103,23 @@ class Tally:
 def why_barred(design: Design, limits: Limits) -> str:
     if limits.tech_level and design.tech_level > limits.tech_level:
         return f"{design.name} is TL{design.tech_level}, and the limit is TL{limits.tech_level}."
+    if limits.charts and (reason := why_not_fit(design, limits.charts)):
+        return f"{design.name} does not fit the rules. {reason}"
     return "" if evaluate(design).legal else f"{design.name} is not a legal design."
 
 
-def line_of(design: Design, number: int, vehicle_id: int | None = None) -> Line:
-    return Line(design, number, evaluate(design).cost, vehicle_id)
+def line_of(design: Design, number: int) -> Line:
+    return Line(design, number, evaluate(design).cost)
+
+
+def bought_line(revision: Revision, number: int, limits: Limits) -> Line:
+    """It is built under the challenge's rules, unless they lack its weapon."""
+    design, charts = revision.design, limits.charts
+    if charts and why_not_fit(design, charts) and not design.weapons_not_in(charts):
+        return line_of(design.under(charts), number)._replace(
+            vehicle_id=revision.vehicle_id, is_reworked=True
+        )
+    return line_of(design, number)._replace(vehicle_id=revision.vehicle_id)
 
 
 def usable_vehicles(request: HttpRequest) -> VehicleQuerySet:
@@ -111,11 +134,9 @@ def usable_vehicles(request: HttpRequest) -> VehicleQuerySet:
 
 def tally_of(lineup: Lineup, vehicles: VehicleQuerySet, limits: Limits) -> Tally:
     numbers: dict[int, int] = dict(lineup.lines)
-    designs = {
-        each.vehicle_id: each.design for each in Revision.objects.latest_of(vehicles.filter(pk__in=numbers))
-    }
-    lines = [line_of(designs[pk], number, pk) for pk, number in numbers.items() if pk in designs]
-    return Tally(lines, limits, tuple(pk for pk in numbers if pk not in designs))
+    latest = {each.vehicle_id: each for each in Revision.objects.latest_of(vehicles.filter(pk__in=numbers))}
+    lines = [bought_line(latest[pk], number, limits) for pk, number in numbers.items() if pk in latest]
+    return Tally(lines, limits, tuple(pk for pk in numbers if pk not in latest))
 
 
 def tally_of_unit(unit: Unit, limits: Limits) -> Tally:

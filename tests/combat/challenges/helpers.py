@@ -5,6 +5,9 @@ from afvdesign.models import Vehicle
 from combat.battles.storage import store
 from combat.engine.commands import Concede
 from combat.models.challenges import Challenge
+from combat.rosters import ledger
+from combat.rosters.unit import Staff
+from tests.combat.rosters.helpers import bought, change
 from tests.support.pages import at, hidden_fields
 
 # The article's M-1 costs Cr2,327,860 at TL8, so the usual Cr3,000,000 buys one. A Mastiff is Cr566,260.
@@ -79,3 +82,9 @@ def token(battle, role):
 def fielded(battle, side):
     setup = store.position_of(battle).state.setup
     return sorted(setup.sheet_of[unit].name for unit in setup.forces[side])
+
+
+def unit_for(member, key, count):
+    roster = ledger.create(member, f"{member}’s Own", Staff(rating=11))
+    change(roster, lambda unit: bought(unit, key, count))
+    return roster

@@ -8,6 +8,8 @@ from django.utils import timezone
 
 from afvdesign.library import builtin, saving
 from afvdesign.models import Vehicle
+from afvdesign.rules.charts import PRINTED
+from afvdesign.rules.charts.house import house_charts
 from combat.battles.opponent import visitors
 from combat.battles.storage import store
 from combat.challenges import answering, ground
@@ -31,8 +33,10 @@ from tests.combat.challenges.helpers import (
     lock,
     started,
     token,
+    unit_for,
     vehicle,
 )
+from tests.support.house_rules import stored
 from tests.support.pages import at, hidden_fields
 from tests.support.roles import NAMES
 
@@ -259,3 +263,21 @@ def test_who_reaches_a_challenge(cast, anna):
         assert not any(cast.admitted(at("challenges:guest", pick.token)) for pick in challenge.picks.all())
     for wish in ({"do": "call_off"}, {"more": vehicle("mastiff")}, {"do": "lock"}):
         assert cast.clients["other"].post(address, wish).status_code == 422
+
+
+def test_a_challenge_carries_the_clubs_rules_and_vehicles_are_bought_under_them(cast, anna, boris):
+    gun = PRINTED.weapons["heavy_turret_gun"]
+    dearer = house_charts("Dear guns", {}, {"main_weapons.heavy_turret_gun.cost": gun.cost + 100_000})
+    stored(cast.other, dearer, default=True)
+    challenge = accepted(cast)
+    address = challenge.get_absolute_url()
+    page = anna.get(address).text
+    assert "Dear guns" in page and "Cr334,960 left" in page  # 3,000,000 - 4 × (566,260 + 100,000)
+    boris.post(address, {"unit": unit_for(cast.b, "mastiff", 1).pk})
+    assert "Mastiff does not fit the rules" in lock(boris, address).text
+    boris.post(address, {"do": "library"})
+    for client in (anna, boris):
+        lock(client, address)
+    setup = store.position_of(battle_of(challenge)).state.setup
+    assert (setup.charts, setup.sheet_of[setup.forces["a"][0]].cost) == (dearer, 666_260)
+    assert not codec.load_setup(challenge_from(anna, "club", rules="printed").setup).rules

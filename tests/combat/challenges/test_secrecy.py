@@ -16,8 +16,7 @@ from combat.models.challenges import Challenge, Pick
 from combat.models.rosters import Roster
 from combat.rosters import ledger
 from hulldown.backups import kept
-from tests.combat.challenges.helpers import accepted, battle_of, concede, lock, started, token
-from tests.combat.challenges.test_standing_units import unit_for
+from tests.combat.challenges.helpers import accepted, battle_of, concede, lock, started, token, unit_for
 from tests.support.pages import at
 from tests.support.routes import all_routes, methods_of
 

@@ -6,15 +6,8 @@ from combat.battles.storage import store
 from combat.engine.commands import Inflict
 from combat.models.battles import Battle
 from combat.rosters import ledger
-from combat.rosters.unit import Staff
-from tests.combat.challenges.helpers import accepted, battle_of, concede, fielded, lock
+from tests.combat.challenges.helpers import accepted, battle_of, concede, fielded, lock, unit_for
 from tests.combat.rosters.helpers import bought, bring_back, change, play
-
-
-def unit_for(member, key, count):
-    roster = ledger.create(member, f"{member}’s Own", Staff(rating=11))
-    change(roster, lambda unit: bought(unit, key, count))
-    return roster
 
 
 @pytest.fixture
