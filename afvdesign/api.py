@@ -12,6 +12,7 @@ from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.design.examples import example
 from afvdesign.rules.design.file import MalformedDesign, design_to_json, read_design
+from afvdesign.rules.design.house import reported
 from hulldown.core.files import FileRefused, NotJson
 
 router = Router(tags=["designs"])
@@ -26,6 +27,12 @@ class WorksheetLine(BaseModel):
     label: str
     grams: int
     cost: int
+
+
+class HouseFigure(BaseModel):
+    path: str
+    value: float | str
+    printed: float | str = Field(description="On an added weapon, its original's")
 
 
 class EvaluationReply(BaseModel):
@@ -44,6 +51,10 @@ class EvaluationReply(BaseModel):
         description="In kph, null where impassable; null altogether if the suspension cannot carry the hull"
     )
     smallest_tons: int | None = Field(description="The least tonnage at which the design is legal as it is")
+    rules: str = Field(default="", description="The rule set's name. Left out under the printed charts")
+    house_figures: list[HouseFigure] = Field(
+        default=[], description="Those that bear on the design; likewise"
+    )
 
 
 def _design_schema() -> Any:
@@ -82,4 +93,4 @@ def evaluate_design(request: HttpRequest) -> HttpResponse:
         return JsonResponse({"detail": faults}, status=422)
     except FileRefused as refusal:
         return JsonResponse({"detail": str(refusal)}, status=400 if isinstance(refusal, NotJson) else 422)
-    return HttpResponse(to_json(evaluate(design).as_json()), content_type="application/json")
+    return HttpResponse(to_json(reported(evaluate(design))), content_type="application/json")

@@ -6,6 +6,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.design.file import MAX_FILE_BYTES, read_design
+from afvdesign.rules.design.house import reported
 from hulldown.core.files import FileRefused, read_path
 
 
@@ -23,4 +24,4 @@ class Command(BaseCommand):
             design = read_design(read_path(options["file"], max_bytes=MAX_FILE_BYTES))
         except FileRefused as refusal:
             raise CommandError(str(refusal)) from None
-        self.stdout.write(json.dumps(evaluate(design).as_json(), indent=2))
+        self.stdout.write(json.dumps(reported(evaluate(design)), indent=2))

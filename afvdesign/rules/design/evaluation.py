@@ -49,7 +49,7 @@ class Evaluation:
         return self.fitting_tons if curable else None
 
     def as_json(self) -> dict[str, Any]:
-        """The public form, as the command prints it and the JSON route returns it."""
+        """The public form. `reported` adds what there is to say of house rules."""
         return {
             "legal": self.legal,
             "problems": [{"code": problem.code, "message": problem.message} for problem in self.problems],

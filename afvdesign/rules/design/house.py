@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from afvdesign.rules.charts import PRINTED, Charts
 from afvdesign.rules.charts.figures import HOUSE_MARK, Figure, figures, house_figures
@@ -90,10 +90,26 @@ def house_notes(evaluation: Evaluation) -> list[HouseNote]:
     charts = evaluation.design.charts
     if charts.is_printed:
         return []
-    used = house_figures(charts, *dict.fromkeys(_sources(evaluation)))
+    used = _figures_used(evaluation)
     return [
         _note(charts, list(alike)) for _, alike in groupby(used, lambda figure: (figure.table, figure.row))
     ]
+
+
+def reported(evaluation: Evaluation) -> dict[str, Any]:
+    """As the command prints it and the JSON route returns it."""
+    report, rules = evaluation.as_json(), evaluation.design.rules
+    if rules:
+        report["rules"] = rules.name
+        report["house_figures"] = [
+            {"path": figure.path, "value": figure.value, "printed": figure.printed}
+            for figure in _figures_used(evaluation)
+        ]
+    return report
+
+
+def _figures_used(evaluation: Evaluation) -> tuple[Figure, ...]:
+    return house_figures(evaluation.design.charts, *dict.fromkeys(_sources(evaluation)))
 
 
 def _note(charts: Charts, changed: list[Figure]) -> HouseNote:

@@ -105,6 +105,8 @@ def _main_rows(design: Design, main: MainWeapon) -> Iterator[WeaponRow]:
     weapon, bands = charts.main_weapons[main.type], charts.bands_of(main.type)
     name, rof = _several(main.count, weapon.name), main.count * weapon.rof_at(design.tech_level)
     sources = _figures_of(charts, main.type, "rof", "bands", "auto_fire", "range_m", "burst_radius_m")
+    if isinstance(weapon.rof, tuple):
+        sources += (f"{charts.path_of(main.type)}.tech_level",)
     if weapon.kind == "artillery":
         reach = format_distance(charts.range_m(main.type, design.tech_level, main.rocket))
         note = f"Indirect fire to {reach}; burst radius {weapon.burst_radius_m} m"

@@ -217,6 +217,8 @@ def _main_weapon(design: Design) -> Iterator[Line]:
     weapon, path = charts.main_weapons[main.type], charts.path_of(main.type)
     ruling, chart = _WEAPON_RULINGS.get(weapon.kind, ""), _WEAPON_SOURCES.get(weapon.kind, "III")
     grams, sources = weapon.grams_at(design.tech_level), _weight_and_price(path)
+    if isinstance(weapon.kg, tuple):
+        sources += (f"{path}.tech_level",)
     mount_ruling = ruling or ("aa-mounts" if main.count > 1 else "")
     yield _each(weapon.name, "weapons", chart, sources, main.count, grams, weapon.cost, mount_ruling)
     if weapon.kind == "point_defense":
