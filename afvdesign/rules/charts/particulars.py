@@ -34,7 +34,7 @@ _BY_PATH: dict[str, dict[str, Any]] = {
     r"shells\.clgm\.tech_level": {"low": MISSILE_TECH_LEVEL},
     r"to_hit\.per_100_m_in_view": _guess("moved-in-view"),
     r"firing_matrix\..*": _outside("abstract-matrix"),
-    r"losses\..*": _outside("abstract-losses"),
+    r"losses\..*": _outside("abstract-matrix"),
     r"options\.effect_roll": _guess("effect-roll"),
     r"options\.damage_die": _guess("damage-die"),
     r"options\.aspects": _guess("aspects"),

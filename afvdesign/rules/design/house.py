@@ -156,6 +156,8 @@ def _sources(evaluation: Evaluation) -> Iterator[str]:
     for row in summary.weapon_rows(design):
         yield from (*row.sources, "throws")
     yield from (speed.source for speed in summary.speed_rows(evaluation))
+    if design.double_power:
+        yield f"speeds.{design.suspension}.{charts.speed_row(design.tons, double_power=False)}"
     if design.armor.total_layers:
         yield from _armor_sources(design)
     for fitted in (design.main_weapon, *design.secondary_weapons):
