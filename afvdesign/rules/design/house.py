@@ -156,6 +156,10 @@ def _sources(evaluation: Evaluation) -> Iterator[str]:
     for row in summary.weapon_rows(design):
         yield from (*row.sources, "throws")
     yield from (speed.source for speed in summary.speed_rows(evaluation))
+    if "ranging_gear" in design.modifications:
+        # What a ranging vehicle needs goes by the best of its TL.
+        yield from ("sensors.doppler_radar.tech_level", "sensors.tactical_radar.tech_level")
+        yield from (f"computers.{model}.tech_level" for model in charts.computers)
     if design.double_power:
         yield f"speeds.{design.suspension}.{charts.speed_row(design.tons, double_power=False)}"
     if design.armor.total_layers:
