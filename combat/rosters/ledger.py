@@ -9,9 +9,11 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from msgspec.structs import replace
 
+from afvdesign.house_rules.choosing import charts_of, club_default
 from combat.battles.storage import drafts, store
 from combat.engine.model import drafting
 from combat.engine.model.basics import Refused, Side
+from combat.engine.model.fitting import under_rules
 from combat.models.battles import Battle
 from combat.models.rosters import LedgerEntry, Roster
 from combat.rosters import differences, homecoming, sorties
@@ -111,7 +113,8 @@ def redo(roster: Roster, version: int) -> LedgerEntry:
 def send_to_battle(roster: Roster, version: int, side: Side, draft: Battle | None = None) -> Battle:
     """Into a battle that is being set up, or into a new one."""
     sortie, unit = sorties.new_sortie(side), unit_of(roster)
-    battle = draft or drafts.create(roster.owner, drafting.blank_setup(f"{unit.name}, day {unit.day:,}"))
+    blank = drafting.blank_setup(f"{unit.name}, day {unit.day:,}")
+    battle = draft or drafts.create(roster.owner, under_rules(blank, charts_of(club_default())))
     record(roster, version, lambda now: sorties.send(now, sortie, battle.name), battle=battle, sortie=sortie)
     drafts.edit(battle, lambda setup: sorties.joined(setup, unit_of(roster), side, sortie))
     return battle

@@ -28,7 +28,13 @@ from combat.engine.model.drafting import formation_in
 from combat.engine.model.forces import sheet_from_design
 from combat.engine.model.setup import Setup
 from combat.engine.model.sheets import Sheet
-from combat.engine.queries.setup_checks import MAX_BURST_M, MAX_ROF, overloads, why_no_observer
+from combat.engine.queries.setup_checks import (
+    MAX_BURST_M,
+    MAX_GUN_RANGE_M,
+    MAX_ROF,
+    overloads,
+    why_no_observer,
+)
 from combat.rules.armory import weapon_name
 from combat.rules.artillery.guns import SHELL_NAMES
 from combat.rules.marks import house_rule
@@ -242,7 +248,7 @@ class RideForm(VersionedForm, ToolForm):
 
 
 class FiguresForm(VersionedForm, ToolForm):
-    range_m = DistanceField(label="Range", min_value=1, max_value=MAX_RANGE_M)
+    range_m = DistanceField(label="Range", min_value=1, max_value=MAX_GUN_RANGE_M)
     rof = number_field("Rate of fire", 1, MAX_ROF)
     burst_m = DistanceField(label="HE burst radius", min_value=1, max_value=MAX_BURST_M)
 

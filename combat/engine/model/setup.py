@@ -149,7 +149,7 @@ class Setup(Value, frozen=True, dict=True):
     side_briefings: dict[Side, Text] = {}
     referee_briefing: Text = ""
     # The whole of its house rules, from `rules_text`, so that no later edit to them reaches it.
-    rules: str = ""
+    rules: Annotated[str, Meta(max_length=250_000)] = ""
 
     @cached_property
     def charts(self) -> Charts:

@@ -1,6 +1,8 @@
 """A unit's record sheet, and what can happen to it."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
 
 from combat.engine.model.basics import Count, Id, Value
 from combat.rules.artillery.guns import Gun
@@ -17,6 +19,9 @@ Screen = Literal["none", "smoke", "monochromatic", "prismatic"]
 MINE_STRIPS = "mine-strips"
 DISCHARGER = "discharger"
 
+# Enough for the dearest rocket shell that a rule set can have.
+MAX_COST_TENTHS = 10**12
+
 # How much of each store has been used.
 Spent = tuple[tuple[Id, Count], ...]
 
@@ -27,7 +32,7 @@ class Store(Value, frozen=True):
     key: Id
     name: str
     load: Count
-    cost_tenths: Count = 0
+    cost_tenths: Annotated[int, Meta(ge=0, le=MAX_COST_TENTHS)] = 0
 
 
 class Sheet(Value, frozen=True):

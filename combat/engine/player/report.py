@@ -77,7 +77,9 @@ def report(state: State, sides: tuple[Side, ...] = SIDES) -> Report:
     """While a battle with hidden movement lasts, give a player only their own side."""
     setup = state.setup
     reports = [_side(state, side, sides == SIDES) for side in sides]
-    rules = [("House rules", setup.charts.name)] * bool(setup.rules) + readings_in_force(setup.options)
+    rules = [("House rules", setup.charts.name)] * (not setup.charts.is_printed) + readings_in_force(
+        setup.options
+    )
     return Report(setup.name, state.turn, state.outcome, reports, rules)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from afvdesign.rules.charts import PRINTED, Charts
-from combat.engine.model.basics import MAX_FORMATIONS, MAX_RANGE_M, MAX_UNITS, SIDES
+from combat.engine.model.basics import MAX_FORMATIONS, MAX_UNITS, SIDES
 from combat.engine.model.faults import explain
 from combat.engine.model.fitting import misfits
 from combat.engine.model.rule_sets import charts_of
@@ -24,7 +24,9 @@ MAX_OBJECTIVES = 50
 MAX_RATE_OF_FIRE = 1000
 MAX_WEAPONS = 60
 MAX_MEN = 1000
-MAX_ROF = 100
+# These allow whatever a rule set may give a piece.
+MAX_ROF = 200
+MAX_GUN_RANGE_M = 500_000
 MAX_BURST_M = 500
 # Guns times rate of fire, which is the most rolls that one volley can need.
 MAX_VOLLEY = 2000
@@ -220,7 +222,7 @@ def is_sound_gun(sheet: Sheet, charts: Charts) -> bool:
         and (gun.piece in PRINTED.pieces or gun.house_name)
         and 1 <= gun.rof <= MAX_ROF
         and 1 <= gun.burst_m <= MAX_BURST_M
-        and 1 <= gun.range_m <= MAX_RANGE_M
+        and 1 <= gun.range_m <= MAX_GUN_RANGE_M
         and 6 <= sheet.profile.tech_level <= 15
         and armor.normal
     )

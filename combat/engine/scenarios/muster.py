@@ -26,7 +26,7 @@ from combat.engine.model.basics import MAX_FORMATIONS, MAX_UNITS, SIDES, Refused
 from combat.engine.model.forces import Forces, sheet_from_design
 from combat.engine.model.rule_sets import rules_text
 from combat.engine.model.setup import Setup
-from combat.engine.model.sheets import Sheet
+from combat.engine.model.sheets import MAX_COST_TENTHS, Sheet
 from combat.engine.queries.setup_checks import Fault, is_sound, is_sound_gun
 from combat.engine.scenarios import outline as keys
 from combat.engine.scenarios.outline import Force, Formation, OfAKind, Outline, Platoon, Unit, Watcher
@@ -268,9 +268,12 @@ def _checked(sheet: Sheet) -> Sheet:
     return sheet
 
 
-def _is_modest(value: object) -> bool:
-    if isinstance(value, dict | list | tuple):
-        return all(map(_is_modest, value.values() if isinstance(value, dict) else value))
+def _is_modest(value: object, key: str = "") -> bool:
+    if isinstance(value, dict):
+        return all(map(_is_modest, value.values(), value))
+    if isinstance(value, list | tuple):
+        return all(map(_is_modest, value))
     if isinstance(value, str):
         return len(value) <= _LONGEST_NAME
-    return not isinstance(value, int) or abs(value) <= _LARGEST_FIGURE
+    most = MAX_COST_TENTHS if key.endswith("cost_tenths") else _LARGEST_FIGURE
+    return not isinstance(value, int) or abs(value) <= most

@@ -13,7 +13,7 @@ import msgspec
 from afvdesign.rules.charts import Charts
 from combat.engine.model.basics import Side
 from combat.engine.model.descriptions import description_of
-from combat.engine.model.fitting import design_on
+from combat.engine.model.fitting import design_on, why_not_fit
 from combat.engine.model.forces import sheet_from_design
 from combat.engine.model.setup import FormationSpec, Setup, UnitSpec
 from combat.engine.model.sheets import Sheet
@@ -130,7 +130,7 @@ class _Writer:
 def _kind_of(sheet: Sheet, charts: Charts) -> dict[str, Any]:
     """A short description only if it gives exactly these figures again."""
     design = design_on(sheet)
-    if sheet.design and design and design.charts == charts and sheet_from_design(design) == sheet:
+    if sheet.design and design and not why_not_fit(design, charts) and sheet_from_design(design) == sheet:
         return {"design": {key: value for key, value in sheet.design.items() if key != "rules"}}
     kind = description_of(sheet, charts) if sheet.kind in _DESCRIBED_AS else None
     return {_DESCRIBED_AS[sheet.kind]: kind} if kind else {"sheet": sheet}

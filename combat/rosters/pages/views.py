@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from afvdesign.rules.drawing import draw
 from combat.battles.storage.access import battle_to_referee
 from combat.engine.model.basics import Refused, Side
+from combat.engine.model.fitting import house_figures
 from combat.models.rosters import Roster
 from combat.rosters import contracts, ledger
 from combat.rosters.pages import actions, unit_page
@@ -249,6 +250,8 @@ def vehicle_page(request: HttpRequest, pk: int, number: int) -> HttpResponse:
         "roster": roster,
         "row": unit_page.row_of(unit, vehicle),
         "drawing": draw(unit.design_of(vehicle)),
+        "rules": (rules := unit.design_of(vehicle).rules),
+        "house_figures": rules and house_figures(unit.sheet_of(vehicle), rules),
         "forms": forms,
     }
     return _render(request, "vehicle", context, 422 if sent in forms else 200)

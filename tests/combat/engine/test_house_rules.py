@@ -8,6 +8,7 @@ import msgspec
 import pytest
 
 from afvdesign.rules.charts import PRINTED
+from afvdesign.rules.charts.figures import figures
 from afvdesign.rules.charts.file import charts_from_json
 from afvdesign.rules.charts.house import COPYABLE, house_charts
 from afvdesign.rules.charts.options import DEFAULT_OPTIONS
@@ -63,13 +64,13 @@ def fitted(setup, charts):
 def nameless(sheet):
     """All of its figures."""
 
-    def figures(value):
+    def plain(value):
         if isinstance(value, dict):
             named = ("name", "house_name", "piece", "design")
-            return {key: figures(each) for key, each in value.items() if key not in named}
-        return [*map(figures, value)] if isinstance(value, list | tuple) else value
+            return {key: plain(each) for key, each in value.items() if key not in named}
+        return [*map(plain, value)] if isinstance(value, list | tuple) else value
 
-    return figures(msgspec.to_builtins(sheet))
+    return plain(msgspec.to_builtins(sheet))
 
 
 @pytest.mark.parametrize("key", READY)
@@ -213,6 +214,15 @@ def test_a_house_shell_and_piece_reach_the_battery():
     assert [each.bands[0].penetration for each in setup.sheet_of["a1"].profile.weapons] == [9]
 
 
+def test_a_battle_allows_a_piece_at_the_limits_of_a_rule_set():
+    paths = [f"main_weapons.mrl.{figure}" for figure in ("rof", "range_m", "burst_radius_m")]
+    paths += ["rockets.range_m_per_tech_level", "rockets.shell_price_multiple", "shells.smoke.price_multiple"]
+    paths.append("main_weapons.field_howitzer.round_cost")
+    charts = rules({path: figures(PRINTED)[path].spec.high for path in paths})
+    guns = (TowedGun("mrl", 15, {"smoke": 9}), TowedGun("field_howitzer", 15, {"smoke": 9}, rocket=True))
+    assert problems(two_sides(*(each.sheet(PRINTED) for each in guns), charts)) == []
+
+
 def test_the_abstract_battle_follows_a_house_matrix_and_losses():
     side = Combatant("A", Armored(strength=4, tech_level=8))
     charts = rules({"firing_matrix.platoon.4": 3, "losses.9": 75})
@@ -303,6 +313,14 @@ def test_a_scenario_file_holds_its_rules_once_and_keeps_a_misfit_as_it_is():
         assert read_scenario(written, unfinished=True) == setup
     with pytest.raises(FileRefused, match="Gun tank does not fit"):
         read_scenario(written)
+
+
+def test_a_design_of_other_rules_that_fits_is_written_as_a_design():
+    charts = rules({"to_hit.hull_down": -3})
+    setup = two_sides(sheet_from_design(GUN_TANK), sheet_from_design(MASTIFF), charts)
+    written = scenario_to_json(setup)
+    assert written["sides"]["a"]["platoons"][0]["design"] == design_to_json(GUN_TANK)
+    assert nameless(scenario_from_json(written).sheets) == nameless(setup.sheets)
 
 
 def scenario(**keys):
