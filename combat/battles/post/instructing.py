@@ -17,11 +17,12 @@ from combat.battles.seats import Sitting, seated
 from combat.engine.model.basics import SIDES, Side
 from combat.instructions.wishes import USUAL, Instructions
 from hulldown.core.changes import change
+from hulldown.core.forms import VersionedForm
 
 _ASK = "Wait for me"
 
 
-class InstructionsForm(forms.Form):
+class InstructionsForm(VersionedForm, forms.Form):
     track = forms.ChoiceField(
         label="Tracking",
         choices={"nearest": "Track the nearest enemy", "leave": "Leave the turrets as they are", "ask": _ASK},
@@ -69,6 +70,9 @@ class InstructionsForm(forms.Form):
         help_text="Otherwise every phase is yours while you have the battle open.",
     )
 
+    def instructions(self) -> Instructions:
+        return Instructions(**{name: self.cleaned_data[name] for name in Instructions.__struct_fields__})
+
 
 def why_not(sitting: Sitting) -> str:
     """Why this seat can neither leave instructions nor plot."""
@@ -94,7 +98,7 @@ def instructions(request: HttpRequest, sitting: Sitting) -> HttpResponse:
     posted = request.POST if request.method == "POST" else None
     form = InstructionsForm(posted, initial=asdict(papers.instructions if in_force else USUAL))
     if posted is not None and not obstacle and ("cancel" in posted or form.is_valid()):
-        wishes = Instructions() if "cancel" in posted else Instructions(**form.cleaned_data)
+        wishes = Instructions() if "cancel" in posted else form.instructions()
         papers.instruct(wishes)
         presence.note(sitting, "touched")
         said = "Every phase will wait for you." if "cancel" in posted else "Your instructions are in force."

@@ -11,6 +11,11 @@ from combat.engine.model.basics import Refused
 from combat.models.battles import Battle
 from hulldown.core.access import members_only
 from hulldown.core.changes import change
+from hulldown.core.forms import VersionedForm
+
+
+class _LimitForm(VersionedForm, terms.TimeLimitFields):
+    pass
 
 
 @members_only
@@ -21,7 +26,7 @@ def time_limit(request: HttpRequest, pk: int) -> HttpResponse:
     if not battle.on_map or battle.stage == Battle.Stage.DRAFT:
         raise Http404("Only a battle on a map that has started has a time limit.")
     now = {"time_limit_hours": battle.time_limit_hours, "when_late": battle.when_late}
-    form = terms.TimeLimitFields(request.POST if request.method == "POST" else None, initial=now)
+    form = _LimitForm(request.POST if request.method == "POST" else None, initial=now)
     obstacle = limits.why_not_set(battle)
     if form.is_valid() and not obstacle:
         try:

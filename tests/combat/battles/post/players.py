@@ -15,6 +15,11 @@ from combat.instructions.wishes import USUAL
 from combat.models.battles import Battle
 
 
+def opened(client, address):
+    """The version that a form names when it has just been opened."""
+    return {"version": client.get(address).context["form"].initial["version"]}
+
+
 class Player:
     def __init__(self, battle, side):
         self.pk, self.side, self.client = battle.pk, side, Client()
@@ -68,7 +73,8 @@ class Player:
 
     def instruct(self, **changes):
         fields = {name: value for name, value in asdict(replace(USUAL, **changes)).items() if value}
-        assert self.client.post(f"{self.address}instructions/", fields).status_code == 302
+        address = f"{self.address}instructions/"
+        assert self.client.post(address, fields | opened(self.client, address)).status_code == 302
 
 
 def begin(referee, setup, *, seed="by post", ready=True, **fields):

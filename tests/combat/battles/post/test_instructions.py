@@ -17,7 +17,7 @@ from hulldown.hosting import housekeeping
 from tests.combat.battles.opponent.conftest import queued  # noqa: F401
 from tests.combat.battles.play.driving import play
 from tests.combat.battles.post.ground import behind_red
-from tests.combat.battles.post.players import Player, begin
+from tests.combat.battles.post.players import Player, begin, opened
 from tests.combat.engine.artillery_helpers import squad
 from tests.combat.engine.helpers import tank
 
@@ -240,3 +240,13 @@ def test_a_phase_that_was_hurried_and_then_taken_back_does_not_pass_again(member
     play(blue.battle, Undo())
     clock.run(hours=1)
     assert blue.view.phase == "b_track"
+
+
+def test_an_older_tab_does_not_replace_newer_instructions(member, clock):
+    _, blue = begin(member, behind_red())
+    address = f"{blue.address}instructions/"
+    older = {"track": "leave", "fire": "ask", "artillery": "ask", "when_new": "stop"}
+    older |= opened(blue.client, address)
+    blue.instruct(fire="hold")
+    assert "changed somewhere else" in blue.client.post(address, older).text
+    assert blue.papers.instructions.fire == "hold"

@@ -10,7 +10,7 @@ from combat.engine.commands import Move, Note, RequestUndo, Undo
 from combat.engine.scenarios import READY
 from hulldown.alerts.models import Alert, Occasion, Service
 from tests.combat.battles.post.ground import behind_red
-from tests.combat.battles.post.players import Player, begin
+from tests.combat.battles.post.players import Player, begin, opened
 
 CLAIM = {"time_limit_hours": 24, "when_late": "claim"}
 
@@ -106,7 +106,7 @@ def test_only_the_referee_sets_it_and_the_clocks_then_start_again(cast, clock):
     blue.end()
     clock.run_the_server(days=5)
     assert cast.clients["referee"].post(address, {"time_limit_hours": "-1"}).status_code == 422
-    cast.clients["referee"].post(address, CLAIM)
+    cast.clients["referee"].post(address, CLAIM | opened(cast.clients["referee"], address))
     said = "Referee: The time limit is 1 day a turn. After that, the opponent may claim the win."
     assert red.log[-1] == blue.log[-1] == said
     clock.run_the_server(hours=23)
