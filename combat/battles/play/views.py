@@ -112,11 +112,10 @@ def panel(request: HttpRequest, sitting: Sitting) -> HttpResponse:
 @require_POST
 @_or_plotting
 def order(request: HttpRequest, sitting: Sitting) -> HttpResponse:
-    version, command = whole_number_in(request.GET.get("v")), None
+    version, command, had = whole_number_in(request.GET.get("v")), None, sitting.version
     try:
         if wish := request.POST.get(by_post.POST):
             problem = by_post.carry_out(sitting, wish, version)
-            presence.note(sitting, "touched")
             return _update(request, sitting, Asked(), refusal=problem)
         if wish := request.POST.get(advice.ADVICE):
             advice.carry_out(sitting, wish, Asked.read(request.GET, sitting.view), version)
@@ -129,7 +128,8 @@ def order(request: HttpRequest, sitting: Sitting) -> HttpResponse:
         return _update(request, sitting, asked, request.GET.get("shown"), MOVED_ON, status=409)
     except Refused as refusal:
         return HttpResponse(updates.refusal_swap(str(refusal)), status=422)
-    presence.note(sitting, "touched" if isinstance(sitting, plotting.Plotting) else "ordered")
+    if sitting.version != had:
+        presence.note(sitting, "ordered")
     if command and request.GET.get("panel") == advice.ADVICE and advice.goes_on(sitting, command):
         return _update(request, sitting, Asked(panel=advice.ADVICE))
     # These are often given several times over. Any other order is the end of that pick.

@@ -126,7 +126,6 @@ class _Phase:
 
     def _give_orders(self, progress: Progress) -> datetime:
         """One look's worth, or one plotted order."""
-        assert progress.began is not None
         if self.plot and self.plot.orders and not self.late:
             self._give_the_next_plotted(self.plot)
             return timezone.now()
@@ -136,7 +135,7 @@ class _Phase:
             self._follow(each)
             if self.view.waiting or self.view.outcome:
                 return timezone.now()
-        if not again:
+        if not again and progress.began:
             self._keep(progress, ends=pace.ends(progress.began, timezone.now()))
         return timezone.now()
 

@@ -2,7 +2,6 @@
 
 from itertools import groupby
 from operator import attrgetter
-from typing import cast
 
 from django import forms
 from django.contrib import messages
@@ -14,7 +13,7 @@ from msgspec.structs import asdict
 from combat.battles.post import presence, terms
 from combat.battles.post.papers import Papers
 from combat.battles.seats import Sitting, seated
-from combat.engine.model.basics import SIDES, Side
+from combat.engine.model.basics import SIDES
 from combat.instructions.wishes import USUAL, Instructions
 from hulldown.core.changes import change
 from hulldown.core.forms import VersionedForm
@@ -93,7 +92,7 @@ def instructions(request: HttpRequest, sitting: Sitting) -> HttpResponse:
     battle, obstacle = sitting.battle, why_not(sitting)
     if sitting.role not in SIDES:
         raise Http404(obstacle)
-    papers = Papers(battle, cast(Side, sitting.role))
+    papers = Papers(battle, sitting.role)
     in_force = papers.instructions != Instructions()
     posted = request.POST if request.method == "POST" else None
     form = InstructionsForm(posted, initial=asdict(papers.instructions if in_force else USUAL))

@@ -88,7 +88,7 @@ def _see_to(battle: Battle, side: Side) -> None:
     if left.total_seconds() <= 0:
         if battle.when_late == Battle.WhenLate.COMPUTER:
             _hand_to_the_computer(battle, side)
-    elif (member := Member.objects.filter(pk=battle.person_id_at(side)).first()) and clock.runs_for(
+    elif (member := Member.objects.filter(pk=battle.person_id_at(side) or 0).first()) and clock.runs_for(
         battle, side
     ):
         key = _turn_key(battle, side)
