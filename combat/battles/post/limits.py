@@ -1,6 +1,7 @@
 """Time limits: setting one, the reminder, and what follows when it runs out."""
 
 import logging
+from datetime import datetime, timedelta
 from functools import partial
 
 from django.db import Error as DatabaseFailure
@@ -85,23 +86,20 @@ def _see_to(battle: Battle, side: Side) -> None:
     left = clock.time_left(battle, side)
     if left is None or left > notice:
         return
-    if left.total_seconds() <= 0:
-        if battle.when_late == Battle.WhenLate.COMPUTER:
-            _hand_to_the_computer(battle, side)
-    elif (member := Member.objects.filter(pk=battle.person_id_at(side) or 0).first()) and clock.runs_for(
-        battle, side
-    ):
-        key = _turn_key(battle, side)
-        text = f"You have {clock.in_words(left)} left for your turn in {battle.name}."
-        tell(
-            member,
-            Occasion.TIME_SHORT,
-            key,
-            f"{text} After that, {terms.consequence(battle.when_late)}.",
-            battle.get_play_url(),
-            since=timezone.now() - (notice - left),
-            only_while=partial(is_still_waiting, battle.pk, side, key),
-        )
+    if left > timedelta():
+        _remind(battle, side, left, since=timezone.now() - (notice - left))
+    elif battle.when_late == Battle.WhenLate.COMPUTER:
+        _hand_to_the_computer(battle, side)
+
+
+def _remind(battle: Battle, side: Side, left: timedelta, since: datetime) -> None:
+    member = Member.objects.filter(pk=battle.person_id_at(side) or 0).first()
+    if member is None or not clock.runs_for(battle, side):
+        return
+    key, then = _turn_key(battle, side), terms.consequence(battle.when_late)
+    text = f"You have {clock.in_words(left)} left for your turn in {battle.name}. After that, {then}."
+    waits = partial(is_still_waiting, battle.pk, side, key)
+    tell(member, Occasion.TIME_SHORT, key, text, battle.get_play_url(), since=since, only_while=waits)
 
 
 def _turn_key(battle: Battle, side: Side) -> str:

@@ -1,0 +1,39 @@
+"""A challenge with its defaults left alone, played by two members."""
+
+import pytest
+
+from tests.combat.battles.post.players import Player
+from tests.combat.challenges.helpers import started
+
+
+def seated(cast, battle):
+    players = Player(battle, "a"), Player(battle, "b")
+    for player in players:
+        player.client = cast.clients[player.side]
+        player.end()
+    return players
+
+
+def test_each_turn_takes_one_visit_from_each(cast, clock):
+    players, visits = seated(cast, started(cast)), ""
+    while players[0].view.turn < 4:
+        clock.run(hours=8)
+        (player,) = (each for each in players if each.battle.awaited_since(each.side))
+        visits += player.side
+        player.look()
+        while player.side in player.view.acting:
+            player.end()
+            clock.run(seconds=6)
+    assert visits == "abababa"
+
+
+@pytest.mark.parametrize("when_late", ["claim", "computer"])
+def test_its_time_limit_needs_no_referee(cast, clock, when_late):
+    red, blue = seated(cast, started(cast, time_limit_hours=12, when_late=when_late))
+    clock.run_the_server(hours=13)
+    clock.run(minutes=1)
+    if when_late == "claim":
+        blue.send(post="claim")
+        assert red.view.outcome.winner == "b"
+    else:
+        assert blue.view.phase == "b_fire"
