@@ -3,10 +3,12 @@
 import pytest
 
 from tests.combat.battles.post.players import Player
-from tests.combat.challenges.helpers import started
+from tests.combat.challenges.helpers import started, stock_the_library
 
 
-def seated(cast, battle):
+def seated(cast, **terms):
+    stock_the_library()
+    battle = started(cast, **terms)
     players = Player(battle, "a"), Player(battle, "b")
     for player in players:
         player.client = cast.clients[player.side]
@@ -15,7 +17,7 @@ def seated(cast, battle):
 
 
 def test_each_turn_takes_one_visit_from_each(cast, clock):
-    players, visits = seated(cast, started(cast)), ""
+    players, visits = seated(cast), ""
     while players[0].view.turn < 4:
         clock.run(hours=8)
         (player,) = (each for each in players if each.battle.awaited_since(each.side))
@@ -29,7 +31,7 @@ def test_each_turn_takes_one_visit_from_each(cast, clock):
 
 @pytest.mark.parametrize("when_late", ["claim", "computer"])
 def test_its_time_limit_needs_no_referee(cast, clock, when_late):
-    red, blue = seated(cast, started(cast, time_limit_hours=12, when_late=when_late))
+    red, blue = seated(cast, time_limit_hours=12, when_late=when_late)
     clock.run_the_server(hours=13)
     clock.run(minutes=1)
     if when_late == "claim":
