@@ -23,7 +23,9 @@ def turns_awaiting(context: Context) -> Turns | None:
     request = context.get("request")
     if request is None or request.headers.get("HX-Request") or not isinstance(request.user, Member):
         return None
-    waiting = Battle.objects.awaiting(request.user).values_list("pk", flat=True)
+    # The home page has asked already.
+    if (waiting := context.get("battles_awaiting")) is None:
+        waiting = Battle.objects.awaiting(request.user).values_list("pk", flat=True)
     others = [pk for pk in waiting if pk != context.get("battle_on_screen")]
     label = "Your turn" if len(others) == 1 else f"Your turn ({len(others)})"
     return Turns(label, Battle(pk=others[0]).get_play_url()) if others else None

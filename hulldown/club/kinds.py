@@ -173,7 +173,7 @@ def _survey_cards(rows: list[Row]) -> Iterator[Card]:
             line = f"Closed, with {counted(row['ballots_cast'], 'ballot')}."
         if row["pk"] in tops:
             title, section, histogram = tops[row["pk"]]
-            picture = pictures.votes([int(count) for count in histogram.split()])
+            picture = pictures.votes(tuple(map(int, histogram.split())))
             line += f" First in {section}: {title}."
         address = ClubSurvey(pk=row["pk"], status=row["status"]).get_absolute_url()
         yield Card("survey", row["pk"], row["when"], row["title"], address, picture, line=line)

@@ -1,6 +1,5 @@
 """The pictures on the news' cards."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 from markupsafe import Markup
@@ -57,7 +56,8 @@ BALLOT = _sketch(
 )
 
 
-def votes(counts: Sequence[int]) -> Markup:
+@lru_cache(maxsize=64)
+def votes(counts: tuple[int, ...]) -> Markup:
     """How many gave each of the ratings 1 to 9."""
     most, parts = max(*counts, 1), [element("path", d="M20 120h200")]
     for rating, count in enumerate(counts, 1):

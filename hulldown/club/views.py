@@ -27,6 +27,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if isinstance(request.user, Member):
         context["news"] = front_page(request.user)
         context["errands"] = errands = waiting_for(request.user)
+        context["battles_awaiting"] = [each.battle for each in errands if each.battle]
         context["battles"] = to_carry_on(request.user, errands)
     else:
         context |= {"visitors_seats": visitors.seats_of(request), "days_kept": visitors.KEPT.days}

@@ -12,7 +12,7 @@ from hulldown.club.questions import built_once
 from hulldown.core.models import Member
 from reviews.models.surveys import ClubSurvey
 
-_MOST_TURNS, _MOST_CHALLENGES = 20, 4
+_MOST_CHALLENGES = 4
 _MOST_TO_CARRY_ON = 6
 _PLAYERS = ("player_a__username", "player_b__username")
 
@@ -53,7 +53,7 @@ def _awaiting(member: Member) -> QuerySet[Battle, tuple[Any, ...]]:
 
 def _turns(member: Member) -> list[Errand]:
     errands = []
-    for pk, name, standing, *players in _awaiting(member)[:_MOST_TURNS]:
+    for pk, name, standing, *players in _awaiting(member).all():
         rivals = "".join(f"Against {each} · " for each in players if each and each != member.username)
         errands.append(
             Errand("Your turn", name, rivals + standing, reverse("battles:own_map", args=[pk]), pk)

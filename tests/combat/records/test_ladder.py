@@ -100,9 +100,9 @@ def test_games_against_the_computer_are_kept_apart_by_level(cast, monkeypatch):
     def solo(side, level, loser, **fields):
         battle = begin(cast.a, READY["crossroads"].setup(on_map=True), **{f"player_{side}": cast.a}, **fields)
         lock.play_alone(give(battle, EndPhase()), side, level)
-        give(battle, Concede(loser), by=loser)
+        return give(battle, Concede(loser), by=loser)
 
-    solo("a", "recruit", "b", ranked=True, all_agree=True)
+    Battle.objects.filter(pk=solo("a", "recruit", "b").pk).update(ranked=True, all_agree=True)
     solo("b", "veteran", "a")
     solo("b", "veteran", "b")
     solo("a", "regular", "b", lesson="flanking")

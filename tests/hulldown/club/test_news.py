@@ -9,6 +9,7 @@ from afvdesign.library import builtin, saving
 from afvdesign.models import Vehicle
 from benchmarks.club import fill
 from combat.models.battles import Battle
+from combat.models.challenges import Challenge
 from hulldown.club.news import front_page
 from hulldown.core.models import Club
 from reviews.surveys import polling
@@ -90,10 +91,11 @@ def test_the_pages_of_news_hold_everything_once_even_at_one_instant(cast):
 
 def test_what_waits_comes_first_and_only_for_whom_it_waits(cast):
     battle, poll = cast.battle(refereed=False), survey("Best of the year")
+    challenge = Challenge.objects.create(challenger=cast.b, opponent=cast.a, to="member", own_forces=False)
     saved(cast.a, "Hound")
     voting.cast(poll.lines.get(), cast.b, "7")
     found = {role: waiting(client) for role, client in cast.clients.items()}
-    assert found["a"] == [battle.get_play_url(), poll.get_absolute_url()]
+    assert found["a"] == [battle.get_play_url(), challenge.get_absolute_url(), poll.get_absolute_url()]
     assert found["b"] == [battle.get_play_url()]
     assert found["referee"] == found["other"] == found["admin"] == [poll.get_absolute_url()]
     assert found["visitor"] == []
@@ -116,7 +118,7 @@ def test_the_home_page_makes_as_many_queries_over_10000_events_as_over_100(cast)
         with CaptureQueriesContext(connection) as queries:
             assert len(titles(cast.clients["a"], at("home"))) >= 8
         counts.append(len(queries))
-    assert counts[0] == counts[1] <= 17
+    assert counts[0] == counts[1] <= 16
 
 
 def test_a_battle_that_waits_for_the_enemy_is_there_to_carry_on(cast):
