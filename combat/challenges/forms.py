@@ -34,9 +34,7 @@ class ChallengeForm(TimeLimitFields):
     """Once it is valid, `setup` and `limits` are what `answering.issue` takes."""
 
     against = forms.ChoiceField(initial=Challenge.To.CLUB.value, error_messages={"invalid_choice": _GONE})
-    ground = forms.ChoiceField(
-        label="Battle", initial="map:crossroads", error_messages={"invalid_choice": _GONE}
-    )
+    ground = forms.ChoiceField(label="Battle", initial="map:wells", error_messages={"invalid_choice": _GONE})
     budget = budget_field(initial=f"{USUAL_BUDGET:,}", required=False)
     tech_level = tech_level_field(initial=USUAL_TECH_LEVEL, required=False)
     own_forces = switch(
@@ -72,12 +70,15 @@ class ChallengeForm(TimeLimitFields):
         ]
         groups = [
             *(
-                (title, [(f"map:{key}", name) for key, name in maps])
+                (title, [(f"map:{key}", f"{name} (map)") for key, name in maps])
                 for title, maps in map_choices(self.member)
             ),
             (
                 "Ready scenarios",
-                [(f"ready:{key}", f"{each.title} (TL{each.tech_level})") for key, each in READY.items()],
+                [
+                    (f"ready:{key}", f"{each.title} (TL{each.tech_level} scenario)")
+                    for key, each in READY.items()
+                ],
             ),
             (
                 "Saved scenarios",

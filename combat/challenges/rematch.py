@@ -52,7 +52,7 @@ def _rematch(request: HttpRequest, asker: Asker) -> HttpResponse:
 
 def _offer_or_accept(battle: Battle, side: Side, player: answering.Player, mark: str) -> Pick:
     made = battle.rematches.all()
-    challenge = (made.live() | made.filter(state=Challenge.State.STARTED)).first()  # type: ignore[attr-defined]
+    challenge = (made.live() | made.filter(state=Challenge.State.STARTED)).first()
     if challenge is None:
         return _offer(battle, side, player)
     if challenge.state == Challenge.State.OPEN and side != challenge.side:

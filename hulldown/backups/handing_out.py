@@ -1,6 +1,7 @@
 """A backup as an admin downloads it: whole, but for what would show them a secret force.
 
-That is each challenge that was not over, all that hangs on it, and the sessions of signed-in members.
+That is each challenge that was not over, all that hangs on it, its players' named forces, and the sessions
+of signed-in members.
 """
 
 import json
@@ -21,6 +22,7 @@ Row = dict[str, Any]
 Test = Callable[[Row], bool]
 # The keys of the rows that are left out, by table.
 Gone = dict[str, set[Any]]
+_UNDER_WAY = ("open", "accepted")
 
 
 def without_secrets(path: Path) -> IO[bytes]:
@@ -59,6 +61,10 @@ def _secret_rows(archive: ZipFile, manifest: Manifest) -> dict[str, Test]:
     if "combat_challenge" not in manifest.tables:
         return secret
     in_play = {row["id"] for row in read("combat_battle") if row["from_challenge"] and row["stage"] != "over"}
+    going = [
+        row for row in read("combat_challenge") if row["battle_id"] in in_play or row["state"] in _UNDER_WAY
+    ]
+    picking = {row[who] for row in going if row["own_forces"] for who in ("challenger_id", "opponent_id")}
     # A standing unit's ledger would say what it sent, so it goes back to how it stood before it set out.
     set_out: dict[int, int] = {}
     for row in read("combat_ledgerentry") if in_play else ():
@@ -66,6 +72,7 @@ def _secret_rows(archive: ZipFile, manifest: Manifest) -> dict[str, Test]:
             set_out.setdefault(row["roster_id"], row["number"])
     return secret | {
         "combat_challenge": lambda row: row["battle_id"] is None,
+        "combat_force": lambda row: row["owner_id"] in picking,
         "combat_battle": lambda row: row["id"] in in_play,
         "combat_ledgerentry": lambda row: row["number"] >= set_out.get(row["roster_id"], row["number"] + 1),
     }

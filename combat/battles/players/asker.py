@@ -33,7 +33,7 @@ class Asker:
 
     @cached_property
     def party(self) -> Party | None:
-        return self.member and Party.objects.filter(battle=self.battle, member=self.member).first()
+        return Party.objects.filter(battle=self.battle, member=self.member).first() if self.member else None
 
     @cached_property
     def voices(self) -> list[parties.Voice]:
@@ -45,7 +45,7 @@ class Asker:
 
     @property
     def plays(self) -> Side | None:
-        return parties.side_of(self.battle, self.member and self.member.pk)
+        return parties.side_of(self.battle, self.member.pk if self.member else None)
 
     @property
     def unclaimed(self) -> Side | None:

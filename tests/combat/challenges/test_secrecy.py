@@ -12,7 +12,7 @@ from combat.battles.storage import store
 from combat.engine.commands import AnswerUndo, RequestUndo, Undo
 from combat.engine.model.basics import ROLES, Refused
 from combat.models.battles import Battle
-from combat.models.challenges import Challenge, Pick
+from combat.models.challenges import Challenge, Force, Pick
 from combat.models.rosters import Roster
 from combat.rosters import ledger
 from hulldown.backups import kept
@@ -137,6 +137,8 @@ def test_a_downloaded_backup_leaves_out_what_is_secret_and_restores_the_rest(
         lock(client, challenge.get_absolute_url())
     secret = battle_of(challenge)
     lock(boris, accepted(cast).get_absolute_url())
+    for owner in (cast.a, cast.other):
+        Force.objects.create(owner=owner, name="Kept")
     kept.make_todays.call()
     whole = kept.kept_backups()[0].path
     (tmp_path / "copy.zip").write_bytes(b"".join(cast.clients["admin"].get(at("members:backup", whole.name))))
@@ -153,3 +155,4 @@ def test_a_downloaded_backup_leaves_out_what_is_secret_and_restores_the_rest(
     assert set(Battle.objects.all()) == {over, refereed}
     assert (Challenge.objects.get().battle, Pick.objects.count()) == (over, 2)
     assert len(ledger.unit_of(Roster.objects.get()).fit) == 3
+    assert Force.objects.get().owner == cast.other
