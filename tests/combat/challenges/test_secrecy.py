@@ -74,7 +74,7 @@ def test_the_end_opens_it_to_its_players_and_cannot_be_taken_back_alone(cast):
     for name in ("report", "illustrated", "replay", "measure_report"):
         assert cast.admitted(at(f"battles:{name}", battle.pk)) == {"a", "b"}
     page = cast.clients["b"].get(battle.get_report_url()).text
-    assert all(words in page for words in (*FORCES.values(), "no referee", "Anna played Red"))
+    assert all(words in page for words in (*FORCES.values(), "no referee", "Anna</a> played Red"))
     assert token(battle, "referee") not in page and token(battle, "a") not in page
     with pytest.raises(Refused, match="consent"):
         store.play(battle, Undo(), by="b", version=battle.version_b)
