@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from combat.battles.opponent.forms import FIRST_GAME
 from combat.battles.storage import lock, store, summons
 from combat.engine.commands import Concede, EndPhase, SetOrders, Undo
 from combat.engine.scenarios import READY
@@ -111,3 +112,12 @@ def test_games_against_the_computer_are_kept_apart_by_level(cast, monkeypatch):
     assert against_the_computer(cast.admin) == {cast.a: [(1, 0, 0), (0, 0, 0), (0, 0, 0)]}
     assert rungs() == []
     assert "1–0–1" in cast.clients["a"].get(at("club:ladder")).text
+
+
+def test_play_now_is_counted_for_whoever_pressed_it(cast):
+    cast.clients["a"].post(at("battles:play"), FIRST_GAME)
+    side = FIRST_GAME["side"]
+    give(Battle.objects.get(), Concede(side), by=side)
+    assert against_the_computer(cast.a) == {cast.a: [(0, 0, 1), (0, 0, 0), (0, 0, 0)]}
+    assert "The computer (recruit) beat" in " ".join(cast.clients["a"].get(at("home")).text.split())
+    assert against_the_computer(cast.b) == {}

@@ -17,6 +17,7 @@ def test_from_the_news_to_a_record_a_comment_and_the_ladder(new_page, sign_in, m
     page.get_by_role("link", name="Stag").click()
     page.locator("#record").get_by_role("link", name="Hound").click()
     expect(page.locator("#record tbody td")).to_have_text(["1", "1", "3", "1", "0"])
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
     page.get_by_label("Your comment").fill("Thin at the bakc.")
     page.get_by_role("button", name="Add the comment").click()
     expect(page.get_by_text("Thin at the bakc.")).to_be_in_viewport()
