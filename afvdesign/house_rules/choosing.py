@@ -88,7 +88,7 @@ class RuleSetField(forms.ChoiceField):
         self._revisions = {str(each.pk): each for each in offered_revisions(request)}
         self._foreign: dict[str, Charts] = {}
         default = default_revision(request)
-        usual = {
+        usual: dict[str, Any] = {
             "label": "Rules",
             "required": False,
             "initial": str(default.pk) if default else PRINTED_VALUE,

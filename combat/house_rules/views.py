@@ -61,7 +61,7 @@ def _reply(request: HttpRequest, before: Charts, after: Charts) -> HttpResponseB
         mine.filter(state=Job.State.WAITING).delete()
         terms: dict[str, Any] = {"subject": subject, "revisions": revisions, "before": old, "after": new}
         job = jobs.start(request, run_effect, "Trying house rules", back=request.get_full_path(), **terms)
-    if job.state == Job.State.DONE:
+    if job.state == Job.State.DONE and job.result:
         return _shown(request, job.result)
     if job.state == Job.State.FAILED:
         # So that asking again tries again.
