@@ -21,7 +21,8 @@ class CommentForm(forms.Form):
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"auto_id": "comment-%s"})
+        kwargs["auto_id"] = "comment-%s"
+        super().__init__(*args, **kwargs)
         # A browser would cut pasted text short without a word.
         del self.fields["text"].widget.attrs["maxlength"]
 
