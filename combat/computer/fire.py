@@ -13,7 +13,7 @@ from hulldown.core.formats import format_percent
 
 _TARGETS_WEIGHED = 5
 # The least chance that is worth a shot, and worth giving away an ambush.
-_WORTH_A_SHOT, _WORTH_AN_AMBUSH = 0.01, 0.3
+_WORTH_A_SHOT, _WORTH_AN_AMBUSH = 0.01, 0.15
 # The least that it must stand to gain for what it risks, once seen and while hidden.
 _ODDS_ONCE_SEEN, _ODDS_FROM_HIDING = 0.35, 0.8
 _WORTH_SPLITTING = 0.1

@@ -22,5 +22,5 @@ class Judgement(NamedTuple):
 LEVELS: dict[Level, Judgement] = {
     "recruit": Judgement(0.1, 0.1, 0, 0.1, weighs_odds=False, knows_tricks=False),
     "regular": Judgement(0.3, 0.6, 0.2, 0.06, weighs_odds=True, knows_tricks=False),
-    "veteran": Judgement(0.08, 1.3, 0.8, 0.02, weighs_odds=True, knows_tricks=True),
+    "veteran": Judgement(0.08, 1.3, 0.8, 0.01, weighs_odds=True, knows_tricks=True),
 }

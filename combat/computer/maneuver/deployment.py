@@ -37,7 +37,7 @@ def deploy(situation: Situation) -> list[Advice]:
         standing = network.can_stand if any(unit.speeds.values()) else True
         scores = np.where(allowed & standing, worth.staying - places.drawbacks(unit.platoon), -np.inf)
         for spot in np.argsort(-scores, kind="stable")[:_TRIES].tolist():
-            order = Deploy((unit.id,), board.spots[spot], round(prospects.threat_bearing(spot)))
+            order = Deploy((unit.id,), board.spots[spot], round(prospects.threats.facing(spot)))
             if scores[spot] > -np.inf and not view.why_not(order):
                 places.join(unit.platoon, order.position)
                 advice.append(Advice(order, reasons.for_starting(planner, unit, spot)))

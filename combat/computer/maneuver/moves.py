@@ -4,21 +4,25 @@ import numpy as np
 
 from combat.computer.advice import Advice
 from combat.computer.maneuver import driving, reasons, standing
-from combat.computer.maneuver.board import OPEN, apart_degrees, bearings
+from combat.computer.maneuver.board import OPEN
 from combat.computer.maneuver.meetings import LOSS_MOVING
 from combat.computer.maneuver.places import Places
-from combat.computer.maneuver.plans import Planner, has_meson_gun, is_support
+from combat.computer.maneuver.plans import Goal, Planner, has_meson_gun, is_support
 from combat.computer.maneuver.prospects import Prospects
-from combat.computer.maneuver.routes import OVERREACH, Network, network_for
+from combat.computer.maneuver.reach import HERE_CM, within_reach
+from combat.computer.maneuver.routes import Network, network_for
 from combat.computer.situation import Situation, place
 from combat.engine.player.cards import UnitView
-from combat.rules import movement, terrain
-from combat.rules.terrain.obstacles import Floats, Indexes
+from combat.rules import terrain
+from combat.rules.terrain.obstacles import Floats
 
 # Each 100 m that is driven in view makes a hit likelier, so a short move into danger beats a long one.
 _RISK_FOR_EACH_CM = 0.03
-_WORTH_TURNING = 0.04
-_HERE_CM = 0.3
+_WORTH_TURNING = 0.01
+# It hurries if the way to its objective takes this share of the time left, before and after first contact.
+_BEFORE_CONTACT, _AFTER_CONTACT, _NEARLY_THERE_TURNS = 0.35, 0.75, 1.2
+# To be caught side on is as bad as so many turns head on, and it loses the unit its own shot too.
+_SIDE_ON_EXPOSURES, _FOR_ITS_FLANK = 3, 0.8
 _OFF_ITS_SPOT, _OUT_OF_COVER, _OUTSIDE = 0.02, 0.2, 1.0
 
 
@@ -51,28 +55,48 @@ def _move(planner: Planner, places: Places, unit: UnitView) -> list[Advice]:
         staying = (worth.staying_spotted if situation.is_spotted(unit) else worth.staying)[start]
         staying -= drawbacks[start] + _for_being_off_its_spot(planner, unit, start)
         goal = planner.goal_of(unit)
-        reached, away, before = _within_reach(
-            network, unit, start, goal.spots if goal and situation.moves_left == 1 else ()
-        )
-        risk = prospects.outlook(prospects.kind_of(unit)).now[reached, LOSS_MOVING]
-        scores = (worth.arriving - drawbacks)[reached] - _RISK_FOR_EACH_CM * risk * (np.minimum(away, 10) - 4)
+        exactly = goal.spots if goal and situation.moves_left == 1 else ()
+        reach = within_reach(network, unit, start, exactly)
+        risks = prospects.outlook(prospects.kind_of(unit)).now[reach.spots, LOSS_MOVING]
+        side_on = reach.too_far_to_face(prospects.threats.middles[reach.spots])
+        in_a_hurry = _is_in_a_hurry(situation, network, goal, start)
+        scores = (worth.arriving - drawbacks)[reach.spots]
+        scores -= _RISK_FOR_EACH_CM * risks * (np.minimum(reach.away, 10) - 4)
+        if not in_a_hurry:
+            scores -= side_on * (worth.stake[reach.spots] + _FOR_ITS_FLANK) * _more_risk_side_on(risks)
         if scores.max(initial=-np.inf) > staying + (pop_up.worth if pop_up else 0):
-            end = int(reached[scores.argmax()])
-            in_danger = bool(
-                prospects.exposed[:, [start, end]].any() or risk[scores.argmax()] > _WORTH_TURNING
-            )
-            route, threat = network.route(before, end), prospects.threat_bearing(end)
-            if order := driving.drive(situation, unit, network, route, threat, in_danger):
+            best = scores.argmax()
+            end, risky = int(reach.spots[best]), risks[best] > _WORTH_TURNING
+            care: driving.Care = "none"
+            if risky and not in_a_hurry and planner.board.shelter[end] == OPEN and end not in exactly:
+                care = "stops_short_to_turn"
+            elif risky or prospects.exposed[:, [start, end]].any():
+                care = "turns_if_it_can"
+            route, threat = network.route(reach.before, end), prospects.threats.facing(end)
+            if order := driving.drive(situation, unit, network, route, threat, care):
                 places.join(unit.platoon, stop := order.path[-1] if order.path else here)
                 return [Advice(order, reasons.for_moving(planner, unit, start, end, stop))]
     places.join(unit.platoon, here)
     return standing.stand(prospects, unit, start, pop_up)
 
 
+def _is_in_a_hurry(situation: Situation, network: Network, goal: Goal | None, spot: int) -> bool:
+    """To turn to the enemy and back in every move can take most of a slow vehicle's points."""
+    if not (goal and goal.is_objective and situation.moves_left):
+        return False
+    allowed = (_AFTER_CONTACT if situation.enemies else _BEFORE_CONTACT) * situation.moves_left
+    return bool(network.turns_to(goal.spots)[spot] > max(allowed, _NEARLY_THERE_TURNS))
+
+
+def _more_risk_side_on(risks: Floats) -> Floats:
+    more: Floats = 1 - (1 - risks) ** _SIDE_ON_EXPOSURES - risks
+    return more
+
+
 def _for_being_off_its_spot(planner: Planner, unit: UnitView, spot: int) -> float:
     """One that stopped short may lack the cover, or be outside the objective, that the spot is valued for."""
     board, here = planner.board, place(unit)
-    if terrain.distance(here, board.spots[spot]) <= _HERE_CM:
+    if terrain.distance(here, board.spots[spot]) <= HERE_CM:
         return 0
     outside = any(
         each.position
@@ -86,28 +110,6 @@ def _for_being_off_its_spot(planner: Planner, unit: UnitView, spot: int) -> floa
         + _OUT_OF_COVER * (board.shelter[spot] != OPEN and not unit.state.cover)
         + _OUTSIDE * outside
     )
-
-
-def _within_reach(
-    network: Network, unit: UnitView, start: int, exactly: tuple[int, ...]
-) -> tuple[Indexes, Floats, Indexes]:
-    """The spots that it can get to once it has turned, how far off each is, and the search's way back.
-
-    It never counts on one of the spots `exactly` that it would stop short of.
-    """
-    budget = network.stride - unit.state.movement_used
-    times, before = network.search(start, max(budget, 0.01) * OVERREACH)
-    spots = np.flatnonzero(np.isfinite(times))
-    east, south = (network.board.xy[spots] - place(unit)).T
-    away, off_bow = np.hypot(east, south), apart_degrees(bearings(east, south), unit.state.facing)
-    turning = np.ceil(off_bow / movement.FREE_TURN_DEGREES - 1).clip(0) * (unit.kind != "infantry")
-    needed = np.maximum(times[spots], away / network.fastest_cm) + turning * network.turn_cost
-    # The nearest always count, since it may take two moves to turn and get to one.
-    in_the_open = network.board.shelter[spots] == OPEN
-    in_the_open[np.isin(spots, exactly)] = False
-    limits = np.maximum(budget * np.where(in_the_open, OVERREACH, 1), np.sort(needed)[:3].max())
-    kept = (away > _HERE_CM) & (needed <= limits)
-    return spots[kept], away[kept], before
 
 
 def _is_busy(situation: Situation, unit: UnitView) -> bool:

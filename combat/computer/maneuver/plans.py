@@ -40,7 +40,9 @@ _OF_ITS_RANGE = 0.7
 # The turns out of its way that a platoon will go for an objective that nobody else has.
 _FOR_SHARING_A_GOAL = 12
 # A defender that keeps still and hidden has the first shot.
-_DEFENDERS_CAUTION, _DEFENDERS_RESTLESSNESS = 1.0, 0.35
+_DEFENDERS_CAUTION, _DEFENDERS_RESTLESSNESS = 2.5, 0.4
+# The share of what a unit would have gained that is lost with it. Others can do the rest.
+_FORFEIT = 0.5
 _FADING_TURNS, _TURNS_IN_HAND = 6, 3
 # A hunt has no deadline, so every turn away from the quarry counts as this much behind.
 _HUNTING, _CLOSE_CM = 0.4, 10
@@ -59,6 +61,8 @@ class Worth(NamedTuple):
     staying: Floats
     arriving: Floats
     staying_spotted: Floats
+    # What it would cost to lose the unit there.
+    stake: Floats
 
 
 class Planner:
@@ -155,7 +159,7 @@ class Planner:
     def worth(self, unit: UnitView, network: Network) -> Worth:
         if is_lookout(self.situation, unit):
             staying, arriving = worth_of_posts(self.prospects, unit, network)
-            return Worth(staying, arriving, staying)
+            return Worth(staying, arriving, staying, np.zeros(len(staying)))
         observes = any(
             each.unit == unit.id for battery in self.situation.view.batteries for each in battery.observers
         )
@@ -167,7 +171,8 @@ class Planner:
             too_far = np.maximum(
                 away * terrain.METRES_PER_CM / (_OF_ITS_RANGE * unit.sheet.gun.range_m) - 1, 0
             )
-            return Worth(*(each - too_far for each in found))
+            staying, arriving, spotted, stake = found
+            return Worth(staying - too_far, arriving - too_far, spotted - too_far, stake)
         return found
 
     def _work_back(self, kind: Kind, network: Network, goal: Goal | None, observes: bool) -> Worth:
@@ -195,13 +200,14 @@ class Planner:
             if goal and not goal.is_objective:
                 behind = np.maximum(behind, _HUNTING * lag)
             onward = value + each_turn - _FOR_BEING_BEHIND * behind
-            # A unit that is lost forfeits what it would have gained. At the end it has no other worth.
-            stake = caution * min(turns_after / _FADING_TURNS, 1) + np.maximum(onward, 0)
+            # At the end a unit has no worth but what it may still gain.
+            stake = caution * min(turns_after / _FADING_TURNS, 1) + _FORFEIT * np.maximum(onward, 0)
             worth = onward + keen * gains - stake * losses
             worth[1] -= _DEFENDERS_RESTLESSNESS if self.situation.can_wait else _RESTLESSNESS
             if hop:
                 value = np.maximum(worth[0], network.best_hop(worth[1]))
-        return Worth(*worth)
+        staying, arriving, spotted = worth
+        return Worth(staying, arriving, spotted, stake)
 
 
 def _stakes(field: Floats, observes: bool) -> tuple[Floats, Floats]:

@@ -12,20 +12,23 @@ from combat.computer.maneuver import meetings
 from combat.computer.maneuver.board import COVER, HULL_DOWN, OPEN, Board, apart_degrees, bearings, board_of
 from combat.computer.maneuver.meetings import Kind, Light
 from combat.computer.maneuver.reckoning import Crowd, Reckoning
+from combat.computer.maneuver.threats import Threats
 from combat.computer.situation import Situation, place
 from combat.engine.player.cards import UnitView
 from combat.engine.player.terms import ENEMY, Point, Side
-from combat.rules import terrain
+from combat.rules import movement, terrain
 from combat.rules.fire.gunnery import ASPECT_LIMITS
-from combat.rules.sighting import SEARCH_ARC_DEGREES
 from combat.rules.terrain.ground import HULL_DOWN_HALF_ARC
 from combat.rules.terrain.obstacles import Flags, Floats, Indexes
 
-_TURNS_AHEAD = 3
+_TURNS_AHEAD = 4
 # An enemy fires at one unit at a time, and can be knocked out only once. So each column's chances are divided
 # by this power of the side's numbers.
 _SHARING = np.full(meetings.SIGHTS + 1, 0.5)
 _SHARING[[meetings.LOSS_MOVING, meetings.LOSS_SPOTTED]] = 0.42, 0.9
+# In this turn its fire is shared only among those that can come to grips with it, in so much of a move.
+_OF_A_MOVE, _WHEN_ALL_CAN, _FOR_BEING_FEW = 0.8, 0.75, 0.6
+_LOSSES = [meetings.LOSS, meetings.LOSS_MOVING, meetings.LOSS_SPOTTED]
 _MOST_ENEMIES_WEIGHED = 30
 # An unseen enemy faces roughly forwards, so these are wider than the real aspects.
 _UNSEEN_ASPECT_LIMITS = (45, 100, 180)
@@ -35,10 +38,10 @@ _NO_SALLY[[meetings.GAIN, meetings.GAIN_MOVING, meetings.GAIN_SPOTTED, meetings.
 _FLANK_COSINE = np.cos(np.radians(35))
 _SEARCH_LEG_CM = 50
 _LEAST_HEED = 0.1
-_SECTOR_DEGREES = 15
-_SECTORS = np.arange(0.0, 360, _SECTOR_DEGREES)
-# For the arc about each sector: 1 for each sector that it holds.
-_ARCS = 1.0 * (apart_degrees(_SECTORS[:, None], _SECTORS) < SEARCH_ARC_DEGREES)
+
+
+# For each kind of known enemy, halted or moving: how many each spot meets in each case.
+Tallies = dict[tuple[Kind, bool], csr_array]
 
 
 class Outlook(NamedTuple):
@@ -139,14 +142,29 @@ class Prospects:
         return [self.kind_of(enemy) for enemy in self.enemies]
 
     @cached_property
-    def _known(self) -> dict[tuple[Kind, bool], csr_array]:
-        """For each kind of known enemy, halted or moving: how many each spot meets in each case."""
+    def _known(self) -> Tallies:
+        return self._tallies_of_known(self.weights)
+
+    @cached_property
+    def _known_to_fear(self) -> Tallies:
+        """The same, with more weight for an enemy that few units could engage in this turn."""
+        own = self.situation.own[:: len(self.situation.own) // _MOST_ENEMIES_WEIGHED + 1]
+        within_a_move = [
+            self.board.distances(place(unit))
+            <= max(_OF_A_MOVE * movement.movement_points(unit.speeds["cross_country"]), self.board.spacing)
+            for unit in own
+        ]
+        engaging = sum(self.exposed[:, spots].any(axis=1) for spots in within_a_move)
+        alone = (max(len(own), 1) / np.maximum(engaging, 1)) ** _FOR_BEING_FEW
+        return self._tallies_of_known(self.weights * _WHEN_ALL_CAN * alone)
+
+    def _tallies_of_known(self, weights: Floats) -> Tallies:
         groups = defaultdict(list)
         for index, (enemy, kind) in enumerate(zip(self.enemies, self.enemy_kinds, strict=True)):
             groups[kind, enemy.state.travel.speed_kph > 0].append(index)
         return {
             group: self._tally(
-                (self.exposed[rows] * self.weights[rows, None]).T.ravel(),
+                (self.exposed[rows] * weights[rows, None]).T.ravel(),
                 self.cases[rows].T.ravel(),
                 np.arange(len(self.board.spots) + 1) * len(rows),
             )
@@ -175,54 +193,36 @@ class Prospects:
         return self._kinds[unit.id]
 
     def table(self, own: Kind, enemy: Kind, *, moving: bool, known: bool) -> Floats:
-        return meetings.table(
-            own,
-            enemy,
-            self.situation.view.options,
-            self.situation.view.charts,
-            self.light,
-            moving=moving,
-            known=known,
-        )
+        view = self.situation.view
+        return meetings.table(own, enemy, view.options, view.charts, self.light, moving=moving, known=known)
+
+    def _meeting(self, own: Kind, known: Tallies) -> Floats:
+        found = np.zeros((len(self.board.spots), len(_SHARING)))
+        for (kind, moving), tally in known.items():
+            found += tally @ self.table(own, kind, moving=moving, known=True)
+        return found * self.situation.judgement.fieldcraft
 
     def outlook(self, own: Kind) -> Outlook:
         if (found := self._outlooks.get(own)) is None:
-            known = sum(
-                tally @ self.table(own, kind, moving=moving, known=True)
-                for (kind, moving), tally in self._known.items()
-            )
+            now = (later := self._meeting(own, self._known)).copy()
+            now[:, _LOSSES] = self._meeting(own, self._known_to_fear)[:, _LOSSES]
             typical = meetings.kind_of(self.situation.typical_enemy)
             halted, moving = (self.table(own, typical, moving=each, known=False) for each in (False, True))
-            known = known * self.situation.judgement.fieldcraft
             if self.situation.can_wait:
                 halted = halted * _NO_SALLY
-            sums = (known + waiting @ halted + coming @ moving for waiting, coming in self._reckoned)
+            sums = (
+                known + waiting @ halted + coming @ moving
+                for known, (waiting, coming) in zip((now, later), self._reckoned, strict=True)
+            )
             sharing = max(len(self.situation.own), 1) ** _SHARING
             found = self._outlooks[own] = Outlook(*(-np.expm1(-each / sharing) for each in sums))
         return found
 
     @cached_property
-    def _threats(self) -> tuple[Floats, Floats]:
-        """The known enemies and then the posts: where each is, and how much it matters."""
-        unseen = max(self.situation.judgement.foresight, _LEAST_HEED) * (
-            self.crowd.waiting + self.crowd.coming
-        )
-        return np.vstack([self.enemy_xy, self.reckoning.xy]), np.concatenate([3 * self.weights, unseen])
-
-    def threat_bearing(self, spot: int) -> float:
-        """The way to face from a spot: the middle of the arc that holds the most danger."""
-        board, (xy, weights) = self.board, self._threats
-        xy = xy - board.xy[spot]
-        weights = weights * np.concatenate([self.exposed[:, spot] + 0.15, board.sees_posts[spot] + 0.05])
-        away = np.hypot(*xy.T)
-        weights = weights * (away > 0.5) / (away + 15)
-        if not weights.any():
-            return terrain.forward_bearing(board.terrain, self.situation.side)
-        angles = bearings(*xy.T)
-        sectors = (angles // _SECTOR_DEGREES).astype(int) % len(_ARCS)
-        best = (_ARCS @ np.bincount(sectors, weights, len(_ARCS))).argmax()
-        weights = weights * _ARCS[best, sectors] / np.maximum(away, 0.5)
-        return terrain.bearing((0, 0), tuple((xy * weights[:, None]).sum(axis=0).tolist()))
+    def threats(self) -> Threats:
+        heed = max(self.situation.judgement.foresight, _LEAST_HEED)
+        unseen = heed * (self.crowd.waiting + self.crowd.coming)
+        return Threats(self.board, self.situation.side, self.enemy_xy, self.exposed, 3 * self.weights, unseen)
 
     def most_likely_enemy(self, near: Point) -> Point:
         """Where to go looking. It keeps no note of where it has been, so it guesses afresh now and then."""

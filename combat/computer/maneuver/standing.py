@@ -26,7 +26,7 @@ class PopUp(NamedTuple):
 def stand(prospects: Prospects, unit: UnitView, spot: int, pop_up: PopUp | None) -> list[Advice]:
     view, own, ids = prospects.situation.view, unit.state, (unit.id,)
     tricks = prospects.situation.judgement.knows_tricks
-    threat = round(prospects.threat_bearing(spot))
+    threat = round(prospects.threats.facing(spot))
     choices = []
     if pop_up:
         quarry = pop_up.quarry

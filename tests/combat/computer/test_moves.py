@@ -5,11 +5,12 @@ from math import dist
 
 import pytest
 
+from afvdesign.rules.charts import PRINTED
 from combat.balance.playout import computer, playout, steps
 from combat.engine.commands import Concede, Deploy, Discharge, EndPhase, Move
 from combat.engine.model.forces import Forces, discharger_store
 from combat.engine.model.setup import Objective
-from combat.rules.terrain import Feature
+from combat.rules.terrain import Feature, angle_between, bearing
 from tests.combat.computer.arms import of_kind, orders, play_phase
 from tests.combat.engine.helpers import box, grav, on_map, table, tank, until
 
@@ -38,7 +39,9 @@ def test_it_finds_the_bridge_in_time_and_keeps_its_platoon_together(grid):
         places = [state.units[unit].position for unit in setup.forces["a"]]
         assert max(dist(*pair) for pair in combinations(places, 2)) < 20
     assert (state.outcome.winner, state.outcome.cause) == ("a", "time")
-    assert all(dist(place, (40, 40)) <= 5 for place in places)
+    # The nearest places inside may be taken, which leaves the last to arrive within a move of it.
+    _, second, last = sorted(dist(place, (40, 40)) for place in places)
+    assert second <= 5 and last <= 5 + 6
 
 
 def test_a_defender_sets_up_hull_down_facing_the_attack():
@@ -85,7 +88,9 @@ def test_a_grav_tank_pops_up_to_fire_over_a_wood():
 
 
 def test_an_outgunned_vehicle_that_cannot_get_away_makes_smoke():
-    stuck = tank(None, sheet={"speeds": {}, "discharger": "smoke", "stores": [discharger_store("smoke", 2)]})
+    stuck = tank(
+        None, sheet={"speeds": {}, "discharger": "smoke", "stores": [discharger_store("smoke", 2, PRINTED)]}
+    )
     battle = until(on_map(red=stuck, hidden=True, turn_limit=10), "a_move")
     assert of_kind(orders(battle), Discharge) and not of_kind(orders(battle, level="recruit"), Discharge)
 
@@ -114,3 +119,21 @@ def test_a_defender_does_not_go_looking_for_an_attacker_that_stays_away():
     for state in steps(setup, "wait", {"a": IDLE_BLUE["b"], "b": computer()}):
         assert all(state.units[unit].position[1] < 40 for unit in setup.forces["b"])
     assert state.outcome.winner == "b"
+
+
+@pytest.mark.parametrize("sheet", [tank(), grav()], ids=["tracks", "grav"])
+def test_crossing_an_enemys_front_it_keeps_enough_of_its_move_to_face_it(sheet):
+    # The objective is due east and far off, and the enemy due north. The front ends 18 degrees off the bow.
+    goal = (Objective("the farm", (98, 70)),)
+    turns = 8 if sheet.grav else 30
+    setup = set_up(
+        [(sheet, (20, 70))],
+        [(tank(armor=200), (35, 30))],
+        hidden=False,
+        everyone_sees=True,
+        turn_limit=turns,
+        objectives=goal,
+    )
+    states = (each.units[setup.forces["a"][0]] for each in steps(setup, "cross", IDLE_BLUE))
+    moved = next(own for own in states if own.position[0] > 21)
+    assert angle_between(moved.facing, bearing(moved.position, (35, 30))) < 18
