@@ -166,7 +166,12 @@ def _sources(evaluation: Evaluation) -> Iterator[str]:
         yield from _armor_sources(design)
     for fitted in (design.main_weapon, *design.secondary_weapons):
         if fitted:
-            yield from map(charts.path_of, (fitted.type, charts.original_of(fitted.type)))
+            own, original = charts.path_of(fitted.type), charts.path_of(charts.original_of(fitted.type))
+            yield own
+            # A copy keeps the changes to its original where it has none of its own.
+            for figure in house_figures(charts, original):
+                if own + figure.path.removeprefix(original) not in charts.changes:
+                    yield figure.path
     if design.main_weapon:
         yield from (f"shells.{shell}" for shell in design.main_weapon.shells.carried())
     yield f"suspensions.{design.suspension}"

@@ -177,6 +177,7 @@ def test_only_what_differs_is_marked():
     assert marks_of(evaluation) == ("", "†", "", "", "", "")
     assert list(map(str, house_notes(evaluation))) == ["Heavy turret gun: price Cr25,000 (printed Cr20,000)"]
     assert house_notes(evaluate(example("m1-abrams").under(THURSDAY))) == []
+    assert [note.part for note in house_notes(evaluate(LONG_MASTIFF))] == ["Long gun"]
 
 
 def test_a_guess_that_the_club_has_replaced_is_no_longer_called_a_guess():
