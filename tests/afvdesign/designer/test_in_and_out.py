@@ -107,7 +107,7 @@ def test_the_command_and_the_route_agree(client, tmp_path):
     path.write_text(write_design(M1))
     call_command("evaluate", path, stdout=output)
     reply = client.post(ROUTE, path.read_bytes(), content_type="application/json").json()
-    assert json.loads(output.getvalue()) == reply == EvaluationReply(**reply).model_dump()
+    assert json.loads(output.getvalue()) == reply == EvaluationReply(**reply).model_dump(exclude_unset=True)
     assert (reply["legal"], reply["spare_grams"], reply["cost"], reply["crew"]) == (True, 0, 2_327_860, 4)
     assert reply["category"] == "heavy_medium"
     assert reply["speeds"] == {"road": 70, "cross_country": 50, "rough": 40, "mountain": 30}
