@@ -85,7 +85,7 @@ def _verdict(old: Evaluation, new: Evaluation) -> str:
 
 
 def _places(entrants: list[_Entrant], before: Charts, after: Charts, progress: Progress) -> list[Place]:
-    """Those whose place or share of wins moves, in their new order."""
+    """Those whose place or share of wins moves, the furthest first."""
     if len(entrants) < 2:
         return []
     old = _standings([each.before for each in entrants], before, progress)
@@ -95,7 +95,7 @@ def _places(entrants: list[_Entrant], before: Charts, after: Charts, progress: P
         for entrant, was, now in zip(entrants, old, new, strict=True)
         if was != now
     ]
-    return sorted(moved, key=lambda place: place.after)
+    return sorted(moved, key=lambda place: (-abs(place.after - place.before), place.after))
 
 
 def _standings(field: list[Evaluation], charts: Charts, progress: Progress) -> list[tuple[int, str]]:

@@ -1,13 +1,16 @@
 """Revisions, files, the club's default, and two members at one rule set."""
 
+import io
 import json
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 
 from afvdesign.house_rules import drafts
 from afvdesign.house_rules.choosing import club_default
 from afvdesign.models import HouseRules, RulesDraft, RulesRevision
+from hulldown.hosting import startup
 from tests.afvdesign.house_rules.helpers import GUN, Tab, as_member, draft_of, save, start, thursday
 from tests.support.house_rules import stored
 from tests.support.pages import at, hidden_fields
@@ -198,3 +201,18 @@ def test_an_import_never_replaces_a_draft_or_anothers_rule_set(mine, admins, mem
 def test_a_bad_file_is_refused_with_its_cause(mine, content, said):
     (message,) = upload(mine, content).context["messages"]
     assert said in message.message and not HouseRules.objects.exists()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_rule_sets_drafts_and_the_default_come_back_from_a_backup(
+    mine, member, settings, tmp_path, monkeypatch
+):
+    settings.SECRET_KEY = settings.SECRET_KEY
+    settings.DATA_FOLDER = tmp_path
+    monkeypatch.setattr(startup, "load_builtin_data", lambda: None)
+    pk = stored(member, THURSDAY, default=True).house_rules_id
+    Tab(mine, pk, "size").type({HULL: "1200"})
+    call_command("backup", tmp_path / "club.zip", stdout=io.StringIO())
+    call_command("flush", interactive=False)
+    call_command("restore", tmp_path / "club.zip", stdout=io.StringIO())
+    assert (club_default().charts, draft_of(member, pk).charts.hull.cost_per_ton) == (THURSDAY, 1200)
