@@ -22,7 +22,7 @@ def _shares(number: int) -> dict[str, float]:
     setup, shares = generated(seed), dict.fromkeys(TARGETS, 0.0)
     for rival in TARGETS:
         for side in SIDES:
-            players = {side: computer(), ENEMY[side]: RIVALS[rival](seed)}
+            players = {side: computer(whim=seed), ENEMY[side]: RIVALS[rival](seed)}
             outcome = playout(setup, f"{seed} {side}", players).outcome
             assert outcome is not None
             shares[rival] += {side: 0.5, None: 0.25}.get(outcome.winner, 0)

@@ -28,17 +28,17 @@ class Stalled(Exception):
     pass
 
 
-def computer(level: Level = "veteran") -> Player:
-    return partial(_orders, level)
+def computer(level: Level = "veteran", whim: str = "") -> Player:
+    return partial(_orders, level, whim)
 
 
-def _orders(level: Level, seen: View) -> list[Command]:
-    return [advice.order for advice in advise(seen, level)]
+def _orders(level: Level, whim: str, seen: View) -> list[Command]:
+    return [advice.order for advice in advise(seen, level, whim=whim)]
 
 
 def steps(setup: Setup, seed: str, players: Mapping[Side, Player] | None = None) -> Iterator[State]:
     """The state after each order. The app makes every roll, and every choice that would stop play."""
-    players = players or dict.fromkeys(SIDES, computer())
+    players = players or dict.fromkeys(SIDES, computer(whim=seed))
     if setup.turn_limit is None:
         setup = replace(setup, turn_limit=LONGEST_TURNS, objectives=())
     dice, answers = SeededDice(seed), {CHOICES: APP}

@@ -28,20 +28,25 @@ _LAST: dict[str, Step] = {
 }
 
 
-def advise(view: View, level: Level = "veteran", *, only: Collection[str] | None = None) -> list[Advice]:
+def advise(
+    view: View, level: Level = "veteran", *, only: Collection[str] | None = None, whim: str = ""
+) -> list[Advice]:
     """The next orders for the side whose view this is, in a battle on a map; none if it has only to wait.
 
     Give them in turn and then ask again. Drop the rest if one brings a prompt or ends the battle.
     With `only`, no other units are placed, moved or fired, which is quicker in a large force.
+    Each `whim`, kept for a whole battle, makes it choose differently among places that are nearly as good.
     """
-    return advise_with(view, LEVELS[level], only)
+    return advise_with(view, LEVELS[level], only, whim)
 
 
-def advise_with(view: View, judgement: Judgement, only: Collection[str] | None = None) -> list[Advice]:
+def advise_with(
+    view: View, judgement: Judgement, only: Collection[str] | None = None, whim: str = ""
+) -> list[Advice]:
     side = view.role
     if (side != "a" and side != "b") or view.outcome or not view.on_map:
         return []
-    situation, activity = Situation(view, side, judgement, only), view.phase.activity
+    situation, activity = Situation(view, side, judgement, only, whim), view.phase.activity
     if (answers := prompts.answers(situation)) or view.waiting or side not in view.acting:
         return answers
     for step in _ONE_AT_A_TIME.get(activity, ()):

@@ -19,10 +19,15 @@ def place(unit: UnitView) -> Point:
 
 class Situation:
     def __init__(
-        self, view: View, side: Side, judgement: Judgement, only: Collection[str] | None = None
+        self,
+        view: View,
+        side: Side,
+        judgement: Judgement,
+        only: Collection[str] | None = None,
+        whim: str = "",
     ) -> None:
         assert view.terrain is not None
-        self.view, self.side, self.judgement = view, side, judgement
+        self.view, self.side, self.judgement, self.whim = view, side, judgement, whim
         self.terrain: Terrain = view.terrain
         self._only = only
 

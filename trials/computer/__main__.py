@@ -49,7 +49,7 @@ def play(seed: str) -> Battle:
     while not battle.state.outcome:
         before = battle.state.entries
         for side in SIDES:
-            for advice in advise(battle.view(side), levels[side]):
+            for advice in advise(battle.view(side), levels[side], whim=seed):
                 battle.do(advice.order, side)
                 if battle.state.pending or battle.state.outcome:
                     break
@@ -60,7 +60,7 @@ def play(seed: str) -> Battle:
 
 def play_without_log(seed: str) -> State:
     rng = Random(seed)
-    return playout(any_kind(seed), seed, {side: computer(rng.choice(list(LEVELS))) for side in SIDES})
+    return playout(any_kind(seed), seed, {side: computer(rng.choice(list(LEVELS)), seed) for side in SIDES})
 
 
 def _ending(seed: str) -> str:

@@ -43,6 +43,6 @@ RIVALS: dict[str, Callable[[str], Player]] = {
     "random": _random,
     "sitter": lambda seed: _sitter,
     "driver": lambda seed: _driver,
-    "recruit": lambda seed: computer("recruit"),
-    "regular": lambda seed: computer("regular"),
+    "recruit": lambda seed: computer("recruit", seed),
+    "regular": lambda seed: computer("regular", seed),
 }

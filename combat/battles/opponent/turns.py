@@ -3,6 +3,7 @@
 import logging
 import time
 from datetime import timedelta
+from hashlib import blake2b
 from typing import Any, cast
 
 import msgspec
@@ -131,7 +132,8 @@ class _Turn:
             logger.error("The computer gives up on %s in battle %s", view.phase.label, self.battle.pk)
             return []
         try:
-            return [each.order for each in advise(view, cast(Level, self.battle.computer_at(side)))]
+            level = cast(Level, self.battle.computer_at(side))
+            return [each.order for each in advise(view, level, whim=_whim(self.battle))]
         except Exception:
             logger.exception("The computer failed to choose its orders in battle %s", self.battle.pk)
             return []
@@ -147,3 +149,8 @@ class _Turn:
 
 def _plainest(view: View) -> Command:
     return Answer() if view.prompt else EndPhase()
+
+
+def _whim(battle: Battle) -> str:
+    """A digest, which tells nothing of the dice. A lesson's enemy does what its coach expects."""
+    return "" if battle.lesson else blake2b(battle.seed.encode(), digest_size=8).hexdigest()

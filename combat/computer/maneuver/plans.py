@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from combat.computer.maneuver import whims
 from combat.computer.maneuver.lookouts import is_lookout, worth_of_posts
 from combat.computer.maneuver.meetings import (
     GAIN,
@@ -40,7 +41,7 @@ _OF_ITS_RANGE = 0.7
 # The turns out of its way that a platoon will go for an objective that nobody else has.
 _FOR_SHARING_A_GOAL = 12
 # A defender that keeps still and hidden has the first shot.
-_DEFENDERS_CAUTION, _DEFENDERS_RESTLESSNESS = 2.5, 0.4
+_DEFENDERS_CAUTION, _DEFENDERS_RESTLESSNESS = 0.8, 0.35
 # The share of what a unit would have gained that is lost with it. Others can do the rest.
 _FORFEIT = 0.5
 _FADING_TURNS, _TURNS_IN_HAND = 6, 3
@@ -192,6 +193,7 @@ class Planner:
         spare = (hops - planned) * stride
         value = prize * (np.where(lag <= spare, 1, 0.4 * np.exp(-(lag - spare).clip(0) / 4)))
         each_turn = _MEANWHILE * there - judgement.haste * lag
+        each_turn += whims.liking(self.board, self.situation.side, self.situation.whim)
         now, later = (_stakes(field, observes) for field in outlook)
         for hop in reversed(range(planned)):
             (gains, losses), keen = later if hop > 1 else now, _PATIENCE**hop

@@ -7,6 +7,7 @@ import pytest
 
 from afvdesign.rules.charts import PRINTED
 from combat.balance.playout import computer, playout, steps
+from combat.computer.player import advise
 from combat.engine.commands import Concede, Deploy, Discharge, EndPhase, Move
 from combat.engine.model.forces import Forces, discharger_store
 from combat.engine.model.setup import Objective
@@ -137,3 +138,15 @@ def test_crossing_an_enemys_front_it_keeps_enough_of_its_move_to_face_it(sheet):
     states = (each.units[setup.forces["a"][0]] for each in steps(setup, "cross", IDLE_BLUE))
     moved = next(own for own in states if own.position[0] > 21)
     assert angle_between(moved.facing, bearing(moved.position, (35, 30))) < 18
+
+
+def test_it_sets_up_differently_from_battle_to_battle_but_keeps_to_one_whim():
+    fields = {"situation": "set_piece", "turn_limit": 10, "objectives": (Objective("the farm", (50, 22)),)}
+    seen = on_map(reds=[(50, 90)], blues=[(20, 10)], hidden=True, **fields).view("a")
+
+    def place(whim):
+        [order] = of_kind([each.order for each in advise(seen, whim=whim)], Deploy)
+        return order.position
+
+    assert place("one") == place("one")
+    assert len({place(str(number)) for number in range(8)}) >= 3
