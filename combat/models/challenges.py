@@ -50,13 +50,16 @@ class ChallengeQuerySet(models.QuerySet["Challenge"]):
         return self.select_related("challenger", "opponent").defer("setup").order_by("-id")
 
     def waiting_for(self, member: Member) -> "ChallengeQuerySet":
-        """Those that the member may answer, or has yet to lock a force for."""
+        return self.asking(member).live().for_lists()
+
+    def asking(self, member: Member) -> "ChallengeQuerySet":
+        """Those that the member may answer, or has yet to lock a force for, unless they have expired."""
         to_all = Q(to=Challenge.To.CLUB, challenger__is_active=True) & ~Q(challenger=member)
         to_answer = Q(state=Challenge.State.OPEN) & (Q(opponent=member) | to_all)
         unlocked = Pick.objects.filter(challenge=OuterRef("pk"), locked=False)
         own = Q(challenger=member) & Exists(unlocked.filter(side=OuterRef("side")))
         theirs = Q(opponent=member) & Exists(unlocked.exclude(side=OuterRef("side")))
-        return self.live().filter(to_answer | own | theirs).for_lists()
+        return self.filter(to_answer | own | theirs, state__in=Challenge.UNDER_WAY)
 
 
 class Challenge(models.Model):

@@ -1,12 +1,11 @@
 """The kinds of news. None is stored: each is whatever its own access rule lets the viewer see just now."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import F, Q, QuerySet
-from django.db.models.functions import Coalesce
-from django.urls import reverse
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce, JSONObject
 from django.utils import timezone
 from markupsafe import Markup
 
@@ -17,6 +16,8 @@ from combat.engine.scenarios import READY
 from combat.models.comments import Comment
 from combat.models.records import BattleResult
 from hulldown.club import pictures
+from hulldown.club.questions import Row
+from hulldown.core.addresses import address_of
 from hulldown.core.formats import format_credits
 from hulldown.core.models import Member
 from hulldown.core.text import counted
@@ -24,7 +25,6 @@ from reviews.models.club import ClubReview
 from reviews.models.results import Result
 from reviews.models.surveys import ClubSurvey
 
-Row = dict[str, Any]
 # Words and members, which read as one phrase.
 Credit = tuple[str | Member | None, ...]
 
@@ -60,10 +60,12 @@ class Kind(NamedTuple):
     by: Callable[[Member], Q]
     # Plain columns, which are much quicker to fetch than whole objects.
     columns: tuple[str, ...]
-    cards: Callable[[list[Row]], Iterator[Card]]
+    card: Callable[[Row], Card]
+    # Further columns, worked out by the same query.
+    expressions: Callable[[], dict[str, Any]] = dict
 
     def rows(self, things: QuerySet[Any]) -> QuerySet[Any, Row]:
-        return things.values("pk", "when", *self.columns)
+        return things.values("pk", "when", *self.columns, **self.expressions())
 
 
 def _member(row: Row, column: str) -> Member | None:
@@ -86,44 +88,40 @@ def _designs(viewer: Viewer) -> QuerySet[Vehicle]:
     return shared.annotate(when=F("updated"))
 
 
-def _design_cards(rows: list[Row]) -> Iterator[Card]:
-    # By number, so that a private save made since the rows were read is not drawn.
-    found = Revision.objects.filter(
-        vehicle__in=[row["pk"] for row in rows], number__in={row["version"] for row in rows}
+def _design_card(row: Row) -> Card:
+    return Card(
+        "design",
+        row["pk"],
+        row["when"],
+        row["name"],
+        address_of("library:vehicle", row["pk"]),
+        pictures.vehicle(row["design"]),
+        line=f"TL{row['tech_level']} · {row['tons']} t · {format_credits(row['cost'])}",
+        credit=("By", _member(row, "owner")),
     )
-    designs = {
-        (pk, number): text for pk, number, text in found.values_list("vehicle", "number", "design_json")
-    }
-    for row in rows:
-        yield Card(
-            "design",
-            row["pk"],
-            row["when"],
-            row["name"],
-            reverse("library:vehicle", args=[row["pk"]]),
-            pictures.vehicle(designs[row["pk"], row["version"]]),
-            line=f"TL{row['tech_level']} · {row['tons']} t · {format_credits(row['cost'])}",
-            credit=("By", _member(row, "owner")),
-        )
+
+
+def _latest_design() -> Subquery:
+    latest = Revision.objects.filter(vehicle=OuterRef("pk"), number=OuterRef("version"))
+    return Subquery(latest.order_by().values("design_json"))
 
 
 def _battles(viewer: Viewer) -> QuerySet[BattleResult]:
     return BattleResult.objects.open_to(viewer).annotate(when=F("ended"))
 
 
-def _battle_cards(rows: list[Row]) -> Iterator[Card]:
-    for row in rows:
-        yield Card(
-            "battle",
-            row["pk"],
-            row["when"],
-            row["battle__name"],
-            reverse("battles:report", args=[row["pk"]]),
-            # The server's own drawing, with nobody's words in it.
-            Markup(row["picture"]),
-            line=row["battle__standing"],
-            credit=_who_fought(row),
-        )
+def _battle_card(row: Row) -> Card:
+    return Card(
+        "battle",
+        row["pk"],
+        row["when"],
+        row["battle__name"],
+        address_of("battles:report", row["pk"]),
+        # The server's own drawing, with nobody's words in it.
+        Markup(row["picture"]),
+        line=row["battle__standing"],
+        credit=_who_fought(row),
+    )
 
 
 def _who_fought(row: Row) -> Credit:
@@ -144,18 +142,17 @@ def _reviews(viewer: Viewer) -> QuerySet[ClubReview]:
     return ClubReview.objects.published().annotate(when=F("published_at"))
 
 
-def _review_cards(rows: list[Row]) -> Iterator[Card]:
-    for row in rows:
-        yield Card(
-            "review",
-            row["pk"],
-            row["when"],
-            row["game__title"],
-            reverse("club_reviews:review", args=[row["pk"]]),
-            pictures.game(row["game"]),
-            line=row["summation"] and f"“{_opening(row['summation'])}”",
-            credit=("By", _member(row, "author")),
-        )
+def _review_card(row: Row) -> Card:
+    return Card(
+        "review",
+        row["pk"],
+        row["when"],
+        row["game__title"],
+        address_of("club_reviews:review", row["pk"]),
+        pictures.game(row["game"]),
+        line=row["summation"] and f"“{_opening(row['summation'])}”",
+        credit=("By", _member(row, "author")),
+    )
 
 
 def _surveys(viewer: Viewer) -> QuerySet[ClubSurvey]:
@@ -163,20 +160,23 @@ def _surveys(viewer: Viewer) -> QuerySet[ClubSurvey]:
     return ClubSurvey.objects.annotate(when=Coalesce("closed_at", "opened_at")).filter(when__isnull=False)
 
 
-def _survey_cards(rows: list[Row]) -> Iterator[Card]:
-    """Of an open survey they tell nothing, not even how many have voted."""
-    firsts = Result.objects.filter(survey__in=[row["pk"] for row in rows], position=0, rank=1)
-    tops = {survey: top for survey, *top in firsts.values_list("survey", "title", "section", "histogram")}
-    for row in rows:
-        picture, line = pictures.BALLOT, "Open for votes."
-        if row["status"] == ClubSurvey.Status.CLOSED:
-            line = f"Closed, with {counted(row['ballots_cast'], 'ballot')}."
-        if row["pk"] in tops:
-            title, section, histogram = tops[row["pk"]]
-            picture = pictures.votes(tuple(map(int, histogram.split())))
-            line += f" First in {section}: {title}."
-        address = ClubSurvey(pk=row["pk"], status=row["status"]).get_absolute_url()
-        yield Card("survey", row["pk"], row["when"], row["title"], address, picture, line=line)
+def _survey_card(row: Row) -> Card:
+    """Of an open survey it tells nothing, not even how many have voted."""
+    picture, line = pictures.BALLOT, "Open for votes."
+    if row["status"] == ClubSurvey.Status.CLOSED:
+        line = f"Closed, with {counted(row['ballots_cast'], 'ballot')}."
+    if first := row["first"]:
+        picture = pictures.votes(tuple(map(int, first["histogram"].split())))
+        line += f" First in {first['section']}: {first['title']}."
+    address = ClubSurvey(pk=row["pk"], status=row["status"]).get_absolute_url()
+    return Card("survey", row["pk"], row["when"], row["title"], address, picture, line=line)
+
+
+def _first_in_the_survey() -> Subquery:
+    firsts = Result.objects.filter(survey=OuterRef("pk"), position=0, rank=1)
+    return Subquery(
+        firsts.values(first=JSONObject(title="title", section="section", histogram="histogram"))[:1]
+    )
 
 
 def _comments(viewer: Viewer) -> QuerySet[Comment]:
@@ -184,18 +184,17 @@ def _comments(viewer: Viewer) -> QuerySet[Comment]:
     return found.annotate(when=F("written"))
 
 
-def _comment_cards(rows: list[Row]) -> Iterator[Card]:
-    for row in rows:
-        stored = row["vehicle__name"] or row["battle__name"] or row["scenario__name"]
-        yield Card(
-            "comment",
-            row["pk"],
-            row["when"],
-            f"On {READY[row['ready_scenario']].title if row['ready_scenario'] else stored}",
-            reverse("comments:comment", args=[row["pk"]]),
-            quote=_opening(row["text"]),
-            credit=("By", _member(row, "author")),
-        )
+def _comment_card(row: Row) -> Card:
+    stored = row["vehicle__name"] or row["battle__name"] or row["scenario__name"]
+    return Card(
+        "comment",
+        row["pk"],
+        row["when"],
+        f"On {READY[row['ready_scenario']].title if row['ready_scenario'] else stored}",
+        address_of("comments:comment", row["pk"]),
+        quote=_opening(row["text"]),
+        credit=("By", _member(row, "author")),
+    )
 
 
 KINDS = {
@@ -203,8 +202,9 @@ KINDS = {
         "Designs",
         _designs,
         lambda member: Q(owner=member),
-        ("name", "version", "tech_level", "tons", "cost", *_named("owner")),
-        _design_cards,
+        ("name", "tech_level", "tons", "cost", *_named("owner")),
+        _design_card,
+        lambda: {"design": _latest_design()},
     ),
     "battle": Kind(
         "Battles",
@@ -219,24 +219,29 @@ KINDS = {
             "battle__solo",
             *_named(*_IN_A_BATTLE),
         ),
-        _battle_cards,
+        _battle_card,
     ),
     "review": Kind(
         "Reviews",
         _reviews,
         lambda member: Q(author=member),
         ("game", "game__title", "summation", *_named("author")),
-        _review_cards,
+        _review_card,
     ),
     # Who voted is nobody's business.
     "survey": Kind(
-        "Surveys", _surveys, lambda _: Q(pk=None), ("title", "status", "ballots_cast"), _survey_cards
+        "Surveys",
+        _surveys,
+        lambda _: Q(pk=None),
+        ("title", "status", "ballots_cast"),
+        _survey_card,
+        lambda: {"first": _first_in_the_survey()},
     ),
     "comment": Kind(
         "Comments",
         _comments,
         lambda member: Q(author=member),
         ("text", "vehicle__name", "battle__name", "scenario__name", "ready_scenario", *_named("author")),
-        _comment_cards,
+        _comment_card,
     ),
 }

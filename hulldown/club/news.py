@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import timedelta
+from functools import partial
 from typing import Any, NamedTuple
 
-from django.contrib.auth.models import AnonymousUser
 from django.core.paginator import Page
 from django.db.models import F, QuerySet, Value
 from django.http import HttpRequest
 from django.utils import timezone
 
 from afvdesign.models import Viewer
-from hulldown.club.kinds import KINDS, Card, Row
-from hulldown.club.questions import built_once
+from hulldown.club.kinds import KINDS, Card
+from hulldown.club.questions import Question, Row
 from hulldown.core.models import Member
 from hulldown.core.paging import page_of
 
@@ -35,20 +35,17 @@ def _newest_first(cards: Iterable[Card]) -> list[Card]:
     return sorted(cards, key=lambda card: (card.when, card.kind, card.pk), reverse=True)
 
 
-def _latest(viewer: Viewer) -> dict[str, QuerySet[Any, Row]]:
-    return {
-        key: kind.rows(kind.visible_to(viewer)).order_by("-when", "-pk")[: _MOST_AT_HOME[key]]
-        for key, kind in KINDS.items()
-    }
+def _latest(key: str, viewer: Viewer) -> QuerySet[Any, Row]:
+    kind = KINDS[key]
+    return kind.rows(kind.visible_to(viewer)).order_by("-when", "-pk")[: _MOST_AT_HOME[key]]
 
 
-_latest_for = built_once(_latest)
+_LATEST = {key: Question[Viewer](partial(_latest, key)) for key in KINDS}
 
 
-def front_page(member: Member | None) -> Front:
-    questions = _latest_for(member) if member else _latest(AnonymousUser())
+def front_page(viewer: Viewer) -> Front:
     cards = _newest_first(
-        card for key, rows in questions.items() for card in KINDS[key].cards(list(rows.all()))
+        card for key, kind in KINDS.items() for card in map(kind.card, _LATEST[key](viewer))
     )
     since = timezone.now() - WEEK
     fresh = sum(card.when >= since for card in cards)
@@ -70,5 +67,5 @@ def news_page(request: HttpRequest, only: str = "", by: Member | None = None) ->
     wanted = defaultdict(list)
     for _, key, pk in page:
         wanted[key].append(pk)
-    rows = {key: list(KINDS[key].rows(shelves[key].filter(pk__in=pks))) for key, pks in wanted.items()}
-    return page, _newest_first(card for key in rows for card in KINDS[key].cards(rows[key]))
+    rows = {key: KINDS[key].rows(shelves[key].filter(pk__in=pks)) for key, pks in wanted.items()}
+    return page, _newest_first(KINDS[key].card(row) for key in rows for row in rows[key])

@@ -1,4 +1,4 @@
-"""What waits for a member: their turns, then challenges, then surveys that they have not answered."""
+"""What waits for a member: their turns, challenges, seats to confirm, and surveys not yet answered."""
 
 from typing import Any, NamedTuple
 
@@ -6,13 +6,15 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from combat.battles.storage.store import open_battles
-from combat.models.battles import Battle
+from combat.models.battles import Battle, Party
 from combat.models.challenges import Challenge
-from hulldown.club.questions import built_once
+from hulldown.club.questions import Question, Row
+from hulldown.core.addresses import address_of
 from hulldown.core.models import Member
 from reviews.models.surveys import ClubSurvey
 
 _MOST_CHALLENGES = 4
+_MOST_NAMINGS = 3
 _MOST_TO_CARRY_ON = 6
 _PLAYERS = ("player_a__username", "player_b__username")
 
@@ -27,42 +29,59 @@ class Errand(NamedTuple):
 
 
 def waiting_for(member: Member) -> list[Errand]:
-    return [*_turns(member), *_challenges(member), *_surveys(member)]
+    return [*_turns(member), *_challenges(member), *_namings(member), *_surveys(member)]
 
 
-def to_carry_on(member: Member, errands: list[Errand]) -> list[Errand]:
+def to_carry_on(member: Member) -> list[Errand]:
     """Their other battles: those that they referee or are setting up, and those that wait for the enemy."""
-    listed, found = {each.battle for each in errands}, []
-    for pk, name, standing, referee in _unfinished(member)[: len(listed) + _MOST_TO_CARRY_ON]:
-        if pk not in listed:
-            address = reverse("battles:battle" if referee == member.pk else "battles:own_map", args=[pk])
-            found.append(Errand("Carry on", name, standing or Battle.Stage.DRAFT.label, address))
-    return found[:_MOST_TO_CARRY_ON]
+    return [
+        Errand(
+            "Carry on",
+            row["name"],
+            row["standing"] or Battle.Stage.DRAFT.label,
+            address_of("battles:battle" if row["referee"] == member.pk else "battles:own_map", row["pk"]),
+        )
+        for row in _unfinished(member)
+    ]
 
 
-@built_once
-def _unfinished(member: Member) -> QuerySet[Battle, tuple[Any, ...]]:
+@Question
+def _unfinished(member: Member) -> QuerySet[Any, Any]:
     playing = Battle.objects.played_by(member).filter(stage=Battle.Stage.PLAYING, on_map=True, binned=False)
-    return (playing | open_battles(member)).values_list("pk", "name", "standing", "referee")
+    others = (playing | open_battles(member)).exclude(pk__in=Battle.objects.awaiting(member).values("pk"))
+    return others.values("pk", "name", "standing", "referee")[:_MOST_TO_CARRY_ON]
 
 
-@built_once
-def _awaiting(member: Member) -> QuerySet[Battle, tuple[Any, ...]]:
-    return Battle.objects.awaiting(member).values_list("pk", "name", "standing", *_PLAYERS)
+@Question
+def _awaiting(member: Member) -> QuerySet[Any, Any]:
+    return Battle.objects.awaiting(member).values("pk", "name", "standing", *_PLAYERS)
 
 
 def _turns(member: Member) -> list[Errand]:
     errands = []
-    for pk, name, standing, *players in _awaiting(member).all():
+    for row in _awaiting(member):
+        players = (row[column] for column in _PLAYERS)
         rivals = "".join(f"Against {each} · " for each in players if each and each != member.username)
-        errands.append(
-            Errand("Your turn", name, rivals + standing, reverse("battles:own_map", args=[pk]), pk)
-        )
+        address = address_of("battles:own_map", row["pk"])
+        errands.append(Errand("Your turn", row["name"], rivals + row["standing"], address, row["pk"]))
     return errands
 
 
+@Question
+def _asking(member: Member) -> QuerySet[Any, Any]:
+    """Any that have expired come last."""
+    latest = Challenge.objects.asking(member).order_by("-expires", "-id")[: _MOST_CHALLENGES + 1]
+    return latest.values("id", "name", "state", "to", "expires", "challenger", "challenger__username")
+
+
+def _challenge(row: Row) -> Challenge:
+    """Enough of it for its line."""
+    pk, name = row.pop("challenger"), row.pop("challenger__username")
+    return Challenge(challenger=Member(pk=pk, username=name) if pk else None, **row)
+
+
 def _challenges(member: Member) -> list[Errand]:
-    found = list(Challenge.objects.waiting_for(member)[: _MOST_CHALLENGES + 1])
+    found = [each for each in map(_challenge, _asking(member)) if each.is_live]
     errands = [
         Errand("Challenge", each.line_for(member), "", each.get_absolute_url())
         for each in found[:_MOST_CHALLENGES]
@@ -72,10 +91,28 @@ def _challenges(member: Member) -> list[Errand]:
     return errands
 
 
-def _surveys(member: Member) -> list[Errand]:
-    surveys = ClubSurvey.objects.filter(status=ClubSurvey.Status.OPEN).only("title", "status", "voters")
+@Question
+def _named(member: Member) -> QuerySet[Any, Any]:
+    named = Party.objects.filter(member=member, battle__binned=False).exclude(named_for="")
+    return named.order_by("-id").values("battle", "battle__name")[:_MOST_NAMINGS]
+
+
+def _namings(member: Member) -> list[Errand]:
+    detail = "The referee names you as a player"
     return [
-        Errand("Vote", each.title, "A secret ballot", each.get_absolute_url())
-        for each in surveys
-        if member.pk not in each.voters
+        Errand("Confirm", row["battle__name"], detail, address_of("battles:players", row["battle"]))
+        for row in _named(member)
+    ]
+
+
+@Question
+def _open_surveys(member: Member) -> QuerySet[Any, Any]:
+    return ClubSurvey.objects.filter(status=ClubSurvey.Status.OPEN).values("id", "title", "status", "voters")
+
+
+def _surveys(member: Member) -> list[Errand]:
+    return [
+        Errand("Vote", row["title"], "A secret ballot", ClubSurvey(**row).get_absolute_url())
+        for row in _open_surveys(member)
+        if member.pk not in row["voters"]
     ]

@@ -7,6 +7,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from hulldown.core.addresses import address_of
 from hulldown.core.text import fold
 
 
@@ -41,7 +42,7 @@ class Member(AbstractBaseUser):
         super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
-        return reverse("club:member", args=[self.pk])
+        return address_of("club:member", self.pk)
 
 
 class Club(models.Model):

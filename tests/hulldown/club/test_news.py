@@ -8,7 +8,7 @@ from django.utils import timezone
 from afvdesign.library import builtin, saving
 from afvdesign.models import Vehicle
 from benchmarks.club import fill
-from combat.models.battles import Battle
+from combat.models.battles import Battle, Party
 from combat.models.challenges import Challenge
 from hulldown.club.news import front_page
 from hulldown.core.models import Club
@@ -118,7 +118,7 @@ def test_the_home_page_makes_as_many_queries_over_10000_events_as_over_100(cast)
         with CaptureQueriesContext(connection) as queries:
             assert len(titles(cast.clients["a"], at("home"))) >= 8
         counts.append(len(queries))
-    assert counts[0] == counts[1] <= 16
+    assert counts[0] == counts[1] <= 14
 
 
 def test_a_battle_that_waits_for_the_enemy_is_there_to_carry_on(cast):
@@ -129,3 +129,21 @@ def test_a_battle_that_waits_for_the_enemy_is_there_to_carry_on(cast):
     assert "Against Anna" in pages["b"]
     assert f'"{battle.get_absolute_url()}"' in pages["referee"]
     assert {role for role, page in pages.items() if battle.name in page} == {"a", "b", "referee"}
+
+
+def test_an_expired_challenge_takes_no_live_ones_place(cast):
+    terms = {"challenger": cast.b, "opponent": cast.a, "to": "member", "own_forces": False}
+    live = Challenge.objects.create(name="The ridge", **terms)
+    for _ in range(6):
+        Challenge.objects.create(expires=timezone.now(), **terms)
+    assert waiting(cast.clients["a"]) == [live.get_absolute_url()]
+    assert "Boris challenges you to The ridge" in cast.clients["a"].get(at("home")).text
+
+
+def test_a_member_whom_a_referee_names_as_a_player_is_asked_at_home(cast):
+    battle = fought(cast.referee)
+    Party.objects.create(battle=battle, member=cast.a, named_for="a")
+    address = at("battles:players", battle.pk)
+    assert {role for role, client in cast.clients.items() if address in waiting(client)} == {"a"}
+    cast.clients["a"].post(address, {"do": "confirm"})
+    assert waiting(cast.clients["a"]) == []
