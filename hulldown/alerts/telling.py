@@ -23,6 +23,7 @@ def tell(
     path: str,
     *,
     since: datetime | None = None,
+    earliest: datetime | None = None,
     only_while: "partial[bool] | None" = None,
 ) -> None:
     """Notes an alert, which a worker sends. A repeat of the member, occasion and key does nothing.
@@ -30,11 +31,13 @@ def tell(
     `text` and `path` go only into the member's own mail. The path must hold no seat's link.
     `since` is when this became news, if that was not just now: what is older than the last restore, or
     than the switching on of alerts, is not sent.
+    `earliest` is for news on a clock that a restore winds back: the first moment at which it could have
+    been told. It then decides, in place of `since`, what is older than the restore.
     `only_while` is a module's function with positional JSON arguments. It is asked before each try.
     """
     now = timezone.now()
     since = since or now
-    services = list(Service.objects.filter(on_since__lte=since))
+    services = list(Service.objects.filter(on_since__lte=earliest or since))
     if not services or not member.is_active or since < now - FRESH_FOR:
         return
     if occasion == Occasion.CHALLENGED and len(told_lately(occasion, member=member)) >= CHALLENGES_A_DAY:

@@ -99,7 +99,10 @@ def _remind(battle: Battle, side: Side, left: timedelta, since: datetime) -> Non
     key, then = _turn_key(battle, side), terms.consequence(battle.when_late)
     text = f"You have {clock.in_words(left)} left for your turn in {battle.name}. After that, {then}."
     waits = partial(is_still_waiting, battle.pk, side, key)
-    tell(member, Occasion.TIME_SHORT, key, text, battle.get_play_url(), since=since, only_while=waits)
+    began = clock.started(battle, side) or since
+    earliest = began + clock.limit_of(battle) - clock.notice_of(battle)
+    path = battle.get_play_url()
+    tell(member, Occasion.TIME_SHORT, key, text, path, since=since, earliest=earliest, only_while=waits)
 
 
 def _turn_key(battle: Battle, side: Side) -> str:

@@ -8,6 +8,7 @@ from combat.battles.seats import seats_of
 from combat.battles.storage import lock, summons, transfer
 from combat.engine.commands import Move, Note, RequestUndo, Undo
 from combat.engine.scenarios import READY
+from hulldown.alerts import services
 from hulldown.alerts.models import Alert, Occasion, Service
 from tests.combat.battles.post.ground import behind_red
 from tests.combat.battles.post.players import Player, begin, opened
@@ -95,6 +96,20 @@ def test_one_reminder_goes_when_a_quarter_is_left(member, other_member, clock):
     assert alert.text.startswith("You have 5 hours left") and limits.is_still_waiting(*alert.only_while[1:])
     red.end()
     assert not limits.is_still_waiting(*alert.only_while[1:])
+
+
+@pytest.mark.parametrize(("hours_lost", "restored", "told"), [(17, True, 0), (15, True, 1), (170, False, 1)])
+def test_a_restore_repeats_no_reminder_that_may_have_gone(member, clock, hours_lost, restored, told):
+    """The backup is made after 2 hours, and the reminder falls due after 18."""
+    Service.objects.create(way="channel", on_since=clock.now())
+    begin(member, behind_red(), player_a=member, **CLAIM)
+    clock.run_the_server(hours=2)
+    clock.switch_off(hours=hours_lost)
+    if restored:
+        services.forget_the_unsent()
+        Service.objects.create(way="channel", on_since=clock.now())
+    clock.run_the_server(hours=16, minutes=30)
+    assert Alert.objects.filter(occasion=Occasion.TIME_SHORT).count() == told
 
 
 def test_only_the_referee_sets_it_and_the_clocks_then_start_again(cast, clock):
