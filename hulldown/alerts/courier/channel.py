@@ -36,7 +36,7 @@ def send(post: Post, seconds: float, attempt: Attempt) -> None:
         async_mode=False,
     )
     apprise = Apprise(asset=asset)
-    if not apprise.add(post.apprise_url) or len(apprise) != 1:
+    if not apprise.add(_without_format(post.apprise_url)) or len(apprise) != 1:
         attempt.outcome = Outcome(Fate.SERVICE_FAILED, _NOT_UNDERSTOOD)
         return
     service = apprise[0]
@@ -45,6 +45,13 @@ def send(post: Post, seconds: float, attempt: Attempt) -> None:
     with _Watch(attempt).installed() as watch:
         sent = apprise.notify(post.body, body_format=NotifyFormat.TEXT)
     attempt.outcome = Outcome(Fate.SENT) if sent else watch.failure
+
+
+def _without_format(url: str) -> str:
+    """Alerts are plain text. Asked for Markdown, Apprise would escape the dots in their link."""
+    address, _, query = url.partition("?")
+    kept = "&".join(each for each in query.split("&") if not each.lower().startswith("format="))
+    return f"{address}?{kept}" if kept else address
 
 
 @dataclass

@@ -105,8 +105,9 @@ def test_an_answer_that_never_ends_is_cut_off(channel, settings):
         f"tgram://123456789:{'t' * 35}/-1001234",
     ],
 )
-def test_what_real_services_would_be_sent_mentions_nobody(url, monkeypatch):
-    sent = []
+@pytest.mark.parametrize("options", ["", "?format=markdown", "?image=no&Format=html&emojis=no"])
+def test_what_real_services_would_be_sent_mentions_nobody(url, options, monkeypatch):
+    url, sent = url + options, []
 
     def mock(adapter, request, **options):
         sent.append(json.dumps(json.loads(request.body), ensure_ascii=False))
