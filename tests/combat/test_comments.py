@@ -112,10 +112,17 @@ def test_an_older_tab_does_not_replace_an_edit(cast, design):
 
 def test_bad_text_is_refused_and_kept_and_markup_stays_text(cast, design):
     address = on("design", design.pk)
-    for text, cause in [(" ", "Write something"), ("x" * 2001, "at most 2000"), ("a\0b", "Null")]:
+    for text, cause in [
+        (" ", "Write something"),
+        ("\u200b \u2060", "Write something"),
+        ("x" * 2001, "at most 2000 characters, and this has 2001"),
+        ("x\n" * 50 + "x", "at most 50 lines, and this has 51"),
+        ("a\0b", "Null"),
+    ]:
         refusal = cast.clients["a"].post(address, {"text": text})
         assert (refusal.status_code, cause in refusal.text, text in refusal.text) == (422, True, True)
-    assert len(say(cast, address, "x\r\n" * 999 + "xx").text) == 2000
+    assert len(say(cast, address, ("x" * 39 + "\r\n") * 49 + "x" * 40).text) == 2000
+    assert say(cast, address, "One\r\n" + " \r\n" * 99 + "  Two").text == "One\n\n  Two"
     say(cast, address, "<b>bold</b>")
     for page in (address, at("home")):
         assert "&lt;b&gt;bold" in cast.clients["b"].get(page).text
