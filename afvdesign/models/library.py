@@ -9,11 +9,11 @@ from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db import models
 from django.db.models import F, Q
-from django.urls import reverse
 from django.utils import timezone
 
 from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.design import Design
+from hulldown.core.addresses import address_of
 from hulldown.core.models import Member
 from hulldown.core.text import fold
 
@@ -121,7 +121,7 @@ class Vehicle(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("library:vehicle", args=[self.pk])
+        return address_of("library:vehicle", self.pk)
 
     @cached_property
     def design(self) -> Design:
