@@ -13,6 +13,7 @@ from combat.engine.model.setup import Objective, Setup
 from combat.rules.armory import why_too_big
 
 PLATOON = 4
+ON_TRIAL = " on trial"
 _MOST_ENEMIES = 8
 
 
@@ -29,7 +30,7 @@ def trial_of(design: Design, seed: str) -> Setup:
         raise Refused("It carries no ammunition.")
     forces.platoon("a", "Trials Platoon", sheet, PLATOON, "Red")
     setup = forces.setup(
-        f"{design.name[:100]} on trial",
+        design.name[:100] + ON_TRIAL,
         "Red",
         "Blue",
         rules=rules_text(design.charts),

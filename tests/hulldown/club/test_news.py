@@ -1,6 +1,7 @@
 import re
 from datetime import timedelta
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -8,13 +9,15 @@ from django.utils import timezone
 from afvdesign.library import builtin, saving
 from afvdesign.models import Vehicle
 from benchmarks.club import fill
+from combat.battles.opponent.trial import trial_of
 from combat.models.battles import Battle, Party
 from combat.models.challenges import Challenge
+from combat.models.comments import Comment
 from hulldown.club.news import front_page
 from hulldown.core.models import Club
 from reviews.surveys import polling
 from tests.support import voting
-from tests.support.club import fought, review, revise, saved, survey
+from tests.support.club import fought, review, revise, saved, survey, tank
 from tests.support.pages import at
 
 MEMBERS = {"a", "b", "referee", "other", "admin"}
@@ -147,3 +150,26 @@ def test_a_member_whom_a_referee_names_as_a_player_is_asked_at_home(cast):
     assert {role for role, client in cast.clients.items() if address in waiting(client)} == {"a"}
     cast.clients["a"].post(address, {"do": "confirm"})
     assert waiting(cast.clients["a"]) == []
+
+
+def test_a_trial_that_is_opened_to_the_club_names_no_private_design_in_the_news(cast):
+    vehicle = saved(cast.a, "Fang", "private")
+    battle = fought(cast.a, solo=True, player_a=cast.a)
+    Battle.objects.update(name=trial_of(tank("Fang"), "seed").name)
+    Comment.objects.create(author=cast.a, battle=battle, text="Ouch.")
+    assert titles(cast.clients["a"], at("home")) == ["On Fang on trial", "Fang on trial"]
+    Battle.objects.update(all_agree=True)
+    for address in (at("home"), at("club:news"), cast.a.get_absolute_url()):
+        assert titles(cast.clients["other"], address) == ["On A design on trial", "A design on trial"]
+        assert "Fang" not in cast.clients["admin"].get(address).text
+    revise(vehicle, visibility="club")
+    assert titles(cast.clients["other"], at("home")) == ["Fang", "On Fang on trial", "Fang on trial"]
+
+
+@pytest.mark.parametrize("view", ["cards", "table"])
+def test_a_designers_name_in_the_library_leads_members_to_their_page(cast, view):
+    saved(cast.a, "Hound", "public")
+    pages = cast.replies(f"{at('library:index')}?view={view}")
+    link = f'<a href="/members/{cast.a.pk}/">Anna</a>'
+    assert {role for role, reply in pages.items() if link in reply.text} == MEMBERS
+    assert ("library-table" in pages["visitor"].text) == (view == "table")
