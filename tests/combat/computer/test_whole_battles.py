@@ -20,7 +20,7 @@ def test_a_playout_is_the_same_battle_as_one_with_a_log():
     battle = Battle(setup, SeededDice("same"))
     while not battle.state.outcome:
         side = acting(battle.state)[0]
-        for advice in advise(battle.view(side)):
+        for advice in advise(battle.view(side), whim="same"):
             assert advice.why.endswith(".")
             battle.do(advice.order, side)
     assert any(event.kind == "shot_fired" for entry in battle.entries for event in entry.events)
