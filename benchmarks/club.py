@@ -141,7 +141,6 @@ def _measure(bench: Bench) -> None:
     }
     for who, member in viewers.items():
         _time(bench, f"Home page over {EVENTS:,} events, for {who}", member, reverse("home"), 40)
-    # A server builds each member's queries at their first visit.
     fresh = iter([bench.browser(bench.member(f"Arrival {number}")) for number in range(66)])
     label = f"Home page over {EVENTS:,} events, at a member's first visit"
     bench.against_ping(label, lambda: next(fresh).get(reverse("home")), at_most=40, rounds=60)

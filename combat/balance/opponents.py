@@ -31,6 +31,7 @@ _NAMES = (
     *("Adder", "Bison", "Caracal", "Dingo", "Ermine", "Ferret", "Gannet", "Harrier", "Ibex", "Jackal"),
     *("Kite", "Lynx", "Marten", "Nightjar", "Ocelot", "Panther", "Raven", "Stoat", "Tapir", "Viper"),
 )
+MADE_UP_NAMES = frozenset(f"{name} {role.name}" for name in _NAMES for role in designs.ROLES)
 
 
 class Platoon(NamedTuple):

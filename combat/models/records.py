@@ -47,6 +47,7 @@ class Service(models.Model):
     fielded = models.PositiveIntegerField()
     kills = models.PositiveIntegerField()
     # How many were lost to each likeness, or to each of `combat.records.tally.CAUSES`.
+    # The likeness of a vehicle that was made up for the computer is followed by a space and its name.
     lost_to = models.JSONField(default=dict)
 
     def __str__(self) -> str:

@@ -8,6 +8,7 @@ from afvdesign.models import Revision, Vehicle
 from combat.models.battles import Battle
 from combat.models.records import BattleResult, RevisionLikeness, Service
 from combat.records.tally import CAUSES
+from combat.records.titles import battle_title
 from hulldown.core.models import Member
 
 _LATEST_BATTLES = 5
@@ -68,7 +69,7 @@ def record_of(vehicle: Vehicle, viewer: Member) -> Record | None:
     parts = [(kind, _totals(kinds[kind])) for kind in sorted(kinds, key=lambda kind: (len(kind), kind))]
     lost_to = sum((Counter(outing.lost_to) for outing in outings), Counter[str]())
     newest = list(dict.fromkeys(outing.battle for outing in outings))[:_LATEST_BATTLES]
-    latest = BattleResult.objects.filter(pk__in=newest).select_related("battle").defer("picture")
+    latest = BattleResult.objects.filter(pk__in=newest).annotate(title=battle_title()).defer("picture")
     return Record(
         _totals(outings),
         [] if list(kinds) == [_PLAIN] else parts,
@@ -96,13 +97,14 @@ def _totals(outings: Sequence[_Outing]) -> Totals:
 
 def _killers(lost_to: Counter[str], viewer: Member) -> list[Killer]:
     """A design that the viewer may not see is counted just as one that was never saved."""
-    known = _in_the_library(lost_to.keys() - CAUSES.keys(), viewer)
+    known = _in_the_library({cause.partition(" ")[0] for cause in lost_to} - CAUSES.keys(), viewer)
     losses = Counter[tuple[str, str]]()
     for cause, count in lost_to.items():
-        if vehicle := known.get(cause):
+        likeness, _, made_up_name = cause.partition(" ")
+        if vehicle := known.get(likeness):
             losses[vehicle.name, vehicle.get_absolute_url()] += count
         else:
-            losses[CAUSES.get(cause, CAUSES["vehicle"]), ""] += count
+            losses[made_up_name or CAUSES.get(cause, CAUSES["vehicle"]), ""] += count
     killers = [Killer(name, address, count) for (name, address), count in losses.items()]
     return sorted(killers, key=lambda killer: (-killer.losses, killer.name, killer.address))
 

@@ -51,6 +51,7 @@ def keep_result(battle: Battle, state: State, **_: Any) -> None:
             "picture": str(picture_of_the_end(state)),
         },
     )
+    computers = [side for side in SIDES if battle.solo and battle.computer_at(side)]
     result.services.all().delete()
     Service.objects.bulk_create(
         Service(
@@ -61,7 +62,7 @@ def keep_result(battle: Battle, state: State, **_: Any) -> None:
             kills=tally.kills,
             lost_to=dict(tally.lost_to),
         )
-        for (side, likeness), tally in tallies(state, _steps_with_losses(battle)).items()
+        for (side, likeness), tally in tallies(state, _steps_with_losses(battle), computers).items()
     )
 
 

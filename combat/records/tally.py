@@ -1,10 +1,11 @@
 """Who put whom out of a finished battle, added up for each design."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from afvdesign.rules.design.file import MalformedDesign, design_from_json
+from combat.balance.opponents import MADE_UP_NAMES
 from combat.engine.events.base import Event
 from combat.engine.events.falls import UnitShelled
 from combat.engine.events.fire import UnitLost
@@ -34,8 +35,13 @@ class Tally:
     lost_to: Counter[str] = field(default_factory=Counter)
 
 
-def tallies(end: State, steps: Iterable[Sequence[Event]]) -> dict[tuple[Side, str], Tally]:
-    """By side and likeness. `steps` are the events of each entry in effect, oldest first."""
+def tallies(
+    end: State, steps: Iterable[Sequence[Event]], computers: Collection[Side] = ()
+) -> dict[tuple[Side, str], Tally]:
+    """By side and likeness. `steps` are the events of each entry in effect, oldest first.
+
+    The vehicles that were made up for the sides in `computers` are in no library, so their names are kept.
+    """
     setup, blows = end.setup, _first_blows(steps)
     of_sheet = {key: _likeness(sheet) for key, sheet in setup.sheets.items()}
     likeness = {unit.id: of_sheet[unit.sheet] for unit in setup.units}
@@ -51,8 +57,10 @@ def tallies(end: State, steps: Iterable[Sequence[Event]]) -> dict[tuple[Side, st
         by, cause = blows.get(unit, (None, "other"))
         if by in likeness and by and setup.side_of[by] != side:
             found[setup.side_of[by], likeness[by]].kills += 1
-            kind = setup.sheet_of[by].kind
-            cause = likeness[by] or (kind if kind in CAUSES else "vehicle")
+            sheet = setup.sheet_of[by]
+            cause = likeness[by] or (sheet.kind if sheet.kind in CAUSES else "vehicle")
+            if setup.side_of[by] in computers and sheet.name in MADE_UP_NAMES:
+                cause += f" {sheet.name}"
         own.lost_to[cause] += 1
     return {key: tally for key, tally in found.items() if key[1]}
 

@@ -4,18 +4,18 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, TextField, Value, When
-from django.db.models.functions import Coalesce, Concat, JSONObject
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce, JSONObject
 from django.utils import timezone
 from markupsafe import Markup
 
 from afvdesign.models import Revision, Vehicle, Viewer
 from afvdesign.models.library import SHARED
-from combat.battles.opponent.trial import ON_TRIAL
 from combat.comments.subjects import comments_in_the_news
 from combat.engine.scenarios import READY
 from combat.models.comments import Comment
 from combat.models.records import BattleResult
+from combat.records.titles import battle_title
 from hulldown.club import pictures
 from hulldown.club.questions import Row
 from hulldown.core.addresses import address_of
@@ -109,18 +109,6 @@ def _latest_design() -> Subquery:
 
 def _battles(viewer: Viewer) -> QuerySet[BattleResult]:
     return BattleResult.objects.open_to(viewer).annotate(when=F("ended"))
-
-
-def _battle_title() -> Case:
-    """A trial is named after its design, which the club's news names only if it is shared."""
-    shared = Vehicle.objects.filter(visibility__in=SHARED, binned=False)
-    is_known = Exists(
-        shared.alias(trial=Concat("name", Value(ON_TRIAL), output_field=TextField())).filter(
-            trial=OuterRef("battle__name")
-        )
-    )
-    is_club_news = Q(battle__solo=True, battle__all_agree=True, battle__name__endswith=ON_TRIAL)
-    return Case(When(is_club_news & ~Q(is_known), Value(f"A design{ON_TRIAL}")), default="battle__name")
 
 
 def _battle_card(row: Row) -> Card:
@@ -232,7 +220,7 @@ KINDS = {
             *_named(*_IN_A_BATTLE),
         ),
         _battle_card,
-        lambda: {"battle_title": _battle_title()},
+        lambda: {"battle_title": battle_title()},
     ),
     "review": Kind(
         "Reviews",
@@ -256,6 +244,6 @@ KINDS = {
         lambda member: Q(author=member),
         ("text", "vehicle__name", "scenario__name", "ready_scenario", *_named("author")),
         _comment_card,
-        lambda: {"battle_title": _battle_title()},
+        lambda: {"battle_title": battle_title()},
     ),
 }

@@ -48,8 +48,10 @@ def to_carry_on(member: Member) -> list[Errand]:
 @Question
 def _unfinished(member: Member) -> QuerySet[Any, Any]:
     playing = Battle.objects.played_by(member).filter(stage=Battle.Stage.PLAYING, on_map=True, binned=False)
-    others = (playing | open_battles(member)).exclude(pk__in=Battle.objects.awaiting(member).values("pk"))
-    return others.values("pk", "name", "standing", "referee")[:_MOST_TO_CARRY_ON]
+    unfinished = playing | open_battles(member)
+    others = unfinished.exclude(pk__in=Battle.objects.awaiting(member).values("pk"))
+    rows: QuerySet[Any, Any] = others.values("pk", "name", "standing", "referee")
+    return rows[:_MOST_TO_CARRY_ON]
 
 
 @Question

@@ -10,6 +10,7 @@ from afvdesign.library import saving
 from afvdesign.library.saving import Draft
 from afvdesign.rules.design.examples import example
 from afvdesign.rules.design.file import design_from_json, design_to_json
+from combat.battles.opponent.trial import trial_of
 from combat.battles.storage import store
 from combat.engine.commands import Concede, Correct, EndBattle, Inflict, OverrideUnit, Redo, Undo
 from combat.engine.events.falls import UnitShelled
@@ -17,6 +18,7 @@ from combat.engine.events.fire import UnitLost
 from combat.engine.model.disguise import disguised
 from combat.engine.model.fitting import under_rules
 from combat.engine.model.sheets import UNHARMED
+from combat.models.battles import Battle
 from combat.models.records import BattleResult, RevisionLikeness, Service
 from combat.records.designs import record_of
 from combat.records.likeness import likeness_of
@@ -195,3 +197,24 @@ def test_designs_from_an_earlier_release_get_their_likenesses(cast, hound, setup
     import_module("combat.migrations.0016_likenesses_of_saved_designs").note_likenesses(apps, None)
     fought(cast.referee, "a", setup)
     assert record_of(hound, cast.referee).totals.battles == 1
+
+
+def test_a_killer_that_was_made_up_for_the_computer_is_named_and_a_private_one_is_not(cast, stag):
+    trial = trial_of(stag.design, "seed")
+    made_up = trial.sheet_of[trial.forces["b"][0]].name
+    for name, solo in ((made_up, True), (made_up, False), ("Secret", True)):
+        battle = begin(cast.a, two_platoons(tank(name), stag.design), all_agree=True)
+        shoot_down(battle, "a1", "b1")
+        Battle.objects.filter(pk=battle.pk).update(solo=solo, computer_a="regular")
+        battle.refresh_from_db()
+        give(battle, EndBattle("a"))
+    assert killers(stag, cast.other) == [("Other vehicles", 2), (made_up, 1)]
+
+
+def test_a_private_designs_trial_is_not_named_in_its_enemys_record(cast, stag):
+    secret = saved(cast.a, "Secret", "private")
+    fought(
+        cast.a, "a", two_platoons(secret.design, stag.design, "Secret on trial"), solo=True, all_agree=True
+    )
+    page = cast.clients["other"].get(stag.get_absolute_url()).text
+    assert ("A design on trial" in page, "Secret" in page) == (True, False)
