@@ -13,17 +13,19 @@ from combat.balance.kinds import commonest_first, loaded_weapons, sheets_of
 from combat.engine.model.basics import ENEMY, SIDES, Side
 from combat.engine.model.setup import Setup
 from combat.engine.model.sheets import Sheet
-from combat.rules.fire import damage
+from combat.rules.fire import damage, gunnery
 from combat.rules.fire.duel import Fighter
 from combat.rules.odds import matchup
 from combat.rules.odds.exact import disabling_ways
 from combat.rules.odds.matchup import GROUND_ASPECTS, Stretch
-from combat.rules.profile import HALTED, Aspect, Profile, Weapon
+from combat.rules.profile import HALTED, Aspect, Band, Profile, Weapon
 
 # The table has the commonest kinds on each side. The warnings take in every kind.
 MOST_KINDS_SHOWN = 6
 _MOST_KINDS_NAMED = 3
 _SHOTS = {"oblique": "an oblique", "side": "a side", "rear": "a rear"}
+# Weapons that pierce alike, each with the unit that aims it.
+_Mountings = list[tuple[Profile, Weapon]]
 
 
 class Pairing(NamedTuple):
@@ -81,10 +83,12 @@ def who_hurts_whom(setup: Setup) -> HarmTable:
     return HarmTable([_threats(setup, s, kinds[s], targets[s]) for s in SIDES], warnings, is_stalemate)
 
 
-def best_aspect(firers: Sequence[Sheet], targets: Sequence[Sheet], options: RulesOptions) -> Aspect | None:
+def best_aspect(
+    firers: Sequence[Sheet], targets: Sequence[Sheet], options: RulesOptions, charts: Charts
+) -> Aspect | None:
     """The aspect nearest the front at which any of the firers can knock out any of the targets."""
     guns, matter = _distinct_guns(firers), _those_that_matter(list(set(targets)))
-    return _Prospects("", [(each, _opening(guns, each.profile, options)) for each in matter]).best
+    return _Prospects("", [(each, _opening(guns, each.profile, options, charts)) for each in matter]).best
 
 
 def _threats(setup: Setup, side: Side, own: list[Sheet], targets: list[Sheet]) -> Threats:
@@ -119,7 +123,8 @@ def _joined(stretches: list[Stretch]) -> list[tuple[Stretch, Fraction]]:
 def _danger(
     firer: Profile, weapon: Weapon, target: Profile, options: RulesOptions, charts: Charts
 ) -> matchup.Danger:
-    if not any(_may_pierce(weapon, target, aspect, options) for aspect in GROUND_ASPECTS):
+    best = _best_first(weapon)[0]
+    if not any(_may_pierce(weapon, best, target, aspect, options) for aspect in GROUND_ASPECTS):
         return {}
     # Only whether there is a chance matters, and more shots add one only by scrubbing more layers away.
     shots = min(weapon.rof, max(target.armor.ablative_layers, 1) if weapon.scrub_bands else 1)
@@ -127,21 +132,41 @@ def _danger(
     return matchup.danger(Fighter(armed, weapon=weapon.key), Fighter(target), options, charts)
 
 
-def _may_pierce(weapon: Weapon, target: Profile, aspect: Aspect, options: RulesOptions) -> bool:
+def _best_first(weapon: Weapon) -> list[Band]:
+    return sorted(weapon.bands, key=lambda band: -band.penetration)
+
+
+def _may_pierce(weapon: Weapon, band: Band, target: Profile, aspect: Aspect, options: RulesOptions) -> bool:
     """Far quicker than the odds, as it leaves out the throw to hit."""
     scrubbed = min(weapon.rof, weapon.rounds or 0) if weapon.scrub_bands else 0
-    best = max(weapon.bands, key=lambda band: band.penetration)
-    hit = damage.strike(weapon, best.max_m, target, HALTED, aspect, layers_lost=scrubbed)
+    hit = damage.strike(weapon, band.max_m, target, HALTED, aspect, layers_lost=scrubbed)
     return disabling_ways(hit, options) > 0
 
 
-def _distinct_guns(firers: Sequence[Sheet]) -> list[Weapon]:
-    guns = (weapon for each in firers for weapon in loaded_weapons(each.profile))
-    return list({(gun.kind, gun.bands, gun.kind == "laser" and gun): gun for gun in guns}.values())
+def _distinct_guns(firers: Sequence[Sheet]) -> list[_Mountings]:
+    alike: dict[object, _Mountings] = {}
+    for each in firers:
+        for gun in loaded_weapons(each.profile):
+            alike.setdefault((gun.kind, gun.bands, gun.kind == "laser" and gun), []).append(
+                (each.profile, gun)
+            )
+    return list(alike.values())
 
 
-def _opening(guns: list[Weapon], target: Profile, options: RulesOptions) -> Aspect | None:
-    return next((at for at in GROUND_ASPECTS if any(_may_pierce(g, target, at, options) for g in guns)), None)
+def _opening(guns: list[_Mountings], target: Profile, options: RulesOptions, charts: Charts) -> Aspect | None:
+    def may_knock_out(mountings: _Mountings, aspect: Aspect) -> bool:
+        _, weapon = mountings[0]
+        for band in _best_first(weapon):
+            if not _may_pierce(weapon, band, target, aspect, options):
+                break
+            # A house throw or modifier may be beyond the dice.
+            for firer, gun in mountings:
+                throw = gunnery.to_hit(firer, gun, HALTED, target, HALTED, band.max_m, options, charts)
+                if throw and not throw.impossible:
+                    return True
+        return False
+
+    return next((at for at in GROUND_ASPECTS if any(may_knock_out(each, at) for each in guns)), None)
 
 
 def _those_that_matter(targets: Sequence[Sheet]) -> Sequence[Sheet]:
@@ -151,7 +176,10 @@ def _those_that_matter(targets: Sequence[Sheet]) -> Sequence[Sheet]:
 
 def _prospects(setup: Setup, side: Side, own: list[Sheet], targets: list[Sheet]) -> _Prospects:
     guns = _distinct_guns(own)
-    openings = [(each, _opening(guns, each.profile, setup.options)) for each in _those_that_matter(targets)]
+    openings = [
+        (each, _opening(guns, each.profile, setup.options, setup.charts))
+        for each in _those_that_matter(targets)
+    ]
     if any(each.kind == "infantry" for each in own):
         # Small arms deal with what has no armor.
         openings = [(each, at if each.kind == "vehicle" else "front") for each, at in openings]

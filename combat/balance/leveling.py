@@ -75,7 +75,7 @@ def _muster(setup: Setup, side: Side, tech_level: int, seed: str) -> opponents.M
     if len(enemy) >= MOST_UNITS:
         raise Refused(f"The computer tries battles of up to {MOST_UNITS} units, and {name} has {len(enemy)}.")
     muster = opponents.muster(enemy, tech_level, seed, setup.options, setup.charts)
-    if not best_aspect([sheet for sheet, _ in muster.kinds], enemy, setup.options):
+    if not best_aspect([sheet for sheet, _ in muster.kinds], enemy, setup.options, setup.charts):
         raise Refused(f"Hulldown has no TL{tech_level} vehicle that can harm {name}. Choose a higher TL.")
     return muster
 

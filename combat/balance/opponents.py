@@ -80,7 +80,7 @@ def muster(
     ]
     tried.sort(key=lambda each: _drawback(each[2]) + dice.uniform(0, _WHIM))
     # The first kind is in a force of any size, so it is the one that must keep the fight from a stalemate.
-    lead = next((each for each in tried if _can_fight_head_on(each[1], enemy, options)), tried[0])
+    lead = next((each for each in tried if _can_fight_head_on(each[1], enemy, options, charts)), tried[0])
     names, roles = dice.sample(_NAMES, len(set(_ORDER_OF_JOINING))), set()
     kinds: list[tuple[Sheet, estimate.Trade]] = []
     for role, design, trade in (lead, *tried):
@@ -90,9 +90,9 @@ def muster(
     return Muster(kinds, enemy)
 
 
-def _can_fight_head_on(design: Design, enemy: Sequence[Sheet], options: RulesOptions) -> bool:
+def _can_fight_head_on(design: Design, enemy: Sequence[Sheet], options: RulesOptions, charts: Charts) -> bool:
     own = [sheet_from_design(design)]
-    its, theirs = best_aspect(own, enemy, options), best_aspect(enemy, own, options)
+    its, theirs = best_aspect(own, enemy, options, charts), best_aspect(enemy, own, options, charts)
     return its is not None and "front" in (its, theirs)
 
 

@@ -6,10 +6,13 @@ from random import Random
 from msgspec.structs import replace
 
 from afvdesign.rules.charts import PRINTED
+from afvdesign.rules.charts.house import house_charts
 from afvdesign.rules.charts.options import DEFAULT_OPTIONS
+from afvdesign.rules.design.examples import example
 from afvdesign.rules.design.starters import starter
 from combat.balance import designs, harm
 from combat.balance.harm import who_hurts_whom
+from combat.engine.model.fitting import under_rules
 from combat.engine.model.forces import sheet_from_design
 from combat.engine.model.sheets import Harm
 from combat.engine.model.troop_sheets import infantry_unit, soft_skinned
@@ -92,5 +95,21 @@ def test_the_table_agrees_with_the_odds_labs_whole_volleys_and_with_the_warnings
         lab = matchup.danger(Fighter(firer.profile), Fighter(target.profile), DEFAULT_OPTIONS, PRINTED)
         if len(firer.profile.weapons) == 1:
             assert reaches == tuple(map(matchup.reach, lab.values()))
-        assert harm.best_aspect([firer], [target], DEFAULT_OPTIONS) == next(compress(lab, reaches), None)
+        assert harm.best_aspect([firer], [target], DEFAULT_OPTIONS, PRINTED) == next(
+            compress(lab, reaches), None
+        )
         assert table.is_stalemate == (not reaches[0] and not table.sides[1].rows[0].reaches[0])
+
+
+def test_a_house_throw_that_cannot_be_made_is_a_stalemate():
+    charts = house_charts("Blind", {}, {"throws.0": 13, "throws.1": 14, "throws.2": 15})
+    plain = example("mastiff").but(rules=charts, armor={"layers": 1}, secondary_weapons=[], computer=0)
+    blind, aimed = (sheet_from_design(each) for each in (plain, plain.but(tech_level=8, computer=1)))
+
+    def table(*red):
+        return who_hurts_whom(under_rules(battle([(each, 1) for each in red], [(blind, 1)]), charts))
+
+    assert table(blind).is_stalemate
+    # A Mk 1 computer brings 13+ down to 12+, and one such tank among others with its gun is enough.
+    for red in ((blind, aimed), (aimed, blind)):
+        assert table(*red).warnings == ["Blue cannot knock out the other side’s vehicles from any direction."]
