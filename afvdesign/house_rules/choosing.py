@@ -12,6 +12,7 @@ from afvdesign.library.access import row_number
 from afvdesign.models import DefaultRules, RulesRevision
 from afvdesign.rules.charts import PRINTED, Charts
 from afvdesign.rules.charts.file import charts_to_json
+from afvdesign.rules.design import Design
 from hulldown.core.context import club_of
 
 PRINTED_VALUE, PRINTED_LABEL = "printed", "As printed"
@@ -144,6 +145,27 @@ class RuleSetField(forms.ChoiceField):
             *((value, label_of(self.request, revision)) for value, revision in self._revisions.items()),
             *((value, f"{charts.name} (as carried)") for value, charts in self._foreign.items()),
         ]
+
+
+class AsPrintedField(forms.BooleanField):
+    """A design of the printed rules is bought under the club's default, unless this is ticked."""
+
+    club_charts = PRINTED
+
+    def __init__(self) -> None:
+        super().__init__(required=False)
+
+    def offer(self, club_charts: Charts) -> None:
+        self.club_charts = club_charts
+        self.label = f"Leave a design of the printed rules as it is, not under {club_charts.name}"
+
+    @property
+    def has_choice(self) -> bool:
+        return not self.club_charts.is_printed
+
+    def as_bought(self, design: Design, is_ticked: bool) -> Design:
+        """One that has house rules keeps them, until its owner moves it."""
+        return design if is_ticked or design.rules else design.under(self.club_charts)
 
 
 def make_default(revision: RulesRevision | None) -> None:

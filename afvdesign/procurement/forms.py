@@ -1,11 +1,14 @@
 from datetime import date
+from typing import cast
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
 
+from afvdesign.house_rules.choosing import AsPrintedField
 from afvdesign.library.picker import VehicleField, offer_vehicles
 from afvdesign.models import Viewer
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.link import from_token
 from afvdesign.rules.worlds import CLIENTS, Uwp, parse_uwp
@@ -67,6 +70,17 @@ class OrderForm(BuyerForm):
     share = WholeNumberField(label="Maker's share, %", initial=25, min_value=1, max_value=100)
     part = forms.CharField(required=False, widget=forms.HiddenInput)
     """Which sector of the kept file was being looked at."""
+    as_printed = AsPrintedField()
+
+    def __init__(self, query: QueryDict, *, viewer: Viewer, club_charts: Charts) -> None:
+        super().__init__(query, viewer=viewer)
+        self.pricing = cast(AsPrintedField, self.fields["as_printed"])
+        self.pricing.offer(club_charts)
+
+    def clean(self) -> None:
+        super().clean()
+        if self.design:
+            self.design = self.pricing.as_bought(self.design, self.cleaned_data["as_printed"])
 
     def clean_uwp(self) -> Uwp | None:
         try:

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from afvdesign.house_rules.choosing import default_charts
 from afvdesign.models import KeptSector
 from afvdesign.procurement.forms import MAX_WORLD_NAME, OrderForm, SectorFileForm, SectorForm
 from afvdesign.procurement.kept_sectors import keep_sector, kept_for, visitor_token, worlds_of
@@ -32,7 +33,7 @@ SECTORS_A_MINUTE = 60
 @browsing
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
-    form = OrderForm(request.GET, viewer=request.user)
+    form = OrderForm(request.GET, viewer=request.user, club_charts=default_charts(request))
     return live_page(request, form, "afvdesign/procurement/order.html", lambda: _order(form))
 
 

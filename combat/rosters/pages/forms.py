@@ -1,12 +1,15 @@
 """The forms of a standing unit. Those that change it have `change(unit)`, for the ledger to record."""
 
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from msgspec.structs import replace
 
+from afvdesign.house_rules.choosing import AsPrintedField
 from afvdesign.library.picker import VehicleField, offer_vehicles
+from afvdesign.rules.charts import Charts
+from afvdesign.rules.design import Design
 from afvdesign.rules.worlds.quotes import DOWN_PAYMENT_PERCENT, Quote, Terms, quote
 from combat.battles.setup.fields import number_field, text_field
 from combat.engine.model.basics import MAX_UNITS, Refused
@@ -128,10 +131,17 @@ class PurchaseForm(ChangeForm):
         required=False,
     )
     share = number_field("Share of pay (%)", 1, 100, initial=25, required=False)
+    as_printed = AsPrintedField()
 
-    def __init__(self, *args: Any, viewer: Member, **options: Any) -> None:
+    def __init__(self, *args: Any, viewer: Member, club_charts: Charts, **options: Any) -> None:
         super().__init__(*args, **options)
         offer_vehicles(self, viewer)
+        self.pricing = cast(AsPrintedField, self.fields["as_printed"])
+        self.pricing.offer(club_charts)
+
+    @property
+    def design(self) -> Design:
+        return self.pricing.as_bought(self.cleaned_data["vehicle"].design, self.cleaned_data["as_printed"])
 
     def clean(self) -> None:
         given = self.cleaned_data
@@ -151,13 +161,13 @@ class PurchaseForm(ChangeForm):
     def order(self) -> Quote:
         given = self.cleaned_data
         terms = Terms(given.get("months") or 1, Fraction(given.get("interest") or 0))
-        return quote(given["vehicle"].design, given["count"], terms)
+        return quote(self.design, given["count"], terms)
 
     def change(self, unit: Unit) -> Change:
         given = self.cleaned_data
         return supply.buy(
             unit,
-            given["vehicle"].design,
+            self.design,
             self.order(),
             given["platoon"],
             given["labels"],

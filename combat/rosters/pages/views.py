@@ -10,6 +10,8 @@ from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from afvdesign.house_rules.choosing import default_charts
+from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.drawing import draw
 from combat.battles.storage.access import battle_to_referee
 from combat.engine.model.basics import Refused, Side
@@ -162,7 +164,9 @@ def buy(request: HttpRequest, pk: int) -> HttpResponse:
     }
     usual["platoon"] = f"Platoon {len(platoons) + 1}"
     asked = {name: request.GET.get(name, value) for name, value in usual.items()}
-    form = PurchaseForm(_form_data(request) or asked, viewer=member_of(request))
+    form = PurchaseForm(
+        _form_data(request) or asked, viewer=member_of(request), club_charts=default_charts(request)
+    )
     form.fields["platoon"].widget.attrs["list"] = "platoons"
     if request.method == "POST":
         if _recorded(request, roster, form):
@@ -187,7 +191,8 @@ def _price(unit: Unit, form: PurchaseForm) -> dict[str, Any]:
     except Refused as refusal:
         form.add_error(None, str(refusal))
         return context
-    context |= {"change": made, "vehicle": vehicle, "drawing": draw(vehicle.design, labels=False)}
+    context |= {"change": made, "vehicle": vehicle, "bought": evaluate(form.design)}
+    context["drawing"] = draw(form.design, labels=False)
     return context | {"paid": -made.credits, "funds": unit.funds + made.credits}
 
 

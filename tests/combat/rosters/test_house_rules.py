@@ -1,5 +1,8 @@
 """A standing unit whose vehicles were made under house rules."""
 
+import pytest
+
+from afvdesign.library import saving
 from afvdesign.rules.charts.house import house_charts
 from afvdesign.rules.design.examples import example
 from afvdesign.rules.worlds.quotes import quote
@@ -8,6 +11,7 @@ from combat.rosters import ledger, supply
 from combat.rosters.unit import FORMAT, Staff, Unit
 from tests.combat.rosters.helpers import advance, altered
 from tests.support.house_rules import stored
+from tests.support.pages import at
 from tests.support.rule_sets import THURSDAY, with_a_copy_of
 
 MASTIFF = example("mastiff")
@@ -35,3 +39,25 @@ def test_a_unit_is_sent_to_a_battle_under_the_clubs_default(roster, member):
     charts = house_charts("Club", {}, {"to_hit.hull_down": -3})
     stored(member, charts, default=True)
     assert drafts.setup_of(ledger.send_to_battle(roster, roster.version, "a")).charts == charts
+
+
+@pytest.mark.parametrize(("box", "dearer"), [({}, 5_000), ({"as_printed": "on"}, 0)])
+def test_a_printed_design_is_bought_under_the_clubs_default(client, roster, member, box, dearer):
+    stored(member, THURSDAY, default=True)
+    vehicle, before = saving.create(member, saving.Draft(MASTIFF)), ledger.unit_of(roster)
+    order = {
+        "vehicle": vehicle.pk,
+        "count": 2,
+        "platoon": "New",
+        "delivery": "stock",
+        "payment": "cash",
+    } | box
+    client.force_login(member)
+    assert ("† Priced under Thursday rules" in client.get(at("rosters:buy", roster.pk), order).text) == bool(
+        dearer
+    )
+    client.post(at("rosters:buy", roster.pk), order | {"version": roster.version})
+    roster.refresh_from_db()
+    unit = ledger.unit_of(roster)
+    assert before.funds - unit.funds == 2 * (vehicle.cost + dearer)
+    assert unit.design_of(unit.vehicles[-1]).rules == (THURSDAY if dearer else None)
