@@ -11,6 +11,7 @@ from afvdesign.library.tags import as_tag
 from afvdesign.models import Vehicle, Viewer
 from afvdesign.models.library import SUSPENSION_NAMES, VehicleQuerySet, join_tags
 from afvdesign.rules.charts import PRINTED, terms
+from afvdesign.rules.charts.figures import HOUSE_MARK
 from hulldown.core.forms import CreditsField, WholeNumberField
 from hulldown.core.live import LiveForm
 from hulldown.core.models import Member
@@ -92,6 +93,7 @@ class VehicleFilter(django_filters.FilterSet):  # type: ignore[misc]
         super().__init__(query, Vehicle.objects.visible_to(viewer).order_by("-updated", "-id"))
         self.data = query
         self.filters["designer"].extra["choices"] = _designers(viewer)
+        self.filters["weapon"].extra["choices"] += _added_weapons(viewer)
 
     def search(self, vehicles: VehicleQuerySet, _: str, words: str) -> VehicleQuerySet:
         return vehicles.matching(words)
@@ -118,6 +120,13 @@ class VehicleFilter(django_filters.FilterSet):  # type: ignore[misc]
 
     def unchanged(self, vehicles: VehicleQuerySet, *_: str) -> VehicleQuerySet:
         return vehicles
+
+
+def _added_weapons(viewer: Viewer) -> list[tuple[str, str]]:
+    """Those that a design in sight is armed with, whichever rule set or club they come from."""
+    armed = Vehicle.objects.visible_to(viewer).exclude(rule_set="").exclude(weapon__in=["", *_WEAPONS])
+    names = dict(armed.order_by("weapon_name").values_list("weapon", "weapon_name").distinct())
+    return [(key, f"{name} {HOUSE_MARK}") for key, name in names.items()]
 
 
 def _designers(viewer: Viewer) -> list[tuple[str, str]]:

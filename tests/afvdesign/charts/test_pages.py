@@ -11,11 +11,13 @@ from afvdesign.library import saving
 from afvdesign.library.changes import changes_between
 from afvdesign.library.saving import Draft
 from afvdesign.rules.charts.file import charts_from_json
+from afvdesign.rules.charts.house import house_charts
 from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.design.file import read_design, write_design
 from afvdesign.rules.design.link import rules_token, to_token
 from tests.afvdesign.charts.test_designs import LONG_MASTIFF, MASTIFF
 from tests.afvdesign.designer.test_browser import design_in_address, field
+from tests.support.house_rules import stored
 from tests.support.rule_sets import THURSDAY, THURSDAY_FILE
 
 
@@ -61,7 +63,7 @@ def test_the_library_lists_finds_compares_and_exports_it(member):
     long = saving.create(member, Draft(LONG_MASTIFF.but(name="Lanky")))
     for query in ("rules=house", "q=long+gun+thursday", "rules=house&view=table"):
         listed = client.get(f"/library/?{query}").text
-        assert "Long gun" in listed and "† Thursday rules" in listed and "Plain" not in listed
+        assert "Long gun" in listed and "†&nbsp;Thursday rules" in listed and "Plain" not in listed
     assert "Lanky" not in client.get("/library/?rules=printed").text
     assert "ROF 3 (original 4)" in client.get(long.get_absolute_url()).text
 
@@ -90,3 +92,24 @@ def test_a_quote_has_the_house_price_and_the_printed_one(client, db):
     quote = client.get(f"/procurement/?d={to_token(MASTIFF.under(THURSDAY))}").text
     printed = evaluate(MASTIFF).cost
     assert f"Cr{printed + 5_000:,}" in quote and f"each would cost Cr{printed:,}" in quote
+
+
+def test_a_printed_design_is_quoted_under_the_clubs_default_unless_it_is_left_as_it_is(client, member):
+    def price(design, **more):
+        return client.get("/procurement/", {"d": to_token(design), **more}).context["quote"].price
+
+    printed = evaluate(MASTIFF).cost
+    assert "as_printed" not in client.get("/procurement/").text
+    stored(member, house_charts("Dear", {}, {"main_weapons.heavy_turret_gun.cost": 35_000}), default=True)
+    assert "not under Dear" in client.get("/procurement/").text
+    assert (price(MASTIFF), price(MASTIFF, as_printed="on")) == (printed + 15_000, printed)
+    assert price(MASTIFF.under(THURSDAY)) == printed + 5_000
+
+
+def test_the_weapon_filter_has_the_added_guns_of_designs_that_are_in_sight(client, member):
+    saving.create(member, Draft(MASTIFF.but(name="Plain")))
+    saving.create(member, Draft(LONG_MASTIFF.but(name="Lanky"), "private"))
+    assert "Long gun" not in client.get("/library/").text
+    client.force_login(member)
+    listed = client.get("/library/?weapon=long_gun").text
+    assert "Long gun †</option>" in listed and "Lanky" in listed and "Plain" not in listed
