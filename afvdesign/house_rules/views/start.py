@@ -17,11 +17,12 @@ from afvdesign.house_rules.forms import StartForm
 from afvdesign.house_rules.places import chart_of, rulings_with_figures
 from afvdesign.models import HouseRules
 from afvdesign.rules.charts import PRINTED
-from afvdesign.rules.charts.file import MAX_FILE_BYTES, RuleSet, read_rule_set
+from afvdesign.rules.charts.file import MAX_FILE_BYTES, RuleSet, rule_set_from_json
 from afvdesign.rules.charts.house import MAX_NAME_LENGTH
+from afvdesign.rules.design import FORMAT as DESIGN_FORMAT
 from hulldown.core.access import member_of, members_only
 from hulldown.core.changes import change
-from hulldown.core.files import FileRefused, check_size
+from hulldown.core.files import FileRefused, check_size, read_json
 from hulldown.core.models import Member
 from hulldown.core.text import fold
 
@@ -76,7 +77,7 @@ def import_file(request: HttpRequest) -> HttpResponse:
         if upload is None:
             raise FileRefused("Choose a rule set file first.")
         check_size(upload.size or 0, MAX_FILE_BYTES)
-        house_rules = _as_draft(member_of(request), read_rule_set(upload.read()))
+        house_rules = _as_draft(member_of(request), _rule_set_in(upload.read()))
     except (FileRefused, drafts.Refused) as refusal:
         messages.error(request, f"Nothing was imported. {refusal}")
         return redirect("house_rules:index")
@@ -84,6 +85,16 @@ def import_file(request: HttpRequest) -> HttpResponse:
         request, f"The file is now your draft of {house_rules}. Look it over, and save it to keep it."
     )
     return redirect("house_rules:save", house_rules.pk)
+
+
+def _rule_set_in(data: bytes) -> RuleSet:
+    """A design from another club carries its rules, and is often the only file that was sent."""
+    given = read_json(data, max_bytes=MAX_FILE_BYTES)
+    if not isinstance(given, dict) or given.get("format") != DESIGN_FORMAT:
+        return rule_set_from_json(given)
+    if not given.get("rules"):
+        raise FileRefused("This is a design with no house rules. Import it in the library.")
+    return rule_set_from_json(given["rules"])
 
 
 def _as_draft(member: Member, rule_set: RuleSet) -> HouseRules:

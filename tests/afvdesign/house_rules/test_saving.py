@@ -10,6 +10,8 @@ from django.core.management import call_command
 from afvdesign.house_rules import drafts
 from afvdesign.house_rules.choosing import club_default
 from afvdesign.models import HouseRules, RulesDraft, RulesRevision
+from afvdesign.rules.design.examples import example
+from afvdesign.rules.design.file import design_to_json
 from hulldown.hosting import startup
 from tests.afvdesign.house_rules.helpers import GUN, Tab, as_member, draft_of, save, start, thursday
 from tests.support.house_rules import stored
@@ -216,3 +218,10 @@ def test_rule_sets_drafts_and_the_default_come_back_from_a_backup(
     call_command("flush", interactive=False)
     call_command("restore", tmp_path / "club.zip", stdout=io.StringIO())
     assert (club_default().charts, draft_of(member, pk).charts.hull.cost_per_ton) == (THURSDAY, 1200)
+
+
+def test_a_design_file_gives_the_rules_that_it_carries(mine, member):
+    mastiff = example("mastiff")
+    assert "This is a design with no house rules." in upload(mine, design_to_json(mastiff)).text
+    upload(mine, design_to_json(mastiff.under(THURSDAY)))
+    assert draft_of(member, HouseRules.objects.get().pk).charts == THURSDAY
