@@ -49,6 +49,10 @@ def test_builds_the_m1_from_a_blank_form(page, assert_accessible):
 
     assert design_in_address(page) == M1
     expect(page.locator("#ticker")).to_have_text("53.000 of 53 t Cr2,327,860 Legal")
+    # The rival panel follows with a request of its own, and is faded until the reply.
+    rival = page.locator(".rival-slot form")
+    expect(rival.locator("[name=d]")).to_have_value(page.input_value("#design-token"))
+    expect(page.locator("#rival-results:not([data-stale])")).to_be_attached()
     assert_accessible(page)
 
 
