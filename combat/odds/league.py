@@ -22,6 +22,7 @@ from afvdesign.rules.charts.terms import TECH_LEVELS
 from afvdesign.rules.charts.units import MCR
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import evaluate
+from afvdesign.rules.design.house import marks_of
 from afvdesign.rules.design.link import charts_from_token, rules_token
 from combat.odds import plots, waiting
 from combat.odds.forms import ASPECT_CHOICES, LabForm, choice_field, range_field
@@ -59,6 +60,7 @@ class Standing:
     # Under the league's rules.
     cost: int
     legal: bool
+    has_house_price: bool
 
     @property
     def points_per_mcr(self) -> float:
@@ -167,6 +169,9 @@ def _play(
     return {
         "standings": [(entered[n].vehicle_id, *map(str, averages[n])) for n in ranks],
         "reworked": {str(each.vehicle_id): (each.cost, each.legal) for each in entered if each.is_reworked},
+        "house_priced": [
+            each.vehicle_id for each in entered if each.design.rules and marks_of(evaluate(each.design)).cost
+        ],
         "heat": heat,
         "chances": [
             (plots.shade(ways, played.total), format_percent(Fraction(ways, played.total)).removesuffix("%"))
@@ -182,11 +187,11 @@ def _progress_or_table(form: LeagueForm, job: Job) -> dict[str, Any]:
 
 def _table(form: LeagueForm, played: dict[str, Any]) -> dict[str, Any]:
     vehicles = Vehicle.objects.in_bulk([pk for pk, _, _ in played["standings"]])
-    reworked = played.get("reworked", {})
+    reworked, house_priced = played.get("reworked", {}), set(played.get("house_priced", ()))
 
     def standing(vehicle: Vehicle, won: str, lost: str) -> Standing:
         cost, legal = reworked.get(str(vehicle.pk), (vehicle.cost, vehicle.legal))
-        return Standing(vehicle, Fraction(won), Fraction(lost), cost, legal)
+        return Standing(vehicle, Fraction(won), Fraction(lost), cost, legal, vehicle.pk in house_priced)
 
     standings = [standing(vehicles[pk], won, lost) for pk, won, lost in played["standings"]]
     asked, linked = form.cleaned_data, len(standings) <= MAX_LINKED
@@ -217,6 +222,7 @@ def _table(form: LeagueForm, played: dict[str, Any]) -> dict[str, Any]:
         "played": True,
         "rules": rules_name(asked["rules"]) if reworked or not asked["rules"].is_printed else "",
         "reworked": len(reworked),
+        "has_house_prices": bool(house_priced),
         "standings": standings,
         "by_value": sorted(standings, key=lambda standing: -standing.points_per_mcr),
         "heat": [

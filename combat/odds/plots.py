@@ -137,6 +137,8 @@ class Found(NamedTuple):
     point: Point
     summary: str
     address: str
+    # For a price that rests on a house figure.
+    mark: str
 
 
 def front_curve(front: Sequence[Found]) -> Markup:
@@ -158,11 +160,11 @@ def front_curve(front: Sequence[Found]) -> Markup:
     for x, label in _spaced(ticks, 56):
         grid.append(element("path", class_="grid", d=f"M{number(x)} 0V{height + 4}"))
         grid.append(element("text", label, x=x, y=height + 17, text_anchor="middle"))
-    for point, summary, address in front:
+    for point, summary, address, mark in front:
         x, y = across(point.cost), height * (1 - float(point.chance))
         path += f"H{number(x)}V{number(y)}"
         title = element(
-            "title", f"{format_credits(point.cost)}, {format_percent(point.chance, 1)}: {summary}"
+            "title", f"{format_credits(point.cost)}{mark}, {format_percent(point.chance, 1)}: {summary}"
         )
         dots.append(element("a", title, element("circle", class_="dot", cx=x, cy=y, r=5), href=address))
     return element(

@@ -15,6 +15,8 @@ from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.charts.options import readings_in_force
 from afvdesign.rules.charts.terms import CONFIGURATIONS, MAX_TONS, MIN_TONS, SPEED_NAMES, TECH_LEVELS
 from afvdesign.rules.design import Design
+from afvdesign.rules.design.evaluation import evaluate
+from afvdesign.rules.design.house import marks_of
 from afvdesign.rules.design.link import to_token
 from combat.models.odds import DesignSearch
 from combat.odds import plots, waiting
@@ -135,7 +137,12 @@ def search_result(request: HttpRequest, token: UUID) -> HttpResponse:
     findings = Findings.model_validate_json(stored.findings) if stored.findings else None
     designer = reverse("designer:index")
     front = [
-        plots.Found(point, summary(point.design), f"{designer}?d={to_token(point.design)}&search={token}")
+        plots.Found(
+            point,
+            summary(point.design),
+            f"{designer}?d={to_token(point.design)}&search={token}",
+            marks_of(evaluate(point.design)).cost,
+        )
         for point in (findings.front if findings else ())
     ]
     context = {
@@ -147,6 +154,7 @@ def search_result(request: HttpRequest, token: UUID) -> HttpResponse:
         "footing": all_under(brief.charts, brief.rivals),
         "findings": findings,
         "best_first": front[::-1],
+        "has_house_prices": any(each.mark for each in front),
         "curve": front and plots.front_curve(front),
         "assumptions": _assumptions(brief),
         "kept_days": KEPT.days,

@@ -1,5 +1,7 @@
 """How a house figure is marked in running text, so that the mark goes wherever the words do."""
 
+from collections.abc import Iterable
+
 from afvdesign.rules.charts import Charts
 
 _RULE = " (house rule)"
@@ -18,6 +20,9 @@ def unmarked(text: str) -> str:
     return text.replace(_RULE, "")
 
 
-def rules_name(charts: Charts) -> str:
-    """As it reads after "under"."""
-    return "the printed rules" if charts.is_printed else f"“{charts.name}”"
+def rules_name(charts: Charts, beside: Iterable[Charts] = ()) -> str:
+    """As it reads after "under". Revisions share a name, so `beside` are any others that are spoken of."""
+    if charts.is_printed:
+        return "the printed rules"
+    has_namesake = any(each.name == charts.name and not each.same_figures(charts) for each in beside)
+    return f"{'another revision of ' * has_namesake}“{charts.name}”"

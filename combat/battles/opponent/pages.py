@@ -25,6 +25,7 @@ from combat.engine.model.setup import Setup
 from combat.engine.scenarios import READY
 from combat.models.battles import Battle, new_secret
 from combat.models.maps import SavedScenario
+from combat.rules.marks import rules_name
 from hulldown.core.access import ask_to_sign_in, browsing, member_of, members_only
 from hulldown.core.changes import change, repeatable
 from hulldown.core.context import club_of
@@ -65,6 +66,8 @@ def _choose_a_side(
     form = SideForm(setup, _posted(request), initial=initial)
     if not form.is_valid():
         context |= {"form": form, "days": visitors.KEPT.days, "name": setup.name}
+        if not setup.charts.same_figures(default_charts(request)):
+            context["other_rules"] = rules_name(setup.charts, beside=[default_charts(request)])
         return render(request, "combat/opponent/play.html", context, status=422 if form.errors else 200)
     chosen = form.cleaned_data
     return over_the_rate(request) or begin(request, setup, chosen["side"], chosen["level"])

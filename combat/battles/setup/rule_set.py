@@ -36,7 +36,9 @@ def misfit_cards(setup: Setup) -> list[MisfitCard]:
             _key(each),
             each.sheet.name,
             each.reason,
-            rules_name(each.design.charts),
+            "its revision"
+            if each.design.charts.name == setup.charts.name
+            else rules_name(each.design.charts),
             each.design.weapons_not_in(setup.charts),
         )
         for each in fitting.misfits(setup)

@@ -51,11 +51,13 @@ def why_not_fit(design: Design, charts: Charts) -> str:
     if design.charts.same_figures(charts):
         return ""
     reasons = list(_reasons(design, charts))
-    return " ".join([f"It was made under {rules_name(design.charts)}.", *reasons]) if reasons else ""
+    made = f"It was made under {rules_name(design.charts, beside=[charts])}."
+    return " ".join([made, *reasons]) if reasons else ""
 
 
 def _reasons(design: Design, charts: Charts) -> Iterator[str]:
-    rebuilt, there = design.under(charts), f"Under {rules_name(charts)}"
+    rebuilt = design.under(charts)
+    there = "Under this one" if design.charts.name == charts.name else f"Under {rules_name(charts)}"
     if lacked := design.weapons_not_in(charts):
         yield f"{there} there is no {' or '.join(lacked)}."
         return

@@ -12,6 +12,7 @@ from afvdesign.rules.fixes.refit import starter_under
 from combat.learn.charts import charts_by_title
 from combat.learn.parts import SECTIONS
 from combat.models.odds import DesignSearch
+from combat.rules.odds.footing import all_under, as_made
 from combat.rules.odds.search.brief import Brief
 from tests.combat.battles.setup.drafts import words
 from tests.support.house_rules import stored
@@ -124,3 +125,26 @@ def test_random_rules_never_break_the_reference_or_the_parts(client, db, seed):
     for section in SECTIONS:
         assert client.get(at("learn:parts"), {"section": section, "d": design}).status_code == 200
     assert client.get(at("learn:rules"), {"rules": rules_token(charts)}).status_code == 200
+
+
+def test_the_footing_tells_revisions_apart_and_names_what_becomes_illegal():
+    heavier = house_charts("Keen", {}, {"main_weapons.heavy_turret_gun.kg": 30_000})
+    assert all_under(heavier, [example("mastiff").under(KEEN)]).words.endswith(
+        "another revision of “Keen”, and is worked out afresh. That makes Mastiff illegal."
+    )
+    assert "Tank under “Keen”; Target under another revision of “Keen”" in (
+        as_made([TANK.under(KEEN), TARGET.under(heavier)]).words
+    )
+
+
+def test_a_house_price_is_marked_in_the_league_and_the_search(client, member):
+    stored(member, house_charts("Cheap", {}, {"main_weapons.heavy_turret_gun.cost": 1}), default=True)
+    tank, unchanged = (
+        saving.create(member, saving.Draft(design, "public"))
+        for design in (TANK, TANK.but(main_weapon={"type": "light_turret_gun", "rounds": 20}))
+    )
+    league = words(client.get(at("odds:league")))
+    assert f"{tank.cost - 19_999:,}†" in league and f"{unchanged.cost:,} " in league
+    page = client.post(at("odds:search"), {"rival_1": tank.pk, "tech_level": 6}, follow=True)
+    heavy = [each for each in page.context["best_first"] if "Heavy turret gun" in each.summary]
+    assert heavy and all(f"{each.point.cost:,}†" in words(page) for each in heavy)

@@ -108,3 +108,16 @@ def test_from_a_vehicle_of_other_rules_to_a_battle_under_them(new_page, sign_in,
     with page.expect_popup() as reference:
         page.locator("#house-rules").click()
     expect(reference.value.locator("#hull-down")).to_contain_text("−3 (house rule)")
+
+
+def test_two_revisions_of_one_rule_set_are_told_apart(referee, member):
+    stored(member, house_charts(CLUB.name, {}, {"main_weapons.heavy_turret_gun.cost": 1}), default=True)
+    said = words(Draft(referee).add("vehicles", vehicle=saved(member, GUN_TANK.under(CLUB)).pk))
+    assert "It was made under another revision of “Thursday rules”. Under this one its price" in said
+    assert "Fight under its revision" in said
+
+
+def test_a_game_with_the_computer_says_when_it_is_not_under_the_clubs_default(referee, member):
+    assert "fought under" not in words(referee.get("/battles/play/"))
+    stored(member, CLUB, default=True)
+    assert "fought under the printed rules, not the club’s default" in words(referee.get("/battles/play/"))
