@@ -67,7 +67,7 @@ def test_the_menu_has_room_for_it_beside_an_admins_long_name(page, sign_in, admi
     Battle.objects.update(player_a=admin)
     sign_in(page, admin)
     page.goto("/aids/")
-    for width in (320, 390, 992, 1200, 1400):
+    for width in (320, 390, 992, 1200, 1400, 1920):
         page.set_viewport_size({"width": width, "height": 800})
         expect(page.get_by_role("link", name="Your turn (2)")).to_be_visible()
         assert fits_the_phone(page) and page.locator(".site-header").bounding_box()["height"] < 65, width
