@@ -43,6 +43,16 @@ def in_box(figure: Figure, value: Value) -> str:
     return f"{value:+}" if value and figure.spec.low < 0 else f"{value:,}"
 
 
+class MeasureField(DecimalNumberField):
+    """Takes its own unit too, as copied from a book: "5.5 kg", "Cr1.2"."""
+
+    unit = ""
+
+    def to_python(self, value: Any) -> Decimal | None:  # type: ignore[override]
+        bare = (value or "").strip().lower().removeprefix(self.unit.lower()).removesuffix(self.unit.lower())
+        return super().to_python(bare or value)
+
+
 def _field_for(figure: Figure) -> forms.Field:
     spec = figure.spec
     field: forms.Field
@@ -52,8 +62,10 @@ def _field_for(figure: Figure) -> forms.Field:
         field = LineField(max_length=int(spec.high), required=False)
     else:
         whole = {"Cr": CreditsField, "m": DistanceField}.get(spec.unit, WholeNumberField)
-        number = DecimalNumberField if spec.places else whole
+        number = MeasureField if spec.places else whole
         field = number(min_value=Decimal(str(spec.low)), max_value=Decimal(str(spec.high)), required=False)
+        if isinstance(field, MeasureField):
+            field.unit = spec.unit
         if spec.unit == "m":
             field.widget.attrs["inputmode"] = "numeric"
     field.label = f"{figure.row}: {figure.label}" if figure.row else figure.label

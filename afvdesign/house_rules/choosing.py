@@ -153,11 +153,11 @@ class AsPrintedField(forms.BooleanField):
     club_charts = PRINTED
 
     def __init__(self) -> None:
-        super().__init__(required=False)
+        super().__init__(required=False, help_text="A design with house rules always keeps its own.")
 
     def offer(self, club_charts: Charts) -> None:
         self.club_charts = club_charts
-        self.label = f"Leave a design of the printed rules as it is, not under {club_charts.name}"
+        self.label = f"Buy it as printed, not under {club_charts.name}"
 
     @property
     def has_choice(self) -> bool:

@@ -193,3 +193,17 @@ def test_use_our_own_starts_a_copy_of_the_default_for_a_member_with_no_rule_set(
         "Mine",
         {GUN: "Too cheap"},
     )
+
+
+def test_a_figure_may_be_typed_with_its_own_unit_and_no_other(mine, member, pk):
+    gun = "secondary_weapons.light_machinegun"
+    Tab(mine, pk, "secondary-weapons").type(
+        {f"{gun}.kg": "6.5 Kg", f"{gun}.round_cost": "Cr1.5", f"{gun}.round_kg": "30 g"}
+    )
+    read = draft_of(member, pk).charts.weapons["light_machinegun"]
+    assert (read.kg, read.round_cost, read.round_kg) == (6.5, 1.5, 0.025)
+
+
+def test_the_losses_of_an_abstract_battle_are_reached_from_their_own_ruling(mine, pk):
+    page = mine.get(at("house_rules:our_own", "abstract-matrix"), follow=True).text
+    assert 'name="losses.9"' in page and 'name="firing_matrix.platoon.0"' in page
