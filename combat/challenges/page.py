@@ -78,7 +78,7 @@ def context_of(request: HttpRequest, place: Place) -> dict[str, Any]:
         "ground": thumbnail(setup.map)[1],
         "side_name": setup.side_name(side),
         "task": task_of(setup, side),
-        "time_limit": in_words(challenge.time_limit_hours, challenge.when_late),
+        "time_limit": in_words(challenge.time_limit_hours, challenge.when_late, is_challenge=True),
         "kinds": [kind_of(sheet, number, setup.charts) for sheet, number in kinds.items()],
     }
     if (

@@ -123,11 +123,14 @@ class Post:
             left = clock.time_left(self.battle, side)
             if left is None or not clock.runs_for(self.battle, side):
                 continue
+            is_short = left <= clock.notice_of(self.battle)
+            if not (is_short or self.battle.time_limit_hours):
+                continue
             who = "You have" if side == self.view.role else f"{self.view.side_names[side]} has"
             if left.total_seconds() > 0:
                 yield f"{who} {clock.in_words(left)} left."
-                if left <= clock.notice_of(self.battle):
-                    yield f"After that, {terms.consequence(self.battle.when_late)}."
+                if is_short:
+                    yield f"After that, {terms.consequence(clock.when_late(self.battle))}."
             else:
                 yield f"{who} run out of time."
 

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
+from combat.battles.post import terms
 from combat.battles.storage import store, waiting
 from combat.engine.model.basics import Side
 from combat.models.battles import Battle, Seat
@@ -31,7 +32,7 @@ def tick() -> bool:
 
 def started(battle: Battle, side: Side) -> datetime | None:
     since = battle.awaited_since(side)
-    return max(since, battle.clocks_reset or since) if since and battle.time_limit_hours else None
+    return max(since, battle.clocks_reset or since) if since and terms.limit_in(battle) else None
 
 
 def runs_for(battle: Battle, side: Side) -> bool:
@@ -64,7 +65,13 @@ def has_run_out(battle: Battle, side: Side) -> bool:
 
 
 def limit_of(battle: Battle) -> timedelta:
-    return timedelta(hours=battle.time_limit_hours or 0)
+    limit = terms.limit_in(battle)
+    return timedelta(hours=limit.hours if limit else 0)
+
+
+def when_late(battle: Battle) -> str:
+    limit = terms.limit_in(battle)
+    return limit.when_late if limit else ""
 
 
 def notice_of(battle: Battle) -> timedelta:

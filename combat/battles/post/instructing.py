@@ -110,7 +110,7 @@ def instructions(request: HttpRequest, sitting: Sitting) -> HttpResponse:
         "in_force": in_force,
         "obstacle": obstacle,
         "journal": [list(deeds) for _, deeds in groupby(papers.journal, attrgetter("turn", "phase"))][::-1],
-        "limit": terms.in_words(battle.time_limit_hours, battle.when_late),
+        "limit": terms.stated_for(battle),
         "back": sitting.seat.get_absolute_url(),
     }
     return render(request, "combat/post/instructions.html", context, status=200 if posted is None else 422)

@@ -34,12 +34,12 @@ def time_limit(request: HttpRequest, pk: int) -> HttpResponse:
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
-            messages.success(request, terms.in_words(battle.time_limit_hours, battle.when_late))
+            messages.success(request, terms.stated_for(battle))
             return redirect("maps:links", pk)
     context = {
         "battle": battle,
         "form": form,
         "obstacle": obstacle,
-        "limit": terms.in_words(battle.time_limit_hours, battle.when_late),
+        "limit": terms.stated_for(battle),
     }
     return render(request, "combat/post/time_limit.html", context, status=422 if form.is_bound else 200)

@@ -34,14 +34,14 @@ def why_not_set(battle: Battle) -> str:
 
 def set_limit(battle: Battle, time_limit_hours: int | None, when_late: str) -> None:
     """For the referee. Everybody's log says so, and the clocks start again. Raises Refused."""
-    said = Note(terms.in_words(time_limit_hours, when_late), public=True)
+    said = Note(terms.in_words(time_limit_hours, when_late, is_challenge=battle.from_challenge), public=True)
     change = partial(
         Battle.objects.filter(pk=battle.pk).update,
         time_limit_hours=time_limit_hours,
         when_late=when_late,
         clocks_reset=timezone.now(),
     )
-    while said.text != terms.in_words(battle.time_limit_hours, battle.when_late):
+    while said.text != terms.stated_for(battle):
         if reason := why_not_set(battle):
             raise Refused(reason)
         store.try_to_play(battle, said, "referee", alongside=change)
@@ -50,7 +50,7 @@ def set_limit(battle: Battle, time_limit_hours: int | None, when_late: str) -> N
 def may_claim(battle: Battle, side: Side) -> bool:
     """In deployment both may be late, and then neither may."""
     return (
-        battle.when_late == Battle.WhenLate.CLAIM
+        clock.when_late(battle) == Battle.WhenLate.CLAIM
         and not battle.computer_at(side)
         and clock.has_run_out(battle, ENEMY[side])
         and not clock.runs_for(battle, side)
@@ -71,7 +71,8 @@ def sweep() -> None:
     if not clock.tick():
         return
     awaited = Q(awaited_a_since__isnull=False) | Q(awaited_b_since__isnull=False)
-    for battle in Battle.objects.filter(awaited, time_limit_hours__isnull=False, binned=False):
+    limited = Q(time_limit_hours__isnull=False) | Q(from_challenge=True)
+    for battle in Battle.objects.filter(awaited, limited, binned=False):
         try:
             for side in SIDES:
                 _see_to(battle, side)
@@ -88,7 +89,7 @@ def _see_to(battle: Battle, side: Side) -> None:
         return
     if left > timedelta():
         _remind(battle, side, left, since=timezone.now() - (notice - left))
-    elif battle.when_late == Battle.WhenLate.COMPUTER:
+    elif clock.when_late(battle) == Battle.WhenLate.COMPUTER:
         _hand_to_the_computer(battle, side)
 
 
@@ -96,7 +97,7 @@ def _remind(battle: Battle, side: Side, left: timedelta, since: datetime) -> Non
     member = Member.objects.filter(pk=battle.person_id_at(side) or 0).first()
     if member is None or not clock.runs_for(battle, side):
         return
-    key, then = _turn_key(battle, side), terms.consequence(battle.when_late)
+    key, then = _turn_key(battle, side), terms.consequence(clock.when_late(battle))
     text = f"You have {clock.in_words(left)} left for your turn in {battle.name}. After that, {then}."
     waits = partial(is_still_waiting, battle.pk, side, key)
     began = clock.started(battle, side) or since

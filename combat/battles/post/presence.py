@@ -6,6 +6,7 @@ from typing import Literal
 from django.db import Error as DatabaseFailure
 from django.utils import timezone
 
+from combat.battles.post import terms
 from combat.battles.post.papers import Papers
 from combat.battles.seats import Sitting
 from combat.instructions import news
@@ -17,7 +18,7 @@ Sign = Literal["drawn", "touched", "ordered"]
 def papers_of(sitting: Sitting) -> Papers | None:
     """None, and no query, in a battle where nothing acts in this seat's name."""
     battle, role = sitting.battle, sitting.role
-    if (role == "a" or role == "b") and (role in battle.instructed or battle.time_limit_hours):
+    if (role == "a" or role == "b") and (role in battle.instructed or terms.limit_in(battle)):
         return Papers(battle, role)
     return None
 

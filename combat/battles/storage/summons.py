@@ -77,7 +77,7 @@ def instructions_due(wait_began: datetime) -> datetime:
 
 def deputy_due(battle: Battle, step: Step, changes: dict[str, Any]) -> datetime | None:
     """When to see whether something is to be done in a player's name. `changes` are the step's to the row."""
-    if changes["late"]:
+    if any(side in changes["late"] for side in holding_up(step.state)):
         return timezone.now()
     if not any(side in battle.instructed for side in holding_up(step.state)):
         return None

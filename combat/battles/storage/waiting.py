@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from combat.engine.log.entries import Step
-from combat.engine.model.basics import ENEMY, SIDES, Role, Side
+from combat.engine.model.basics import ENEMY, SIDES, Phase, Role, Side
 from combat.engine.model.state import State
 from combat.engine.queries.readiness import acting
 from combat.models.battles import Battle
@@ -19,6 +19,12 @@ def holding_up(state: State) -> tuple[Side, ...]:
     if state.pending and not state.outcome:
         return (state.pending.prompt.side,) if state.pending.prompt.side else ()
     return acting(state)
+
+
+def _has_the_turn(state: State, side: Side) -> bool:
+    """Also while a question to the enemy interrupts it, or the phases between Side A's fire and its move."""
+    between = side == "a" and state.phase in (Phase.B_ARTILLERY, Phase.SIGHTING) and not state.outcome
+    return between or side in (*holding_up(state), *acting(state))
 
 
 def changes(battle: Battle, before: State | None, after: State, now: datetime) -> dict[str, Any]:
@@ -45,7 +51,9 @@ def for_deputies(
 ) -> dict[str, Any]:
     """The fields that say when something may act in a side's name. `player` gave the order in person."""
     after, own = step.state, player if player in holding_up(before) and step.entries[-1].is_action else None
-    found: dict[str, Any] = {"late": "".join(s for s in holding_up(after) if s in battle.late and s != own)}
+    found: dict[str, Any] = {
+        "late": "".join(s for s in SIDES if s in battle.late and s != own and _has_the_turn(after, s))
+    }
     if (before.turn, before.phase) != (after.turn, after.phase):
         # A phase that has been taken back is wanted by somebody, and must not pass again.
         return found | {"wait_began": now, "by_hand": "ab" if step.dropped or step.revived else ""}

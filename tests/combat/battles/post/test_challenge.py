@@ -39,3 +39,18 @@ def test_its_time_limit_needs_no_referee(cast, clock, when_late):
         assert red.view.outcome.winner == "b"
     else:
         assert blue.view.phase == "b_fire"
+
+
+def test_with_no_time_limit_a_battle_left_for_four_weeks_can_be_claimed(cast, clock):
+    red, blue = seated(cast)
+    clock.run_the_server(days=20)
+    assert "days left" not in red.look() + blue.look()
+    clock.run_the_server(days=2, hours=12)
+    assert "You have 5 days left. After that, the opponent may claim the win." in red.look()
+    clock.run_the_server(days=5, hours=11)
+    blue.send(post="claim", status=422)
+    clock.run_the_server(hours=2)
+    assert red.view.phase == "a_move" and "Claim the win" in blue.look()
+    red.send(post="claim", status=422)
+    blue.send(post="claim")
+    assert red.view.outcome.winner == "b"
