@@ -33,7 +33,7 @@ def preview(view: View, order: Move, goal: Point | None, measure: Measure) -> tu
     """What the words need, and the drawing. Raises Refused."""
     order, short = view.routed(order, goal) if goal else Routed(order)
     plans = view.preview_move(order)
-    slowest = max(plans, key=lambda plan: (bool(plan.problem), plan.used))
+    slowest = max(plans, key=lambda plan: (bool(plan.problem), plan.used, plan.allowance_mp > 0))
     problem = (
         f"{view.name_of(slowest.unit)} {slowest.problem}." if slowest.problem and not order.force else ""
     )

@@ -85,7 +85,10 @@ def _offsets(play: Play, order: Move) -> dict[str, Point]:
     if not play.setup.map:
         raise Refused("At the table, a move is given as a distance and a turn.")
     state, plans = play.state, planned(play, replace(order, path=(), routes=()))
-    places = {plan.unit: geometry.place(state.units[plan.unit]) for plan in plans}
+    units = [plan.unit for plan in plans]
+    # A platoon that travels leaves its immobilized behind.
+    mobile = [unit for unit in units if order.force or not state.units[unit].harm.immobilized]
+    places = {unit: geometry.place(state.units[unit]) for unit in mobile or units}
     east, south = zip(*places.values(), strict=True)
     x, y = geometry.on_map(state, (fmean(east), fmean(south)))
     return {unit: (here[0] - x, here[1] - y) for unit, here in places.items()}

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 import shapely
 
-from combat.engine.commands import Move, Route
+from combat.engine.commands import Move, OverrideUnit, Route
 from combat.rules.terrain import Feature, snap
 from tests.combat.engine.helpers import box, grav, on_map, tank, until
 
@@ -138,3 +138,13 @@ def test_on_any_ground_the_shading_is_true_and_no_path_with_one_corner_does_bett
             assert order.path == (goal,)
         reached += not short
     assert 2 < reached < 14
+
+
+@pytest.mark.parametrize(("stuck", "mover"), [("a1", "a2"), ("a2", "a1")])
+def test_a_platoon_is_routed_without_its_immobilized(stuck, mover):
+    battle = moving(reds=((50.5, 60.5), (54.5, 60.5)))
+    battle.do(OverrideUnit((stuck,), immobilized=True))
+    view = battle.view("a")
+    order, short = view.routed(Move((view.units[stuck].platoon,)), (52.5, 57.5))
+    assert [(plan.unit, plan.path[-1]) for plan in view.preview_move(order)] == [(mover, (52.5, 57.5))]
+    assert not short
