@@ -34,6 +34,9 @@ def _asking(label: str, wish: str, ask: str = "") -> Button:
     return Button(label, order=wish, name=POST, ask=ask)
 
 
+_GIVE = _asking("Give these orders", "give")
+
+
 def is_awaited(view: View) -> bool:
     return view.prompt is not None if view.waiting else view.role in view.acting
 
@@ -83,6 +86,17 @@ class Post:
         return self.papers.plot_for(self.view) if self.papers and not self.view.waiting else None
 
     @cached_property
+    def due(self) -> Plot | None:
+        """Plotted orders whose phase has come, and which have not been given."""
+        return self.plot if self.plot and self.plot.orders and is_awaited(self.view) else None
+
+    @cached_property
+    def due_is_next(self) -> bool:
+        """Nothing has changed since they were plotted, and the player has not started on others."""
+        due = self.due
+        return bool(due and self.view.role not in self.battle.by_hand and not plots.changes(due, self.view))
+
+    @cached_property
     def drawing(self) -> Markup:
         return plotting.draw(self.view, self.plot)
 
@@ -92,6 +106,7 @@ class Post:
         if papers is None or isinstance(self.sitting, Plotting) or self.battle.computer_at(view.role):
             return
         if not is_awaited(view):
+            self._name_the_opponent(panel, papers)
             plotted = [each for each in plots.ACTIVITIES if papers.plot_for(view.ahead(each))]
             said = f"You have plotted your {' and '.join(plotted)}." if plotted else ""
             if papers.instructions.artillery == "gunners" and "artillery" not in plotted and _has_guns(view):
@@ -102,8 +117,18 @@ class Post:
                 panel.advice = "This phase usually passes in a few seconds, so stay for your move."
         elif covers(papers.instructions, view, plotted=self.plot is not None):
             self._offer_to_go_ahead(panel, papers)
+        if self.due_is_next:
+            panel.main = _GIVE
+        elif self.due and panel.main:
+            panel.main = panel.main._replace(note="Your plotted orders")
         if words := " ".join(self._clocks()):
             panel.groups.append(Group([], words))
+
+    def _name_the_opponent(self, panel: Panel, papers: Papers) -> None:
+        enemy = ENEMY[papers.side]
+        if self.view.waiting or self.battle.computer_at(enemy) or not self.battle.player_id_at(enemy):
+            return
+        panel.heading += f" ({self.battle.player_a if enemy == 'a' else self.battle.player_b})"
 
     def _offer_to_go_ahead(self, panel: Panel, papers: Papers) -> None:
         view = self.view
@@ -150,11 +175,11 @@ class Post:
             yield Notice(f"{late} has run out of time. You may claim the win, or go on waiting.", [claim])
         if deeds := list(_deeds(papers)):
             yield Notice("Done in your name:", [], deeds)
-        if self.plot and self.plot.orders and is_awaited(view):
-            choices = [_asking("Give these orders", "give"), _asking("Discard them", "clear")]
+        if self.due:
+            choices = [*([] if self.due_is_next else [_GIVE]), _asking("Discard them", "clear")]
             told = papers.progress(view).stopped and any(deed.tone == "held" for deed in papers.unread)
-            changed = "" if told else " ".join(plots.changes(self.plot, view))
-            yield Notice("You plotted:", choices, _texts(self.plot), changed)
+            changed = "" if told else " ".join(plots.changes(self.due, view))
+            yield Notice("You plotted:", choices, _texts(self.due), changed)
 
 
 def _texts(plot: Plot) -> list[str]:

@@ -124,6 +124,7 @@ function list() {
   document.getElementById("drafts").replaceChildren(...(buttons.length ? ["Not given yet:", ...buttons] : []));
   const ending = battle.querySelector("[data-ends-phase]");
   const lost = [...drafts.values()].filter((draft) => draft.moment).map((draft) => draft.title);
+  if (ending?.dataset.endsPhase) lost.push(ending.dataset.endsPhase);
   if (ending && lost.length) {
     ending.dataset.ask = `Filled in, but not given:\n\n${lost.join("\n")}\n\nEnd the phase without it?`;
   } else ending?.removeAttribute("data-ask");

@@ -4,11 +4,12 @@ from playwright.sync_api import expect
 
 from combat.battles.seats import seats_of
 from combat.battles.storage import store
-from combat.engine.commands import EndPhase
+from combat.engine.commands import EndPhase, Move
 from combat.models.battles import Battle
 from tests.combat.battles.map_helpers import photograph, tap
 from tests.combat.battles.play.driving import fits_the_phone, play, press, settled, state_of
 from tests.combat.battles.post.ground import behind_red
+from tests.combat.battles.post.players import begin
 from tests.support.by_post import without_pauses
 
 
@@ -71,3 +72,24 @@ def test_the_menu_has_room_for_it_beside_an_admins_long_name(page, sign_in, admi
         page.set_viewport_size({"width": width, "height": 800})
         expect(page.get_by_role("link", name="Your turn (2)")).to_be_visible()
         assert fits_the_phone(page) and page.locator(".site-header").bounding_box()["height"] < 65, width
+
+
+def test_a_plot_is_not_lost_to_the_main_button(page, admin):
+    _, blue = players = begin(admin, behind_red(facing=180, blues=((50, 60), (56, 60))))
+    blue.plot(Move(("b1",), path=((50, 62),)))
+    players[0].end()
+    blue.end()
+    blue.end()
+    page.goto(blue.address)
+    expect(page.locator("#main-button")).to_have_text("Give these orders")
+
+    blue.give(Move(("b2",), path=((56, 62),)))
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    page.reload()
+    press(page, "End movement")
+    assert "Your plotted orders" in asked[0] and blue.view.phase == "b_move"
+    press(page, "Give these orders")
+    press(page, "End movement")
+    expect(page.locator("#dock")).to_contain_text("Waiting for Red")
+    assert (len(asked), blue.view.units["b1"].state.position) == (1, (50, 62))

@@ -54,3 +54,7 @@ def test_with_no_time_limit_a_battle_left_for_four_weeks_can_be_claimed(cast, cl
     red.send(post="claim", status=422)
     blue.send(post="claim")
     assert red.view.outcome.winner == "b"
+
+
+def test_the_wait_names_the_opponent(cast):
+    assert "Waiting for Red (Anna)" in seated(cast)[1].look()
