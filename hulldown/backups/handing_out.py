@@ -8,6 +8,7 @@ import json
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import IO, Any
@@ -16,7 +17,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.db import models
 
 from hulldown.backups import tables
-from hulldown.backups.writing import MANIFEST, Manifest
+from hulldown.backups.writing import MANIFEST, LeftOut, Manifest
 
 Row = dict[str, Any]
 Test = Callable[[Row], bool]
@@ -47,16 +48,29 @@ def without_secrets(path: Path) -> IO[bytes]:
                         listing.rows -= 1
                     else:
                         out.write(json.dumps(list(row.values()), separators=(",", ":")).encode() + b"\n")
+        manifest.left_out = _left_out(whole, manifest, gone)
         copy.writestr(MANIFEST, manifest.model_dump_json(indent=1))
     file.seek(0)
     return file
 
 
-def _secret_rows(archive: ZipFile, manifest: Manifest) -> dict[str, Test]:
-    def read(name: str) -> Iterator[Row]:
-        with archive.open(f"{name}.jsonl") as source:
-            yield from _rows(source, manifest.tables[name].columns)
+def _left_out(archive: ZipFile, manifest: Manifest, gone: Gone) -> LeftOut:
+    challenges = _read(archive, manifest, "combat_challenge") if gone.get("combat_challenge") else ()
+    return LeftOut(
+        battles=len(gone.get("combat_battle", ())),
+        challenges=sum(row["state"] in _UNDER_WAY for row in challenges),
+        forces=len(gone.get("combat_force", ())),
+        ledger_entries=len(gone.get("combat_ledgerentry", ())),
+    )
 
+
+def _read(archive: ZipFile, manifest: Manifest, name: str) -> Iterator[Row]:
+    with archive.open(f"{name}.jsonl") as source:
+        yield from _rows(source, manifest.tables[name].columns)
+
+
+def _secret_rows(archive: ZipFile, manifest: Manifest) -> dict[str, Test]:
+    read = partial(_read, archive, manifest)
     secret: dict[str, Test] = {"django_session": lambda row: True}
     if "combat_challenge" not in manifest.tables:
         return secret

@@ -27,10 +27,29 @@ class TableListing(BaseModel):
     rows: int
 
 
+class LeftOut(BaseModel):
+    """What a downloaded copy lacks."""
+
+    battles: int = 0
+    challenges: int = 0
+    forces: int = 0
+    ledger_entries: int = 0
+
+    def in_words(self) -> str:
+        kinds = [
+            (self.battles, "battle in play", "battles in play"),
+            (self.challenges, "challenge that had not started", "challenges that had not started"),
+            (self.forces, "named force", "named forces"),
+            (self.ledger_entries, "entry in a standing unit's ledger", "entries in standing units' ledgers"),
+        ]
+        return ", ".join(f"{count:,} {one if count == 1 else many}" for count, one, many in kinds if count)
+
+
 class Manifest(BaseModel):
     format: Literal["hulldown-backup/1"]
     migrations: tables.Migrations
     tables: dict[str, TableListing]
+    left_out: LeftOut = LeftOut()
 
 
 def is_backup(path: Path) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 from django.core.exceptions import MultipleObjectsReturned, ObjectDoesNotExist, ValidationError
@@ -20,7 +20,7 @@ from django_tasks_db.models import DBTaskResult
 
 from hulldown.alerts import services
 from hulldown.backups import tables
-from hulldown.backups.writing import FORMAT, MANIFEST, Manifest, write_backup
+from hulldown.backups.writing import FORMAT, MANIFEST, LeftOut, Manifest, write_backup
 from hulldown.core.files import FileRefused, read_json
 from hulldown.core.models import Member
 from hulldown.databases import database_settings
@@ -41,13 +41,18 @@ class ClubHasData(Exception):
     pass
 
 
-def restore(file: IO[bytes], *, replace: bool) -> Path | None:
-    """Returns the copy that was kept of a replaced database."""
+class Restored(NamedTuple):
+    # The copy that was kept of a replaced database.
+    replaced: Path | None
+    left_out: LeftOut
+
+
+def restore(file: IO[bytes], *, replace: bool) -> Restored:
     with _refusing_damage():
         archive = ZipFile(file)
         manifest = _manifest(archive)
     with in_use.alone():
-        return _restore(archive, manifest, replace)
+        return Restored(_restore(archive, manifest, replace), manifest.left_out)
 
 
 def _restore(archive: ZipFile, manifest: Manifest, replace: bool) -> Path | None:

@@ -19,7 +19,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: Path, replace: bool, **options: Any) -> None:
         try:
             with open(file, "rb") as backup:
-                copy = restore(backup, replace=replace)
+                copy, left_out = restore(backup, replace=replace)
         except OSError as error:
             raise CommandError(f"Cannot restore {file}: {error.strerror}.") from error
         except FileRefused as error:
@@ -29,3 +29,8 @@ class Command(BaseCommand):
                 "There is a club here already. Add --replace to put the backup in its place."
             ) from None
         self.stdout.write(f"Restored {file}." + (f" The replaced database is kept as {copy}" if copy else ""))
+        if missing := left_out.in_words():
+            self.stdout.write(
+                f"This copy was downloaded from the Club page, so these secrets were not in it: {missing}.\n"
+                "To get them back, restore a backup from the old data folder's backups folder instead."
+            )

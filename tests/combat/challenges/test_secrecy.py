@@ -151,7 +151,16 @@ def test_a_downloaded_backup_leaves_out_what_is_secret_and_restores_the_rest(
         }
 
     assert (holds(whole), holds(tmp_path / "copy.zip")) == ({True}, {False})
-    call_command("restore", tmp_path / "copy.zip", replace=True, stdout=io.StringIO())
+    with ZipFile(whole) as before, ZipFile(tmp_path / "copy.zip") as after:
+        differing = {name for name in before.namelist() if before.read(name) != after.read(name)}
+    told_of = {"manifest.json", "django_session", "challenge", "pick", "force", "ledgerentry", "battle"}
+    of_a_battle = {each.related_model._meta.model_name for each in Battle._meta.related_objects}
+    assert {
+        name.removeprefix("combat_").removesuffix(".jsonl") for name in differing
+    } <= told_of | of_a_battle
+    call_command("restore", tmp_path / "copy.zip", replace=True, stdout=(said := io.StringIO()))
+    missing = "1 battle in play, 1 challenge that had not started, 1 named force, 1 entry in a standing unit"
+    assert missing in said.getvalue()
     assert set(Battle.objects.all()) == {over, refereed}
     assert (Challenge.objects.get().battle, Pick.objects.count()) == (over, 2)
     assert len(ledger.unit_of(Roster.objects.get()).fit) == 3
