@@ -107,22 +107,38 @@ def call_off(challenge: Challenge, side: Side) -> None:
     hold(challenge)
     require_live(challenge)
     withdrawing = side == challenge.side
+    if not withdrawing and challenge.to == Challenge.To.CLUB:
+        _open_again(challenge, side)
+        return
     if not withdrawing or challenge.state == Challenge.State.ACCEPTED:
-        _tell_the_other(
-            challenge, side, "withdraws the challenge to" if withdrawing else "declines your challenge to"
-        )
+        what = "withdraws the challenge to" if withdrawing else "declines your challenge to"
+        challenge.picks.exclude(side=side).update(notice=_tell_the_other(challenge, side, what))
+    challenge.picks.filter(side=side).update(notice="")
     challenge.state = Challenge.State.WITHDRAWN if withdrawing else Challenge.State.DECLINED
     challenge.expires = timezone.now()
     challenge.save(update_fields=["state", "expires"])
     challenge.picks.update(lines=[], designs=[], roster=None)
 
 
-def _tell_the_other(challenge: Challenge, side: Side, what: str) -> None:
+def _open_again(challenge: Challenge, side: Side) -> None:
+    """It was for anyone, so one member's second thoughts do not end it. The next gets nothing of theirs."""
+    _tell_the_other(challenge, side, "backs out, so anyone may accept your challenge to")
+    left = challenge.picks.get(side=side)
+    left.delete()
+    bounds = {"budget": left.budget, "tech_level": left.tech_level}
+    Pick.objects.create(challenge=challenge, side=side, locked=not challenge.own_forces, **bounds)
+    challenge.opponent, challenge.state = None, Challenge.State.OPEN
+    challenge.save(update_fields=["opponent", "state"])
+
+
+def _tell_the_other(challenge: Challenge, side: Side, what: str) -> str:
+    """Returns the news."""
+    teller = challenge.member_at(side)
+    news = f"{teller or 'Your guest'} {what} {challenge.name}."
     if other := challenge.member_at(ENEMY[side]):
-        news = f"{challenge.member_at(side) or 'Your guest'} {what} {challenge.name}."
-        tell(
-            other, Occasion.ACCEPTED, f"{challenge.pk}/{what.split()[0]}", news, challenge.get_absolute_url()
-        )
+        key = f"{challenge.pk}/{what.split()[0]}/{teller.pk if teller else ''}"
+        tell(other, Occasion.ACCEPTED, key, news, challenge.get_absolute_url())
+    return news
 
 
 def clear_expired() -> None:

@@ -28,6 +28,8 @@ def perform(request: HttpRequest, pick: Pick) -> str:
     """Inside a transaction. Returns what there is to say of it, if anything."""
     challenge, wish = pick.challenge, request.POST.get("do", "")
     answering.hold(challenge)
+    if not Pick.objects.filter(pk=pick.pk).exists():
+        raise Refused("You have backed out of this challenge.")
     pick.refresh_from_db()
     pick.challenge = challenge
     answering.require_live(challenge)

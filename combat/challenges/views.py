@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import Q
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
@@ -84,6 +84,8 @@ def for_member(request: HttpRequest, pk: int) -> HttpResponse:
         return _taken(request)
     if challenge.battle:
         return _go(request, challenge.battle.get_play_url())
+    if side and challenge.state in Challenge.CALLED_OFF:
+        challenge.picks.filter(side=side).exclude(notice="").update(notice="")
     if side and (side == challenge.side or challenge.state != Challenge.State.OPEN):
         return _serve(request, Place(challenge, challenge.picks.get(side=side), is_theirs=True))
     return _serve(request, _invited_to(challenge))
@@ -137,6 +139,8 @@ def _go(request: HttpRequest, address: str) -> HttpResponse:
 
 
 def _taken(request: HttpRequest) -> HttpResponse:
+    # Nothing was typed, so there is no form to show again.
+    request.POST = QueryDict()  # type: ignore[assignment]
     return trouble(
         request,
         410,
@@ -162,6 +166,8 @@ def _serve(request: HttpRequest, place: Place) -> HttpResponse:
         except Refused as reason:
             refusal = str(reason)
             place.challenge.refresh_from_db()
+            if not Pick.objects.filter(pk=place.pick.pk).exists():
+                return _go(request, request.path)
             place.pick.refresh_from_db()
         else:
             if not is_htmx:
@@ -184,6 +190,8 @@ def _act(request: HttpRequest, place: Place) -> tuple[str, str]:
         return _answer(request, place, member)
     if wish == "call_off":
         answering.call_off(challenge, place.side)
+        if challenge.is_live:
+            return "You have backed out, and the challenge is open to the club again.", "challenges:index"
     elif wish == "claim" and member:
         guests.claim(place.pick, member)
     elif wish != "accept":

@@ -50,16 +50,23 @@ class ChallengeQuerySet(models.QuerySet["Challenge"]):
         return self.select_related("challenger", "opponent").defer("setup").order_by("-id")
 
     def waiting_for(self, member: Member) -> "ChallengeQuerySet":
-        return self.asking(member).live().for_lists()
+        in_time = Q(expires__gt=timezone.now()) | Q(state__in=Challenge.CALLED_OFF)
+        return self.asking(member).filter(in_time).for_lists()
 
     def asking(self, member: Member) -> "ChallengeQuerySet":
-        """Those that the member may answer, or has yet to lock a force for, unless they have expired."""
+        """Those to answer or to lock a force for, even if expired, and those called off unseen."""
         to_all = Q(to=Challenge.To.CLUB, challenger__is_active=True) & ~Q(challenger=member)
         to_answer = Q(state=Challenge.State.OPEN) & (Q(opponent=member) | to_all)
-        unlocked = Pick.objects.filter(challenge=OuterRef("pk"), locked=False)
-        own = Q(challenger=member) & Exists(unlocked.filter(side=OuterRef("side")))
-        theirs = Q(opponent=member) & Exists(unlocked.exclude(side=OuterRef("side")))
-        return self.filter(to_answer | own | theirs, state__in=Challenge.UNDER_WAY)
+        picks = Pick.objects.filter(challenge=OuterRef("pk"))
+        to_pick = _is_members(member, picks.filter(locked=False))
+        unseen = Q(state__in=Challenge.CALLED_OFF) & _is_members(member, picks.exclude(notice=""))
+        return self.filter(Q(to_answer | to_pick, state__in=Challenge.UNDER_WAY) | unseen)
+
+
+def _is_members(member: Member, picks: "models.QuerySet[Pick]") -> Q:
+    """Whether the member's side is among these picks of a challenge."""
+    own = Q(challenger=member) & Exists(picks.filter(side=OuterRef("side")))
+    return own | Q(opponent=member) & Exists(picks.exclude(side=OuterRef("side")))
 
 
 class Challenge(models.Model):
@@ -76,6 +83,7 @@ class Challenge(models.Model):
         WITHDRAWN = "withdrawn", "Withdrawn"
 
     UNDER_WAY = (State.OPEN, State.ACCEPTED)
+    CALLED_OFF = (State.DECLINED, State.WITHDRAWN)
 
     # Either may be a guest, who has no account. A guest challenges only to a rematch.
     challenger = models.ForeignKey(
@@ -131,10 +139,15 @@ class Challenge(models.Model):
 
     def line_for(self, member: Member) -> str:
         """What it asks of a member for whom it waits."""
+        if self.state == self.State.DECLINED:
+            return f"{self.opponent or 'Your guest'} declined your challenge to {self.name}"
+        if self.state == self.State.WITHDRAWN:
+            return f"{self.challenger or 'Your guest'} withdrew the challenge to {self.name}"
         if self.state == self.State.ACCEPTED or member.pk == self.challenger_id:
             return f"Pick your force for {self.name}"
+        what = f"a rematch of {self.name}" if self.rematch_of_id else self.name
         whom = "anyone" if self.to == self.To.CLUB else "you"
-        return f"{self.challenger or 'A guest'} challenges {whom} to {self.name}"
+        return f"{self.challenger or 'A guest'} challenges {whom} to {what}"
 
 
 class Pick(Lineup):
@@ -147,7 +160,7 @@ class Pick(Lineup):
     locked = models.BooleanField(default=False)
     # The lines as they were when locked, as [design, number]. Later edits in the library do not reach them.
     designs = models.JSONField(default=list, blank=True)
-    # Why a lock was opened without the player asking.
+    # Why a lock was opened without the player asking, or that the other has called the challenge off.
     notice = models.TextField(blank=True)
     ranks = models.BooleanField(default=False)
     names_referee = models.ForeignKey(

@@ -73,17 +73,20 @@ def _turns(member: Member) -> list[Errand]:
 def _asking(member: Member) -> QuerySet[Any, Any]:
     """Any that have expired come last."""
     latest = Challenge.objects.asking(member).order_by("-expires", "-id")[: _MOST_CHALLENGES + 1]
-    return latest.values("id", "name", "state", "to", "expires", "challenger", "challenger__username")
+    people = ("challenger", "challenger__username", "opponent", "opponent__username")
+    return latest.values("id", "name", "state", "to", "expires", "rematch_of_id", *people)
 
 
 def _challenge(row: Row) -> Challenge:
     """Enough of it for its line."""
-    pk, name = row.pop("challenger"), row.pop("challenger__username")
-    return Challenge(challenger=Member(pk=pk, username=name) if pk else None, **row)
+    for role in ("challenger", "opponent"):
+        pk, name = row[role], row.pop(f"{role}__username")
+        row[role] = Member(pk=pk, username=name) if pk else None
+    return Challenge(**row)
 
 
 def _challenges(member: Member) -> list[Errand]:
-    found = [each for each in map(_challenge, _asking(member)) if each.is_live]
+    found = [each for each in map(_challenge, _asking(member)) if not each.has_expired()]
     errands = [
         Errand("Challenge", each.line_for(member), "", each.get_absolute_url())
         for each in found[:_MOST_CHALLENGES]

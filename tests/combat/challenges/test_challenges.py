@@ -121,7 +121,8 @@ def test_of_two_who_accept_at_once_only_the_first_plays(cast, anna, boris):
     boris.post(challenge.get_absolute_url(), {"do": "accept"})
     with pytest.raises(Refused, match="accepted it first"):
         answering.accept(as_the_second_read_it, answering.Player(cast.other))
-    assert cast.clients["other"].post(challenge.get_absolute_url(), {"do": "accept"}).status_code == 410
+    too_late = cast.clients["other"].post(challenge.get_absolute_url(), {"do": "accept"})
+    assert too_late.status_code == 410 and "What you entered" not in too_late.text
     assert (Challenge.objects.get().opponent, waits_for(cast)) == (cast.b, {"a", "b"})
 
 
@@ -130,10 +131,31 @@ def test_of_two_who_accept_at_once_only_the_first_plays(cast, anna, boris):
 def test_either_player_can_call_it_off(cast, anna, boris, role, state, is_accepted):
     address = (accepted(cast) if is_accepted else challenge_from(anna, cast.b)).get_absolute_url()
     cast.clients[role].post(address, {"do": "call_off"})
+    # One that Boris had not answered just goes.
+    assert waits_for(cast) == ({"a"} if role == "b" else {"b"} if is_accepted else set())
+    assert ("Boris declined your challenge" in anna.get("/").text) == (role == "b")
     boris.post(address, {"do": "accept"})
-    assert (Challenge.objects.get().state, waits_for(cast)) == (state, set())
     assert f"off: {state}" in anna.post(address, {"more": vehicle("mastiff")}).text
+    for client in (anna, boris):
+        client.get(address)
+    assert (Challenge.objects.get().state, waits_for(cast)) == (state, set())
     assert [pick.lines for pick in Pick.objects.all()] == [[], []]
+
+
+def test_one_for_anyone_opens_again_with_nothing_of_the_member_who_backed_out(cast, anna, boris):
+    challenge, other = challenge_from(anna, "club", ranks="on"), cast.clients["other"]
+    address = challenge.get_absolute_url()
+    add(anna, address, mastiff=1)
+    lock(anna, address)
+    boris.post(address, {"do": "accept", "ranks": "on"})
+    add(boris, address, polecat=2)
+    boris.post(address, {"do": "call_off"})
+    assert boris.post(address, {"more": vehicle("polecat")}).status_code == 422
+    assert "× Polecat" not in other.post(address, {"do": "accept"}, follow=True).text
+    add(other, address, curlew=1)
+    lock(other, address)
+    battle = Challenge.objects.get().battle
+    assert (battle.player_b, battle.ranked, fielded(battle, "a")) == (cast.other, False, ["Mastiff"])
 
 
 def test_a_challenge_expires_and_is_later_cleared_away_but_its_battle_is_not(cast, anna, boris):
