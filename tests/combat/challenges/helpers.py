@@ -47,8 +47,9 @@ def accepted(cast, accepting=None, **terms):
     challenge = challenge_from(cast.clients["a"], cast.b, **terms)
     address = challenge.get_absolute_url()
     cast.clients["b"].post(address, {"do": "accept", **(accepting or {})})
-    add(cast.clients["a"], address, mastiff=4)
-    add(cast.clients["b"], address, polecat=6)
+    for is_challenger, line in ((True, [vehicle("mastiff"), 4]), (False, [vehicle("polecat"), 6])):
+        pick = next(each for each in challenge.picks.all() if (each.side == challenge.side) == is_challenger)
+        challenge.picks.filter(pk=pick.pk).update(lines=[line])
     challenge.refresh_from_db()
     return challenge
 
