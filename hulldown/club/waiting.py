@@ -16,7 +16,6 @@ from reviews.models.surveys import ClubSurvey
 _MOST_CHALLENGES = 4
 _MOST_NAMINGS = 3
 _MOST_TO_CARRY_ON = 6
-_PLAYERS = ("player_a__username", "player_b__username")
 
 
 class Errand(NamedTuple):
@@ -50,19 +49,20 @@ def _unfinished(member: Member) -> QuerySet[Any, Any]:
     playing = Battle.objects.played_by(member).filter(stage=Battle.Stage.PLAYING, on_map=True, binned=False)
     unfinished = playing | open_battles(member)
     others = unfinished.exclude(pk__in=Battle.objects.awaiting(member).values("pk"))
-    rows: QuerySet[Any, Any] = others.values("pk", "name", "standing", "referee")
-    return rows[:_MOST_TO_CARRY_ON]
+    return others.values("pk", "name", "standing", "referee")[:_MOST_TO_CARRY_ON]
 
 
 @Question
 def _awaiting(member: Member) -> QuerySet[Any, Any]:
-    return Battle.objects.awaiting(member).values("pk", "name", "standing", *_PLAYERS)
+    return Battle.objects.awaiting(member).values(
+        "pk", "name", "standing", "player_a__username", "player_b__username"
+    )
 
 
 def _turns(member: Member) -> list[Errand]:
     errands = []
     for row in _awaiting(member):
-        players = (row[column] for column in _PLAYERS)
+        players = (row["player_a__username"], row["player_b__username"])
         rivals = "".join(f"Against {each} · " for each in players if each and each != member.username)
         address = address_of("battles:own_map", row["pk"])
         errands.append(Errand("Your turn", row["name"], rivals + row["standing"], address, row["pk"]))
