@@ -140,7 +140,7 @@ def _go(request: HttpRequest, address: str) -> HttpResponse:
 
 def _taken(request: HttpRequest) -> HttpResponse:
     # Nothing was typed, so there is no form to show again.
-    request.POST = QueryDict()  # type: ignore[assignment]
+    request.POST = QueryDict()
     return trouble(
         request,
         410,

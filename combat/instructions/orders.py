@@ -7,7 +7,7 @@ from combat.computer.advice import Advice
 from combat.computer.levels import LEVELS
 from combat.computer.player import advise
 from combat.computer.situation import Situation
-from combat.engine.commands import Concede, EndPhase, Traverse
+from combat.engine.commands import Concede, DeclareFire, EndPhase, Fire, Traverse
 from combat.engine.player.terms import Side
 from combat.engine.player.view import View
 from combat.instructions import priority
@@ -50,7 +50,17 @@ def as_the_computer(view: View) -> tuple[list[Advice], bool]:
 
 
 def _attacks(situation: Situation, how: str) -> list[Advice]:
-    return priority.attacks(situation, how) if how in priority.RANKS else fire.attacks(situation)
+    if how in priority.RANKS:
+        return priority.attacks(situation, how)
+    return [_as_done(situation.view, each) for each in fire.attacks(situation)]
+
+
+def _as_done(view: View, advice: Advice) -> Advice:
+    """The computer gives its reason for a shot, and the journal must say that it was fired."""
+    orders = advice.order.attacks if isinstance(advice.order, DeclareFire) else (advice.order,)
+    shots = [each for each in orders if isinstance(each, Fire)]
+    done = (f"{view.name_of(each.firer)} fires at {view.name_of(each.target)}." for each in shots)
+    return advice._replace(why=" ".join(done) or advice.why)
 
 
 def _tracking(situation: Situation, movers: Collection[str]) -> Iterator[Advice]:

@@ -144,7 +144,8 @@ class Challenge(models.Model):
         if self.state == self.State.WITHDRAWN:
             return f"{self.challenger or 'Your guest'} withdrew the challenge to {self.name}"
         if self.state == self.State.ACCEPTED or member.pk == self.challenger_id:
-            return f"Pick your force for {self.name}"
+            rival = self.opponent if member.pk == self.challenger_id else self.challenger
+            return f"Pick your force for {self.name}" + (f" against {rival}" if rival else "")
         what = f"a rematch of {self.name}" if self.rematch_of_id else self.name
         whom = "anyone" if self.to == self.To.CLUB else "you"
         return f"{self.challenger or 'A guest'} challenges {whom} to {what}"

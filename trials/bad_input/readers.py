@@ -235,7 +235,7 @@ def backup_file() -> bytes:
 def _backup(club: Club, data: bytes) -> bool:
     """It manages its own transactions, so it really does replace the club."""
     try:
-        if copy := restore(io.BytesIO(data), replace=True):
+        if copy := restore(io.BytesIO(data), replace=True).replaced:
             copy.unlink()
     except FileRefused:
         return False

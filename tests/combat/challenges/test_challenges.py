@@ -124,6 +124,7 @@ def test_of_two_who_accept_at_once_only_the_first_plays(cast, anna, boris):
     too_late = cast.clients["other"].post(challenge.get_absolute_url(), {"do": "accept"})
     assert too_late.status_code == 410 and "What you entered" not in too_late.text
     assert (Challenge.objects.get().opponent, waits_for(cast)) == (cast.b, {"a", "b"})
+    assert "Windmill Crossroads against Boris" in anna.get("/").text
 
 
 @pytest.mark.parametrize(("role", "state"), [("a", "withdrawn"), ("b", "declined")])

@@ -87,6 +87,7 @@ def test_fire_at_will_and_holding_fire(member, clock, fire, fires):
     red.end()
     clock.run(hours=4)
     assert any(order.kind == "fire" for order in by_instructions(blue)) == fires
+    assert ("Blue 1 fires at Red 1." in [deed.text for deed in blue.papers.journal]) == fires
     assert blue.view.outcome or blue.view.phase == "b_move"
 
 
