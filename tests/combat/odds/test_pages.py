@@ -260,7 +260,7 @@ def test_a_stored_search_opens_with_no_job_whether_it_had_finished_or_not(client
 def test_the_designers_panel_gives_the_chance_that_a_search_promised(client, shelf, terms):
     found = client.get(start_search(client, shelf, rival_2=shelf["m1-abrams"].pk, **terms).url)
     shelf["mastiff"].delete()
-    for point, _, address in found.context["best_first"]:
+    for point, _, address, _ in found.context["best_first"]:
         panel = client.get(f"/odds/rival/?{urlsplit(address).query}")
         assert f"it wins {format_percent(point.chance, 2)} : against Mastiff, M-1" in words(panel)
 
