@@ -2,6 +2,7 @@ from collections.abc import Callable
 from urllib.parse import urlencode
 
 from django.contrib.auth.models import AnonymousUser
+from django.db import OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
@@ -62,6 +63,15 @@ def _preview(request: HttpRequest, evaluation: Evaluation, query: str) -> Previe
     return preview_of(request, evaluation, page, image)
 
 
+def _other_rules(request: HttpRequest, design: Design) -> dict[str, bool]:
+    """A link holds its whole design, and opens even while the database is away."""
+    try:
+        offered = offered_revisions(request)
+        return {"has_other_rules": bool(offered), "has_newer_rules": newer_revision(design.charts) in offered}
+    except OperationalError:
+        return {}
+
+
 @public
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
@@ -74,13 +84,12 @@ def index(request: HttpRequest) -> HttpResponse:
     fit = request.GET.get("fit") == "1"
     evaluation = evaluate_fitted(design) if fit else evaluate(design)
     design = evaluation.design
-    query, offered = _query(request, design), offered_revisions(request)
+    query = _query(request, design)
     context = {
         "design": design,
         "token": to_token(design),
         "rules_token": rules_token(design.charts),
-        "has_other_rules": bool(offered),
-        "has_newer_rules": newer_revision(design.charts) in offered,
+        **_other_rules(request, design),
         "form": DesignForm(design, fit=fit),
         "query": query,
         "results": render_results(evaluation, fit=fit),

@@ -4,7 +4,7 @@ import re
 from html import unescape
 
 import pytest
-from django.db import OperationalError
+from django.db import OperationalError, connections
 
 from afvdesign.rules.design.link import to_token
 from hulldown.core.models import Club
@@ -66,7 +66,7 @@ def test_a_designer_link_and_its_texts_outlast_the_database(client, monkeypatch)
     def away():
         raise OperationalError
 
-    monkeypatch.setattr(Club, "current", away)
+    monkeypatch.setattr(connections["default"], "cursor", away)
     assert "Mastiff" in client.get(DESIGNER).text
     assert "Discord" in client.get(DESIGNER.replace("?", "share/?")).text
 
