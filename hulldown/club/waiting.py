@@ -74,7 +74,8 @@ def _asking(member: Member) -> QuerySet[Any, Any]:
     """Any that have expired come last."""
     latest = Challenge.objects.asking(member).order_by("-expires", "-id")[: _MOST_CHALLENGES + 1]
     people = ("challenger", "challenger__username", "opponent", "opponent__username")
-    return latest.values("id", "name", "state", "to", "expires", "rematch_of_id", *people)
+    rows: QuerySet[Any, Any] = latest.values("id", "name", "state", "to", "expires", "rematch_of_id", *people)
+    return rows
 
 
 def _challenge(row: Row) -> Challenge:
