@@ -54,7 +54,8 @@ def turning_costs(turns: Sequence[tuple[float, float]], *, grav_kph: float = 0) 
             if gone - turns[first][0] > ONE_TURN_WITHIN_M + 1e-6:
                 break
             swing += turns[first][1]
-            dearest = max(dearest, totals[first] + turning_cost(min(abs(swing), 180), grav_kph=grav_kph))
+            if swing:
+                dearest = max(dearest, totals[first] + turning_cost(min(abs(swing), 180), grav_kph=grav_kph))
         totals.append(dearest)
     return [after - before for before, after in pairwise(totals)]
 

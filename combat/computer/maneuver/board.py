@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import get_args
 
 import numpy as np
@@ -49,6 +49,7 @@ class Board:
         banks = (each.hull_down.facing if each.hull_down else None for each in self.grounds)
         self.bank: Floats = np.array([np.nan if facing is None else facing for facing in banks])
         self._rows: dict[Eye, Flags] = {}
+        self.from_edge = cache(self._from_edge)
 
     def _lattice(self) -> list[Point]:
         table, step = self.terrain.map, self.spacing
@@ -142,6 +143,13 @@ class Board:
                 ):
                     rows[eye] = self._rows[eye] = np.array(row)
         return np.array([rows[eye] for eye in eyes], dtype=bool).reshape(len(eyes), len(self.spots))
+
+    def _from_edge(self, side: Side) -> Floats:
+        """Each spot's distance from a side's own edge."""
+        ground = self.terrain
+        return np.array(
+            [terrain.distance(each, terrain.home_edge(ground, side, each)) for each in self.spots]
+        )
 
     def from_zone(self, side: Side) -> Floats:
         """Each spot's distance from where a side sets up."""

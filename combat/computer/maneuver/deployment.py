@@ -19,11 +19,7 @@ def deploy(situation: Situation) -> list[Advice]:
     view, side, ground = situation.view, situation.side, situation.terrain
     prospects = Prospects(situation)
     board, moves_on = prospects.board, view.moves_on(side)
-    if moves_on:
-        at_edge = [terrain.distance(spot, terrain.home_edge(ground, side, spot)) for spot in board.spots]
-        allowed = np.array(at_edge) <= board.spacing
-    else:
-        allowed = board.from_zone(side) == 0
+    allowed = board.from_edge(side) <= board.spacing if moves_on else board.from_zone(side) == 0
     # A unit that the set-up has put outside the zone is there for a reason.
     units = [
         unit

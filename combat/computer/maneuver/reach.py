@@ -46,7 +46,8 @@ def within_reach(network: Network, unit: UnitView, start: int, exactly: tuple[in
     needed += _turning(heading, unit.state.facing, turn_cost)
     # The nearest always count, since it may take two moves to turn and get to one.
     in_the_open = network.board.shelter[spots] == OPEN
-    in_the_open[np.isin(spots, exactly)] = False
+    if exactly:
+        in_the_open[np.isin(spots, exactly)] = False
     limits = np.maximum(budget * np.where(in_the_open, OVERREACH, 1), np.sort(needed)[:3].max())
     kept = (away > HERE_CM) & (needed <= limits)
     return Reach(spots[kept], away[kept], heading[kept], budget - needed[kept], turn_cost, before)

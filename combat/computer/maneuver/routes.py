@@ -51,6 +51,8 @@ class Network:
         self.can_stand = np.isfinite(pace[board.goings_at(board.xy)])
         self._graph = csr_array((times[usable], (first[usable], second[usable])), shape=(count, count))
         self.turns_to = lru_cache(maxsize=32)(self._turns_to)
+        # A unit that stands still asks the same in every turn.
+        self.search = lru_cache(maxsize=32)(self._search)
 
     def _turns_to(self, goals: tuple[int, ...]) -> Floats:
         times: Floats = dijkstra(self._graph, indices=goals, min_only=True)
@@ -86,7 +88,7 @@ class Network:
         near = self.board.tree.query(point, k=min(_STARTS_TRIED, len(self.board.spots)))[1].tolist()
         return int(next((spot for spot in near if self.is_clear(point, self.board.spots[spot])), near[0]))
 
-    def search(self, start: int, turns: float) -> tuple[Floats, Indexes]:
+    def _search(self, start: int, turns: float) -> tuple[Floats, Indexes]:
         """The time to each spot within so many turns, and the spot before it on the way."""
         found: tuple[Floats, Indexes] = dijkstra(
             self._graph, indices=start, limit=turns, return_predecessors=True

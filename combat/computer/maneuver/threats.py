@@ -37,6 +37,13 @@ def _pulls_of_posts(board: Board) -> Pulls:
     return pulls
 
 
+@lru_cache(maxsize=4)
+def _east_and_south_of_posts(board: Board) -> tuple[Floats, Floats]:
+    """The same in two parts. BLAS would take every core for a complex product, and be slower for it."""
+    pulls = _pulls_of_posts(board)
+    return pulls.real.copy(), pulls.imag.copy()
+
+
 class Threats:
     """`known` weighs each enemy at `xy`, whose view is `exposed`, and `unseen` weighs the posts."""
 
@@ -50,8 +57,8 @@ class Threats:
     @cached_property
     def middles(self) -> Floats:
         """By spot, the bearing of the middle of the danger: near enough to `facing` for choosing a spot."""
-        pull = _pulls_of_posts(self._board) @ self._unseen + self._known.sum(axis=1)
-        return bearings(pull.real, pull.imag)
+        (east, south), known = _east_and_south_of_posts(self._board), self._known.sum(axis=1)
+        return bearings(east @ self._unseen + known.real, south @ self._unseen + known.imag)
 
     def facing(self, spot: int) -> float:
         """The bearing that meets the most danger with the thickest armor."""

@@ -18,6 +18,8 @@ from combat.rules.profile import Altitude, PopUp
 from combat.rules.sighting import ROUGH_GOING
 
 _SLACK = 1e-6
+_GOINGS: tuple[terrain.Going, ...] = get_args(terrain.Going)
+_ORDINARY = Move(())
 
 
 class Plan(NamedTuple):
@@ -78,7 +80,7 @@ def _speed(sheet: Sheet, unit: UnitState, ground: str, altitude: Altitude, order
 
 def speeds_over_ground(sheet: Sheet, unit: UnitState) -> dict[terrain.Going, float]:
     """In kph, for an ordinary move: forwards, and for a grav vehicle at nap of the earth."""
-    return {going: _speed(sheet, unit, going, "noe", Move(())) for going in get_args(terrain.Going)}
+    return {going: _speed(sheet, unit, going, "noe", _ORDINARY) for going in _GOINGS}
 
 
 def _altitude(sheet: Sheet, unit: UnitState, order: Move, *, travels: bool) -> Altitude:
@@ -95,7 +97,7 @@ def mover(state: State, unit_id: str, order: Move) -> terrain.Mover:
     """What a search for its routes needs to know of a unit that is to move in this manner."""
     sheet, unit = state.setup.sheet_of[unit_id], state.units[unit_id]
     altitude, share = _altitude(sheet, unit, order, travels=True), _gait_share(unit, order)
-    speeds = [_speed(sheet, unit, going, altitude, order) for going in get_args(terrain.Going)]
+    speeds = [_speed(sheet, unit, going, altitude, order) for going in _GOINGS]
     popping = movement.pop_up_share(order.pop_up, already_up=unit.pop_up == "up", moves=True)
     left = 1 - unit.movement_used - popping
     # A grav vehicle pays by its speed. The search takes that of a full move, which is never too little.

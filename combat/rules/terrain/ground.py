@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Literal
 
 import numpy as np
@@ -34,6 +34,7 @@ COVER_MARGIN_CM = 0.5
 # An outline belongs to its feature, so a barrier is drawn this much wider.
 _HAIR_CM = 1e-5
 _REMEMBERED = 512
+_POINTS_REMEMBERED = 8000
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,9 +95,14 @@ class Terrain:
         self._barriers: dict[frozenset[Going], BaseGeometry] = {}
         # How far each feature lifts whatever stands in it.
         self._lifts = np.array([each.height if each.kind in HIGH_GROUND else 0.0 for each in self.features])
+        self._holders: dict[Point, tuple[int, ...]] = {}
         # A move is planned again for its offer, its preview and the order itself.
         self.ground = lru_cache(maxsize=_REMEMBERED)(self._ground_at)
         self._stretches = lru_cache(maxsize=_REMEMBERED)(self._cut_into_stretches)
+
+    @cached_property
+    def _outlines(self) -> shapely.STRtree:
+        return shapely.STRtree(shapely.boundary(self.shapes))
 
     @cached_property
     def obstacles(self) -> Obstacles:
@@ -104,7 +110,7 @@ class Terrain:
         inner = shapely.get_coordinates(shapely.point_on_surface(self.shapes[tall]))
         tops = [
             self.features[index].height + (ground.height_m if self.features[index].kind is Kind.WOODS else 0)
-            for index, ground in zip(tall, self.grounds(inner.tolist()), strict=True)
+            for index, ground in zip(tall, self.grounds([(x, y) for x, y in inner.tolist()]), strict=True)
         ]
         return Obstacles(self.features, tall, tops)
 
@@ -121,19 +127,25 @@ class Terrain:
             self._barriers[goings] = area
         return self._barriers[goings]
 
-    def indexes_at(self, points: Sequence[Point]) -> list[list[int]]:
-        """For each point, the features that hold it, in the map's order."""
-        found: list[list[int]] = [[] for _ in points]
-        if points and self.features:
-            hits = self._tree.query(shapely.points(points), predicate="intersects")
+    def indexes_at(self, points: Sequence[Point]) -> list[tuple[int, ...]]:
+        """For each point, the features that hold it, in the map's order. Most were asked about before."""
+        if len(self._holders) > _POINTS_REMEMBERED:
+            self._holders = {}
+        known = self._holders
+        if new := [point for point in points if point not in known]:
+            found: list[tuple[int, ...]] = [()] * len(new)
+            hits = self._tree.query(shapely.points(new), predicate="intersects")
             for point, feature in sorted(zip(*hits.tolist(), strict=True)):
-                found[point].append(feature)
-        return found
+                found[point] += (feature,)
+            known.update(zip(new, found, strict=True))
+        return [known[point] for point in points]
 
-    def footing(self, points: Floats) -> tuple[Flags, Floats]:
-        """For rows of x and y: a row of the features that hold each point, and the ground's height there."""
+    def footing(self, points: Sequence[Point]) -> tuple[Flags, Floats]:
+        """A row of the features that hold each point, and the ground's height there."""
         stands_in, heights = np.zeros((len(points), len(self.features)), dtype=bool), np.zeros(len(points))
-        point, feature = self._tree.query(shapely.points(points), predicate="intersects")
+        held = self.indexes_at(points)
+        point = np.arange(len(points)).repeat(list(map(len, held)))
+        feature = np.fromiter(chain.from_iterable(held), dtype=np.intp)
         stands_in[point, feature] = True
         np.maximum.at(heights, point, self._lifts[feature])
         return stands_in, heights
@@ -200,10 +212,12 @@ class Terrain:
 
     def _crossings(self, start: Point, end: Point) -> list[float]:
         """The shares of the way at which a line meets an outline, with 0 and 1."""
-        line = shapely.LineString([start, end])
-        met = self.shapes[self._tree.query(line, predicate="intersects")]
+        line = shapely.linestrings([start, end])
+        met = self.shapes[self._outlines.query(line, predicate="intersects")]
+        if not len(met):
+            return [0.0, 1.0]
         corners = shapely.get_coordinates(shapely.intersection(met, line))
-        shares = np.round(np.hypot(*(corners - start).T) / line.length, 9).tolist()
+        shares = (np.hypot(*(corners - start).T) / shapely.length(line)).round(9).tolist()
         return sorted({0.0, 1.0, *(share for share in shares if 1e-6 < share < 1 - 1e-6)})
 
     def cover_near(self, point: Point, within_cm: float, towards: float | None = None) -> list[Point]:

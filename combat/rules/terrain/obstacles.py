@@ -49,6 +49,7 @@ class Obstacles:
         self.middle = middles[order]
         # The sieve works in single precision, so its circles are drawn a little wide.
         self.radius = (radii[order] + 0.01).astype(np.float32)
+        self._box_low, self._box_high = self.middle - self.radius[:, None], self.middle + self.radius[:, None]
         self._sieve = np.column_stack([self.middle, np.ones(len(order))]).astype(np.float32)
         rings = [np.vstack([outlines[index], outlines[index][:1]]) for index in order]
         self._corner_count = np.array([len(ring) for ring in rings], dtype=np.intp)
@@ -58,7 +59,7 @@ class Obstacles:
     def blockers(self, lines: Lines) -> Indexes:
         """For each line, the largest feature that blocks it (as its place in the map), or -1."""
         found = np.full(len(lines.first), -1, dtype=np.intp)
-        start, end = lines.eyes[lines.first], lines.eyes[lines.second]
+        start, end = lines.eyes.take(lines.first, axis=0), lines.eyes.take(lines.second, axis=0)
         length = np.hypot(end[:, 0] - start[:, 0], end[:, 1] - start[:, 1])
         open_lines = np.flatnonzero(length > _GRAZE_CM)
         length = np.maximum(length, _GRAZE_CM)
@@ -80,6 +81,8 @@ class Obstacles:
             reach = self.radius[obstacle]
             keep = (along > -reach) & (along < length[line] + reach)
             line, obstacle = line[keep], obstacle[keep]
+            if not len(line):
+                continue
 
             depth = self._depths(start[line], end[line, 2], east[line], south[line], length[line], obstacle)
             feature = self.feature[obstacle]
@@ -94,9 +97,9 @@ class Obstacles:
         return found
 
     def _near(self, eyes: Floats) -> Indexes:
-        low, high = eyes.min(axis=0), eyes.max(axis=0)
-        reach = self.radius[:, None]
-        in_box = ((self.middle + reach >= low[:2]) & (self.middle - reach <= high[:2])).all(axis=1)
+        columns = eyes.T.copy()
+        low, high = columns.min(axis=1), columns.max(axis=1)
+        in_box = ((self._box_high >= low[:2]) & (self._box_low <= high[:2])).all(axis=1)
         return np.flatnonzero(in_box & (self.top > low[2]))
 
     def _depths(
@@ -104,14 +107,14 @@ class Obstacles:
     ) -> Floats:
         """How many centimetres of each line run inside its obstacle and below the obstacle's top."""
         count = self._corner_count[obstacle]
-        ends = np.cumsum(count)
-        pair = np.repeat(np.arange(len(obstacle)), count)
-        corner = np.arange(len(pair)) + np.repeat(self._first_corner[obstacle] - ends + count, count)
-        x = self._x[corner] - np.repeat(start[:, 0], count)
-        y = self._y[corner] - np.repeat(start[:, 1], count)
-        aside = x * np.repeat(south, count) - y * np.repeat(east, count)
+        ends = count.cumsum()
+        pair = np.arange(len(obstacle)).repeat(count)
+        corner = np.arange(len(pair)) + (self._first_corner[obstacle] - ends + count).repeat(count)
+        x = self._x[corner] - start[:, 0].repeat(count)
+        y = self._y[corner] - start[:, 1].repeat(count)
+        aside = x * south.repeat(count) - y * east.repeat(count)
         rise, headroom = end_m - start[:, 2], self.top[obstacle] - start[:, 2]
-        level = np.clip(headroom / np.where(rise == 0, 1, rise), 0, 1) * length
+        level = (headroom / np.where(rise == 0, 1, rise)).clip(0, 1) * length
         low_from = np.where(rise < 0, level, 0)
         low_until = np.where(rise > 0, level, np.where((rise < 0) | (headroom > 0), length, 0))
 
@@ -124,7 +127,7 @@ class Obstacles:
             crossing = (x[edge] + share * (x[edge + 1] - x[edge])) * east[line]
             crossing += (y[edge] + share * (y[edge + 1] - y[edge])) * south[line]
             # Entries and exits cross in opposite directions, so their signed sum is the length inside.
-            crossing = np.clip(crossing, low_from[line], low_until[line])
+            crossing = crossing.clip(low_from[line], low_until[line])
             return np.abs(np.bincount(line, np.where(left[edge], crossing, -crossing), len(obstacle)))
 
         on_the_line = np.abs(aside) < _GRAZE_CM

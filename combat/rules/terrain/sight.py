@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -104,13 +104,16 @@ def moved_in_view(terrain: Terrain, observer: Eye | Point, path: Sequence[Point]
 
 
 def _lines(terrain: Terrain, eyes: Sequence[Eye | Point], observers: int) -> Lines:
-    places = np.array([(*eye, 0)[:3] for eye in eyes], dtype=float)
-    stands_in, ground_m = terrain.footing(places[:, :2])
+    points = [eye[:2] for eye in eyes]
+    stands_in, ground_m = terrain.footing(points)
+    places = np.empty((len(eyes), 3))
+    places[:, :2].flat = list(chain.from_iterable(points))
+    places[:, 2] = [eye[2] if len(eye) > 2 else 0 for eye in eyes]
     places[:, 2] = places[:, 2] + EYE_HEIGHT_M + ground_m
     first, second = np.divmod(np.arange(observers * (len(eyes) - observers)), len(eyes) - observers)
     second += observers
     # Always working from the western end makes even a grazing line the same both ways.
-    rank = np.argsort(np.lexsort(places.T[::-1]))
+    rank = np.lexsort(places.T[::-1]).argsort()
     swap = rank[first] > rank[second]
     return Lines(places, stands_in, np.where(swap, second, first), np.where(swap, first, second))
 
