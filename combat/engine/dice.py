@@ -3,6 +3,7 @@
 So a corrected modifier keeps its dice, and a hidden roll shifts no other.
 """
 
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Protocol
 
@@ -24,8 +25,10 @@ class SeededDice:
         source = self._hash.copy()
         source.update(key.encode())
         # 256 bits are ample for the most that any rule rolls at once, twelve dice.
-        number, faces, total = int.from_bytes(source.digest()), 7 - lowest_face, 0
-        for _ in range(count):
-            number, face = divmod(number, faces)
-            total += face + lowest_face
-        return total
+        faces = 7 - lowest_face
+        return _sum_of_digits(int.from_bytes(source.digest()) % faces**count, faces) + count * lowest_face
+
+
+@lru_cache(maxsize=1024)
+def _sum_of_digits(number: int, base: int) -> int:
+    return number and number % base + _sum_of_digits(number // base, base)

@@ -63,7 +63,7 @@ class Throw:
     def impossible(self) -> bool:
         return not (self.automatic or self.is_rolled)
 
-    @property
+    @cached_property
     def is_rolled(self) -> bool:
         """Whether the dice can make a difference."""
         return 2 < self.needs <= 12

@@ -1,5 +1,7 @@
 """The ranges that a referee has given at the table, and which of them movement has put in doubt."""
 
+from functools import cached_property
+
 from msgspec.structs import replace
 
 from combat.engine.model.basics import Value
@@ -18,7 +20,7 @@ class Range(Value, frozen=True):
     given: int = -1
 
 
-class RangeBook(Value, frozen=True):
+class RangeBook(Value, frozen=True, dict=True):
     """Ranges for pairs of platoons, and finer ones for pairs of units. Side A's id always comes first."""
 
     opening_m: int
@@ -27,6 +29,15 @@ class RangeBook(Value, frozen=True):
     # The count of moves when each unit and platoon last moved, and when all ranges were last confirmed.
     moved: dict[str, int] = {}
     confirmed: int = 0
+
+    @cached_property
+    def by_party(self) -> dict[str, dict[str, Range]]:
+        """The pairs again, under each of the two and then the other."""
+        found: dict[str, dict[str, Range]] = {}
+        for key, known in self.pairs.items():
+            a, b = key.split()
+            found.setdefault(a, {})[b] = found.setdefault(b, {})[a] = known
+        return found
 
     def own(self, a: str, b: str) -> Range | None:
         return self.pairs.get(f"{a} {b}")

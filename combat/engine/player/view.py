@@ -244,7 +244,15 @@ class View(Value, frozen=True, dict=True):
         side = self._known.setup.side_of[unit]
         if self._closed or side not in self._own_sides:
             return ()
-        return tuple(self._offers.asker.nearest_first(unit, self._gunsights[side].targets(unit)))
+        if unit not in self._targets:
+            found = self._gunsights[side].targets(unit)
+            self._targets[unit] = tuple(self._offers.asker.nearest_first(unit, found))
+        return self._targets[unit]
+
+    @cached_property
+    def _targets(self) -> dict[str, tuple[str, ...]]:
+        """Those asked for so far. A form, its preview and its offer each ask."""
+        return {}
 
     @property
     def ranges(self) -> RangeBook | None:

@@ -121,27 +121,23 @@ def _table_lines(state: State, observers: Sequence[str], targets: Sequence[str])
     book, specs, side_of = state.ranges, state.setup.unit, state.setup.side_of
     column = {target: index for index, target in enumerate(targets)}
     smoky = [in_smoke(state.units[target]) for target in targets]
-    finer: dict[str, list[tuple[int, Range]]] = {}
-    for key, known in book.pairs.items():
-        a, b = key.split()
-        for observer, target in ((a, b), (b, a)):
-            if target in column:
-                finer.setdefault(observer, []).append((column[target], known))
     cases = [(specs[target].platoon, smoked) for target, smoked in zip(targets, smoky, strict=True)]
-    distinct = set(cases)
+    distinct, opening = set(cases), Range(book.opening_m)
     shared: dict[tuple[str, bool], list[Line]] = {}
     for observer in observers:
         platoon, on_a = specs[observer].platoon, side_of[observer] == "a"
         smoked = in_smoke(state.units[observer])
         if (platoon, smoked) not in shared:
-            found = {}
-            for other, in_cloud in distinct:
-                known = book.of_platoons(platoon, other) if on_a else book.of_platoons(other, platoon)
-                found[other, in_cloud] = _table_line(known, on_a, smoked or in_cloud)
+            given = book.by_party.get(platoon, {})
+            found = {
+                (other, in_cloud): _table_line(given.get(other, opening), on_a, smoked or in_cloud)
+                for other, in_cloud in distinct
+            }
             shared[platoon, smoked] = [found[case] for case in cases]
         row = list(shared[platoon, smoked])
-        for index, known in finer.get(observer, ()):
-            row[index] = _table_line(known, on_a, smoked or smoky[index])
+        for target, known in book.by_party.get(observer, {}).items():
+            if (index := column.get(target)) is not None:
+                row[index] = _table_line(known, on_a, smoked or smoky[index])
         yield row
 
 
@@ -157,11 +153,14 @@ def _map_lines(state: State, observers: Sequence[str], targets: Sequence[str]) -
         terrain.Cloud(*cloud.position, cloud.screen, cloud.radius_m / terrain.METRES_PER_CM)
         for cloud in state.clouds
     ]
-    eyes = (tuple(eye(units[unit]) for unit in group) for group in (observers, targets))
-    sight_table = _one_units_sight if len(observers) == 1 else terrain.sight_table
-    table = sight_table(ground, next(eyes), next(eyes), tuple(clouds))
-    ends = [(place(units[target]), in_smoke(units[target])) for target in targets]
+    near, far = (tuple(eye(units[unit]) for unit in group) for group in (observers, targets))
     grid, one_line = ground.map.grid, len(observers) == len(targets) == 1
+    if one_line:
+        # A line is the same both ways, and an exchange of fire asks for both.
+        near, far = sorted((near, far))
+    sight_table = _one_units_sight if len(observers) == 1 else terrain.sight_table
+    table = sight_table(ground, near, far, tuple(clouds))
+    ends = [(place(units[target]), in_smoke(units[target])) for target in targets]
     for i, observer in enumerate(observers):
         own, clear, row = units[observer], table.clear[i], []
         here, smoked = place(own), in_smoke(own)

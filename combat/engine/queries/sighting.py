@@ -194,16 +194,20 @@ def contacts_in_doubt(state: State, side: Side) -> dict[str, frozenset[str]]:
 
     def doubts(watchers: list[str], watched: list[str]) -> Iterator[tuple[str, frozenset[str]]]:
         rows = (geometry.lines(each, watchers, watched) for each in (state, earlier))
+        latest: object = None
         for observer, row, earlier_row in zip(watchers, *rows, strict=True) if watchers and watched else ():
             on_turret, in_pod = sensors_of(state.setup.sheet_of[observer], state.units[observer])
             held, sensors = state.sees[observer], on_turret + in_pod
-            doubted = [
-                target
-                for target, line, earlier_line in zip(watched, row, earlier_row, strict=True)
-                if target in held and not line.blocker and is_in_doubt(target, line, earlier_line, sensors)
-            ]
+            # At the table a platoon's units, which come one after another, mostly have the same doubts.
+            if latest != (case := (row, earlier_row, held, sensors)):
+                latest = case
+                doubted = frozenset(
+                    target
+                    for target, line, before in zip(watched, row, earlier_row, strict=True)
+                    if target in held and not line.blocker and is_in_doubt(target, line, before, sensors)
+                )
             if doubted:
-                yield observer, frozenset(doubted)
+                yield observer, doubted
 
     restless = [unit for unit in observers if unit in changed]
     still = [unit for unit in observers if unit not in changed]
@@ -247,10 +251,10 @@ class _Numbers:
 
     def of(self, target: str, line: Line, sensors: tuple[str, ...]) -> tuple[int, int]:
         """The chart's number, and that number with the observer's aids."""
-        band = sighting.range_band(line.range_m)
-        if (found := self._figured.get(case := (target, band, line.smoke, sensors))) is None:
+        signature, band = self._signatures[target], sighting.range_band(line.range_m)
+        if (found := self._figured.get(case := (signature, band, line.smoke, sensors))) is None:
             throw = sighting.to_sight(
-                self._signatures[target],
+                signature,
                 band,
                 sensors=sensors,
                 night=self._conditions.night,
