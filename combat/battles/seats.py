@@ -172,14 +172,13 @@ def referee_sitting(request: HttpRequest, pk: int) -> Sitting:
 
 def seated(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
     """For a view of `(request, sitting)`, reached by a seat's token. The referee's needs an account too."""
+    seats = Seat.objects.select_related("battle").filter(battle__binned=False)
 
     @by_link
     @never_cache
     @wraps(view)
     def guarded(request: HttpRequest, token: str, **kwargs: Any) -> HttpResponseBase:
-        seat = next(
-            iter(Seat.objects.select_related("battle").filter(token=token, battle__binned=False)), None
-        )
+        seat = next(iter(seats.filter(token=token)), None)
         if seat and seat.role == "referee":
             if not request.user.is_authenticated:
                 return ask_to_sign_in(request)

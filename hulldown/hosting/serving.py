@@ -19,6 +19,7 @@ from hulldown.hosting import oversized
 MOST_CONNECTIONS = 800
 # For the database, the workers and files on their way out.
 _OTHER_OPEN_FILES = 100
+OBJECTS_BETWEEN_COLLECTIONS = 10_000
 # Enough that a command seldom queues behind slow pages or waiting writers.
 THREADS = 16
 # A request gives up the interpreter at every query. By default it then waits 5 ms behind any heavy page.
@@ -85,6 +86,8 @@ def _keep_pauses_short() -> None:
     import_module(settings.ROOT_URLCONF)
     gc.collect()
     gc.freeze()
+    # A request makes thousands of objects that are gone when it ends, and need no looking through.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def local_address(listener: socket.socket) -> str:

@@ -64,8 +64,25 @@ class Silhouette(NamedTuple):
         return _on_a_card(self)
 
 
+class Appearance(NamedTuple):
+    """What a silhouette is drawn from. Two are compared far sooner than either's is looked up."""
+
+    sheet: Sheet | None
+    kind: UnitKind
+    size: Size
+    suspension: str
+
+    @property
+    def silhouette(self) -> Silhouette:
+        return _known(self.sheet) if self.sheet else as_sighted(self.kind, self.size, self.suspension)
+
+
+def appearance_of(unit: UnitView) -> Appearance:
+    return Appearance(unit.sheet, unit.kind, unit.size, unit.suspension)
+
+
 def silhouette_of(unit: UnitView) -> Silhouette:
-    return _known(unit.sheet) if unit.sheet else as_sighted(unit.kind, unit.size, unit.suspension)
+    return appearance_of(unit).silhouette
 
 
 def kinds_in(view: View) -> list[Silhouette]:

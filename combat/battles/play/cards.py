@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
+from msgspec.structs import replace
 
 from combat.battles.drawing.pieces import age_in_words
-from combat.battles.drawing.silhouettes import silhouette_of
+from combat.battles.drawing.silhouettes import Appearance, appearance_of
 from combat.engine.model.basics import Side
 from combat.engine.player import menus
 from combat.engine.player.cards import FormationView, UnitView
@@ -28,13 +29,17 @@ class Card(NamedTuple):
     label: str
     side: Side
     kind: str
-    drawing: str
+    appearance: Appearance
     status: str
     # Its status in words, unless it is in action.
     fate: str
     warnings: str
     posture: str
     stores: tuple[Store, ...]
+
+    @property
+    def drawing(self) -> str:
+        return self.appearance.silhouette.on_a_card
 
 
 def rows_of(view: View, side: Side) -> dict[str, UnitView | FormationView]:
@@ -52,7 +57,14 @@ def rows_of(view: View, side: Side) -> dict[str, UnitView | FormationView]:
 
     # An enemy's formations are secret under hidden movement.
     rows = under(None) if parts else (unit for unit in view.units.values() if unit.side == side)
-    return {row.id: row for row in rows}
+    return {row.id: _at_rest(row) for row in rows}
+
+
+def _at_rest(row: UnitView | FormationView) -> UnitView | FormationView:
+    """Without what it may do, which no card shows, so that a new phase alone changes no row."""
+    if isinstance(row, UnitView) and (row.may_deploy or row.may_move or row.may_fire):
+        return replace(row, may_deploy=False, may_move=False, may_fire=False)
+    return row
 
 
 def card_of(row: UnitView | FormationView) -> Card | FormationView:
@@ -69,7 +81,7 @@ def card_of(row: UnitView | FormationView) -> Card | FormationView:
         row.label,
         row.side,
         kind_of(row),
-        silhouette_of(row).on_a_card,
+        appearance_of(row),
         status,
         "" if fighting else menus.STATUSES[status],
         ", ".join(warnings + (row.damage if fighting or status == "knocked_out" else [])),
