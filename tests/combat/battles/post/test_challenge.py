@@ -58,3 +58,17 @@ def test_with_no_time_limit_a_battle_left_for_four_weeks_can_be_claimed(cast, cl
 
 def test_the_wait_names_the_opponent(cast):
     assert "Waiting for Red (Anna)" in seated(cast)[1].look()
+
+
+def test_an_absent_side_a_runs_out_once_for_its_fire_and_the_move_that_follows(cast, clock):
+    red, blue = seated(cast, time_limit_hours=24)
+    red.end()
+    for _ in range(2):
+        clock.run(minutes=1)
+        blue.end()
+    clock.run(minutes=1)
+    assert (red.view.turn, red.view.phase) == (1, "a_fire")
+    clock.run_the_server(hours=25)
+    clock.run(minutes=2)
+    assert (blue.view.turn, blue.view.phase, blue.battle.late) == (2, "b_fire", "")
+    assert sum("time limit has run out" in line for line in blue.log) == 1

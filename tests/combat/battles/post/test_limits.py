@@ -143,20 +143,6 @@ def test_a_referee_who_plays_cannot_change_it_or_run_down_an_empty_seat(client, 
     assert reply.status_code == 422 and red.battle.time_limit_hours == 24
 
 
-def test_an_absent_side_a_runs_out_once_for_its_fire_and_the_move_that_follows(member, clock):
-    red, blue = begin(member, READY["crossroads"].setup(on_map=True), time_limit_hours=24)
-    red.end()
-    for _ in range(2):
-        clock.run(minutes=1)
-        blue.end()
-    clock.run(minutes=1)
-    assert (red.view.turn, red.view.phase) == (1, "a_fire")
-    clock.run_the_server(hours=25)
-    clock.run(minutes=2)
-    assert (blue.view.turn, blue.view.phase, blue.battle.late) == (2, "b_fire", "")
-    assert sum("time limit has run out" in line for line in blue.log) == 1
-
-
 def test_a_refereed_battle_with_no_limit_waits_for_ever(member, clock):
     _, blue = begin(member, behind_red())
     clock.run_the_server(weeks=9)
