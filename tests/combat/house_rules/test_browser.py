@@ -4,8 +4,11 @@ import re
 
 from playwright.sync_api import expect
 
+from afvdesign.rules.design.examples import example
 from combat.balance.ground import on_bare_ground
+from combat.balance.opponents import Platoon, with_force
 from combat.battles.opponent import trial
+from combat.engine.model.forces import sheet_from_design
 from combat.models.battles import Battle
 from tests.combat.battles.play.driving import catch_up, press, state_of, touch
 from tests.support.pages import settle
@@ -20,7 +23,7 @@ def add_the_long_gun(page):
     page.get_by_role("link", name="Add a weapon").click()
     page.get_by_label("Called").fill("Long gun")
     page.get_by_role("button", name="Add it").click()
-    # No printed gun has this figure. A much higher one would end the battle in the computer's first fire.
+    # No printed gun has this figure.
     figures = {f"{band} penetration": "36" for band in ("Effective", "Long", "Extreme")}
     for label, text in {"Price": "28,000", "ROF": "3", **figures}.items():
         page.get_by_label(f"Long gun: {label}", exact=True).fill(text)
@@ -46,10 +49,19 @@ def build_a_tank(page):
     expect(page.locator("#worksheet tr", has_text="Long gun").first).to_contain_text("28,000")
 
 
+def with_a_feeble_opponent(setup, side, *args, **options):
+    """Its guns pierce neither front nor side, so the tank lives to fire however well the computer plays."""
+    design = example("mastiff").but(
+        rules=setup.charts, main_weapon={"type": "light_turret_gun", "rounds": 20}
+    )
+    return with_force(setup, side, [Platoon("Blue Platoon", sheet_from_design(design), 2)])
+
+
 def test_a_gun_is_added_and_a_tank_with_it_fights_the_computer(page, sign_in, admin, caplog, monkeypatch):
     monkeypatch.setattr("combat.battles.opponent.pages.new_secret", lambda: "desert")
     # With nothing to hide behind, the two sides meet wherever the computer chooses to go.
     monkeypatch.setattr(trial, "on_generated_ground", lambda setup, seed: on_bare_ground(setup))
+    monkeypatch.setattr(trial, "with_opponent", with_a_feeble_opponent)
     sign_in(page, admin)
     add_the_long_gun(page)
     build_a_tank(page)
