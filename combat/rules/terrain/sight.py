@@ -107,7 +107,7 @@ def _lines(terrain: Terrain, eyes: Sequence[Eye | Point], observers: int) -> Lin
     points = [eye[:2] for eye in eyes]
     stands_in, ground_m = terrain.footing(points)
     places = np.empty((len(eyes), 3))
-    places[:, :2].flat = list(chain.from_iterable(points))
+    places[:, :2] = np.fromiter(chain.from_iterable(points), dtype=float).reshape(-1, 2)
     places[:, 2] = [eye[2] if len(eye) > 2 else 0 for eye in eyes]
     places[:, 2] = places[:, 2] + EYE_HEIGHT_M + ground_m
     first, second = np.divmod(np.arange(observers * (len(eyes) - observers)), len(eyes) - observers)
