@@ -1,8 +1,10 @@
 """Whose turn it is, for the menu and the title of every page."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from django import template
+from django.db.models import QuerySet
 from django.template import Context
 
 from combat.models.battles import Battle
@@ -17,6 +19,12 @@ class Turns(NamedTuple):
     address: str
 
 
+@lru_cache(maxsize=256)
+def _query_for(member: Member) -> "QuerySet[Battle, int]":
+    """Only ever run as a copy. Every page asks it, and it takes longer to build than to answer."""
+    return Battle.objects.awaiting(member).values_list("pk", flat=True)
+
+
 @register.simple_tag(takes_context=True)
 def turns_awaiting(context: Context) -> Turns | None:
     """One query for a member. A battle's own screen leaves itself out, as it keeps up by itself."""
@@ -25,7 +33,7 @@ def turns_awaiting(context: Context) -> Turns | None:
         return None
     # The home page has asked already.
     if (waiting := context.get("battles_awaiting")) is None:
-        waiting = Battle.objects.awaiting(request.user).values_list("pk", flat=True)
+        waiting = _query_for(request.user).all()
     others = [pk for pk in waiting if pk != context.get("battle_on_screen")]
     label = "Your turn" if len(others) == 1 else f"Your turn ({len(others)})"
     return Turns(label, Battle(pk=others[0]).get_play_url()) if others else None
