@@ -18,8 +18,8 @@ CROSSROADS = Briefings(
     "You are outnumbered, but your crews are the better trained and start in cover. Your guns bear only "
     "ahead, so choose ground from which one arc covers the approach, and let the enemy come to you.",
     referee="Red has the numbers and the turrets; Blue has the cover and the higher efficiency rating. "
-    "Remind new players that the side whose phase it is adds 2 for first fire, and that a Badger's gun "
-    "bears only ahead.",
+    "The side whose phase it is adds 2 for first fire, but Red's 7 + 2 is still short of Blue's 10: Red "
+    "fires first only at a Badger that has not sighted it. A Badger's gun bears only ahead.",
 )
 RIVER = Briefings(
     a="The brigade crosses the Heron behind you, and needs both bridges. Your tanks cannot swim, so there "
@@ -28,7 +28,7 @@ RIVER = Briefings(
     "commander alive and in touch: both platoons fight better under Company HQ.",
     b="A company of heavy tanks is about to try the Heron. Deny it the bridges.\n\n"
     "Do not trade shots with their front armor. Let the missile cars watch the approaches, and save the "
-    "guns for tanks that turn their sides to you at the crossings. Your reserve of two Boars arrives on "
+    "guns for tanks that turn their sides to you at the crossings. Your reserve of three Boars arrives on "
     "turn 3.",
     referee="The river can be crossed only at the bridges, and one bridge each is a draw. The River Guard's "
     "reserve arrives on turn 3; Sabre is not told its size. If Sabre loses its headquarters tank, its "
@@ -100,7 +100,7 @@ SOUND = Briefings(
     "and each has a squad aboard: set the marines down before you risk the carriers.",
     b="A landing is coming across the Sound. Hold the airstrip until time runs out.\n\n"
     "You have the same tanks as the enemy, and fewer. Start in cover, where you can see them come over "
-    "the shore. The Coast Watch is hard to find until it fires, and has four missiles.",
+    "the shore. The Coast Watch is hard to find until it fires, and each of its two teams has four missiles.",
     referee="Both sides fly Ospreys. The Marines have the numbers, and the Islanders the cover. Each "
     "Pelican starts with a squad aboard, which shares its fate.",
 )
@@ -118,7 +118,7 @@ LAKES = Briefings(
 )
 CRATER = Briefings(
     a="The duke's yacht lifts from the crater as soon as it is fueled. Take the landing field first. "
-    "Half of your tanks arrive on turn 2.\n\n"
+    "Your second strike arrives on turn 2.\n\n"
     "There are three ways through the rim, and the defenders' fusion guns bear only ahead. Every gun "
     "here can kill at any range that it can see, so the side that sees first wins.",
     b="Hold the landing field until the duke's yacht is fueled.\n\n"

@@ -32,7 +32,7 @@ def _attackers(forces: Forces) -> tuple[Observer, ...]:
 
 
 def _defenders(forces: Forces) -> tuple[Observer, ...]:
-    forces.platoon("b", "Tank Section", stock_sheet("aurochs"), 2, "Blue")
+    forces.platoon("b", "Tank Section", stock_sheet("aurochs"), 3, "Blue", rating=10)
     teams = forces.formation("b", "Missile Platoon", rating=8)
     team = infantry_unit("Missile team", TECH_LEVEL, 4, "tac_missile", charts=PRINTED, rounds=2)
     for number, place in enumerate(((44, 19), (63, 24.5), (77, 23)), start=1):
@@ -79,6 +79,6 @@ def build() -> Setup:
         situation="set_piece",
         opening_range_m=2500,
         turn_limit=14,
-        objectives=(Objective("the east bridge", (53, 36)),),
+        objectives=(Objective("the east bridge", (53, 36), 100),),
         artillery=artillery,
     )

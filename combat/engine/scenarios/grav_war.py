@@ -15,7 +15,7 @@ def depot() -> Setup:
     forces.platoon("a", "Second Wave", stock_sheet("owl"), 3, "Bat", rating=8, arrives_turn=3)
     forces.platoon("b", "Yard Guard", tank, 4, "Guard", rating=7)
     relief = forces.formation("b", "Relief Troop", rating=8, arrives_turn=3)
-    for number, east in enumerate((38, 41, 44, 47), start=1):
+    for number, east in enumerate((38, 41, 44), start=1):
         forces.unit(relief, tank, f"Relief {number}", position=(east, 2))
     return forces.setup(
         "",
@@ -32,15 +32,15 @@ def depot() -> Setup:
 @cache
 def sound() -> Setup:
     forces, tank = Forces(), stock_sheet("osprey")
-    forces.platoon("a", "Escort Flight", tank, 5, "Osprey", rating=8)
+    forces.platoon("a", "Escort Flight", tank, 6, "Osprey", rating=8)
     carriers, marines = forces.formation("a", "Lift Flight"), forces.formation("a", "Marines", rating=9)
     squad = infantry_unit("Marine squad", 11, 8, "tac_missile", charts=PRINTED, rounds=4)
     for number in (1, 2):
         carrier = forces.unit(carriers, stock_sheet("middle-apc"), f"Pelican {number}")
         forces.unit(marines, squad, f"Squad {number}", carrier=carrier)
-    forces.platoon("b", "Island Troop", tank, 2, "Tern", cover=True, rating=7)
+    forces.platoon("b", "Island Troop", tank, 3, "Tern", cover=True, rating=7)
     team = infantry_unit("Missile team", 11, 4, "tac_missile", charts=PRINTED, rounds=4)
-    forces.platoon("b", "Coast Watch", team, 1, "Watch", cover=True, rating=7)
+    forces.platoon("b", "Coast Watch", team, 2, "Watch", cover=True, rating=7)
     return forces.setup(
         "",
         "Marines",
@@ -66,7 +66,7 @@ def lakes() -> Setup:
 @cache
 def lantern_pass() -> Setup:
     forces = Forces()
-    forces.platoon("a", "1st Flight", stock_sheet("kestrel"), 3, "Kestrel", rating=8)
+    forces.platoon("a", "1st Flight", stock_sheet("kestrel"), 4, "Kestrel", rating=8)
     forces.platoon("a", "2nd Flight", stock_sheet("kestrel"), 3, "Merlin", rating=7, arrives_turn=3)
     forces.platoon("b", "Warden Troop", stock_sheet("warden"), 3, "Warden", rating=8)
     forces.platoon("b", "Shrike Troop", stock_sheet("shrike"), 3, "Shrike", rating=7, arrives_turn=2)
@@ -80,8 +80,8 @@ def lantern_pass() -> Setup:
 def crater() -> Setup:
     forces, tank = Forces(), stock_sheet("phoenix")
     forces.platoon("a", "1st Strike", tank, 4, "Flame", rating=9)
-    forces.platoon("a", "2nd Strike", tank, 4, "Spark", rating=8, arrives_turn=2)
-    forces.platoon("b", "Gun Flight", stock_sheet("gorgon"), 5, "Gorgon", cover=True, rating=8)
+    forces.platoon("a", "2nd Strike", tank, 5, "Spark", rating=8, arrives_turn=2)
+    forces.platoon("b", "Gun Flight", stock_sheet("gorgon"), 4, "Gorgon", cover=True, rating=8)
     forces.platoon("b", "Air Guard", stock_sheet("basilisk"), 1, "Basilisk", cover=True, rating=8)
     return forces.setup(
         "",

@@ -13,10 +13,10 @@ from combat.engine.model.troop_sheets import infantry_unit
 def crossroads() -> Setup:
     forces = Forces()
     forces.platoon("a", "1st Troop", stock_sheet("mastiff"), 4, "Red", rating=7)
-    forces.platoon("b", "Gun Section", stock_sheet("badger-destroyer"), 3, "Blue", cover=True, rating=8)
+    forces.platoon("b", "Gun Section", stock_sheet("badger-destroyer"), 3, "Blue", cover=True, rating=10)
     objectives = (Objective("the crossroads", (31, 22)),)
     return forces.setup(
-        "", "Red", "Blue", situation="set_piece", opening_range_m=1400, turn_limit=12, objectives=objectives
+        "", "Red", "Blue", situation="set_piece", opening_range_m=1400, turn_limit=13, objectives=objectives
     )
 
 
@@ -25,7 +25,7 @@ def ambush() -> Setup:
     forces, tank = Forces(), stock_sheet("low-tank")
     forces.platoon("a", "Vanguard", tank, 3, "Van", rating=8)
     forces.platoon("a", "Main Body", tank, 4, "Main", rating=7, arrives_turn=2)
-    forces.platoon("b", "Car Troop", stock_sheet("polecat"), 4, "Polecat", cover=True, rating=8)
+    forces.platoon("b", "Car Troop", stock_sheet("polecat"), 5, "Polecat", cover=True, rating=8)
     team = infantry_unit("Missile team", 7, 4, "tac_missile", charts=PRINTED, rounds=3)
     forces.platoon("b", "Foresters", team, 3, "Team", cover=True, rating=8)
     return forces.setup(
@@ -46,9 +46,9 @@ def river() -> Setup:
     forces.platoon("a", "Company HQ", abrams, 1, "Sabre", parent=company, headquarters=True)
     forces.platoon("a", "1st Platoon", abrams, 3, "Red", parent=company, rating=7)
     forces.platoon("a", "2nd Platoon", abrams, 3, "White", parent=company, rating=6)
-    forces.platoon("b", "Bridge Guard", tank, 4, "Boar", cover=True, rating=8)
+    forces.platoon("b", "Bridge Guard", tank, 5, "Boar", cover=True, rating=8)
     forces.platoon("b", "Missile Troop", stock_sheet("hornet-car"), 3, "Hornet", cover=True, rating=7)
-    forces.platoon("b", "Reserve", tank, 2, "Tusk", rating=7, arrives_turn=3)
+    forces.platoon("b", "Reserve", tank, 3, "Tusk", rating=7, arrives_turn=3)
     objectives = (Objective("the east bridge", (53, 36)), Objective("the west bridge", (23, 39)))
     return forces.setup(
         "",
@@ -65,7 +65,7 @@ def river() -> Setup:
 def wells() -> Setup:
     forces = Forces()
     forces.platoon("a", "1st Lance", stock_sheet("sirocco"), 3, "Gust", rating=8)
-    forces.platoon("a", "2nd Lance", stock_sheet("sirocco"), 3, "Gale", rating=8)
+    forces.platoon("a", "2nd Lance", stock_sheet("sirocco"), 2, "Gale", rating=8)
     forces.platoon("b", "1st Troop", stock_sheet("oryx"), 4, "Horn", rating=7)
     forces.platoon("b", "2nd Troop", stock_sheet("oryx"), 3, "Hoof", rating=7)
     objectives = (
@@ -73,4 +73,4 @@ def wells() -> Setup:
         Objective("the palm well", (45, 45)),
         Objective("the east well", (65, 46)),
     )
-    return forces.setup("", "Nomads", "Legion", opening_range_m=3000, turn_limit=11, objectives=objectives)
+    return forces.setup("", "Nomads", "Legion", opening_range_m=3000, turn_limit=13, objectives=objectives)

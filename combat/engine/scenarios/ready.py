@@ -56,7 +56,7 @@ READY = {
             "crossroads",
             ground_war.crossroads,
             briefings.CROSSROADS,
-            usual_turns=(7, 11),
+            usual_turns=(10, 11),
         ),
         Scenario(
             "ambush",
@@ -66,7 +66,7 @@ READY = {
             "forest",
             ground_war.ambush,
             briefings.AMBUSH,
-            usual_turns=(8, 9),
+            usual_turns=(6, 9),
         ),
         Scenario(
             "river",
@@ -76,7 +76,7 @@ READY = {
             "river",
             ground_war.river,
             briefings.RIVER,
-            usual_turns=(9, 14),
+            usual_turns=(10, 14),
         ),
         Scenario(
             "combined",
@@ -97,7 +97,7 @@ READY = {
             "wells",
             ground_war.wells,
             briefings.WELLS,
-            usual_turns=(9, 11),
+            usual_turns=(12, 13),
         ),
         Scenario(
             "depot",
@@ -117,7 +117,7 @@ READY = {
             "sound",
             grav_war.sound,
             briefings.SOUND,
-            usual_turns=(5, 7),
+            usual_turns=(6, 9),
         ),
         Scenario(
             "lakes",
@@ -127,7 +127,7 @@ READY = {
             "lakes",
             grav_war.lakes,
             briefings.LAKES,
-            usual_turns=(6, 9),
+            usual_turns=(7, 9),
         ),
         Scenario(
             "pass",
@@ -137,7 +137,7 @@ READY = {
             "pass",
             grav_war.lantern_pass,
             briefings.PASS,
-            usual_turns=(6, 9),
+            usual_turns=(5, 7),
         ),
         Scenario(
             "crater",
@@ -147,7 +147,7 @@ READY = {
             "crater",
             grav_war.crater,
             briefings.CRATER,
-            usual_turns=(5, 7),
+            usual_turns=(5, 6),
         ),
     )
 }
