@@ -12,7 +12,7 @@ from trials.computer.rivals import RIVALS
 
 # No figure of the computer's was chosen by looking at battles with this in their seeds.
 SEED = "held out"
-SET_UPS = 100
+SET_UPS = 200
 TARGETS = {"random": 0.9, "sitter": 0.8, "driver": 0.8, "recruit": 0.65, "regular": 0.5}
 
 
