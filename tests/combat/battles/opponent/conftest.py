@@ -32,4 +32,4 @@ def queued(settings, db):
 @pytest.fixture
 def no_brain(monkeypatch):
     """For tests of who plays, which need no good orders: it only ends its phases."""
-    monkeypatch.setattr(turns, "advise", lambda view, level: [])
+    monkeypatch.setattr(turns, "advise", lambda view, level, whim: [])

@@ -50,7 +50,9 @@ def run_tasks():
 def test_it_deploys_last_and_is_given_its_own_view_alone(alone, monkeypatch):
     seen, advise = [], turns.advise
     monkeypatch.setattr(
-        turns, "advise", lambda view, level: seen.append((view, level)) or advise(view, level)
+        turns,
+        "advise",
+        lambda view, level, whim: seen.append((view, level)) or advise(view, level, whim=whim),
     )
     battle = alone(side="b", level="veteran")
     assert orders_of(battle, "a") == []
@@ -64,9 +66,9 @@ def test_it_deploys_last_and_is_given_its_own_view_alone(alone, monkeypatch):
 @pytest.mark.parametrize(
     "brain",
     [
-        lambda view, level: 1 / 0,
-        lambda view, level: [Advice(Move(("a1",)), "Not its own.")],
-        lambda view, level: [Advice(Note("Again"), "It never ends the phase.")],
+        lambda view, level, whim: 1 / 0,
+        lambda view, level, whim: [Advice(Move(("a1",)), "Not its own.")],
+        lambda view, level, whim: [Advice(Note("Again"), "It never ends the phase.")],
     ],
     ids=["raises", "refused", "circles"],
 )
@@ -82,7 +84,7 @@ def test_a_faulty_brain_is_logged_and_the_battle_goes_on(alone, monkeypatch, cap
 def test_battles_take_turns_and_a_slice_hands_on_its_orders(alone, queued, monkeypatch):
     monkeypatch.setattr(turns, "SLICE_SECONDS", 0)
     plan = [Deploy(("b1",), (30, 8)), Deploy(("b2",), (36, 8)), EndPhase()]
-    monkeypatch.setattr(turns, "advise", lambda view, level: [Advice(order, "") for order in plan])
+    monkeypatch.setattr(turns, "advise", lambda view, level, whim: [Advice(order, "") for order in plan])
     first, second = alone(mark=None), alone(mark=None)
     run_tasks()
     for battle in (first, second):
@@ -105,7 +107,7 @@ def test_a_twin_that_gets_in_first_is_not_repeated(alone, queued, monkeypatch, c
     battle, looks = alone(mark=None), []
     plan = [Deploy(("b1",), (30, 8)), EndPhase()]
 
-    def advise(view, level):
+    def advise(view, level, whim):
         looks.append(view)
         if len(looks) == 1:
             turns.play_a_slice(battle.pk)
@@ -143,7 +145,7 @@ def test_a_slice_that_never_ends_is_not_waited_for(alone, queued, seconds, waiti
 def test_a_position_that_killed_two_workers_is_not_thought_about_again(alone, queued, monkeypatch):
     battle = alone()
     play(battle, EndPhase(), by="a")
-    monkeypatch.setattr(turns, "advise", lambda view, level: pytest.fail("It thought."))
+    monkeypatch.setattr(turns, "advise", lambda view, level, whim: pytest.fail("It thought."))
     turns.play_a_slice(battle.pk, attempt=3)
     assert orders_of(battle, "b") == [EndPhase()]
 
@@ -197,7 +199,7 @@ def test_phases_with_nothing_to_decide_are_ended_for_a_person_but_not_for_a_prog
 
 
 def test_the_player_is_told_of_its_whole_turn_with_the_losses_last(alone, monkeypatch, client):
-    def fire_at_will(view, level):
+    def fire_at_will(view, level, whim):
         armed = (unit.id for unit in view.units.values() if unit.may_fire)
         return [Advice(Fire(unit, view.targets(unit)[0]), "") for unit in armed][:1]
 
