@@ -13,7 +13,7 @@ TECH_LEVEL = 8
 
 
 def _attackers(forces: Forces) -> tuple[Observer, ...]:
-    forces.platoon("a", "Tank Platoon", stock_sheet("aurochs"), 4, "Red", rating=8)
+    forces.platoon("a", "Tank Platoon", stock_sheet("aurochs"), 3, "Red", rating=8)
     carriers, rifles = forces.formation("a", "Carrier Section"), forces.formation("a", "Rifle Platoon")
     squad = infantry_unit("Rifle squad", TECH_LEVEL, 9, "ram_grenade_launcher", charts=PRINTED, rounds=8)
     for number in (1, 2):
@@ -32,7 +32,7 @@ def _attackers(forces: Forces) -> tuple[Observer, ...]:
 
 
 def _defenders(forces: Forces) -> tuple[Observer, ...]:
-    forces.platoon("b", "Tank Section", stock_sheet("aurochs"), 3, "Blue", rating=10)
+    forces.platoon("b", "Tank Section", stock_sheet("boar"), 4, "Blue", rating=10)
     teams = forces.formation("b", "Missile Platoon", rating=8)
     team = infantry_unit("Missile team", TECH_LEVEL, 4, "tac_missile", charts=PRINTED, rounds=2)
     for number, place in enumerate(((44, 19), (63, 24.5), (77, 23)), start=1):
