@@ -215,7 +215,7 @@ def test_a_shared_computer_gives_at_least_one():
 
 
 def test_lost_sighting_and_the_natural_two():
-    fire = volley()._replace(lost_sighting=True)
+    fire = aim(Fighter(armed(), lost_sighting=True), Fighter(TARGET), 500, DEFAULT_OPTIONS, PRINTED)
     assert [fire.throw_in(impulse).needs for impulse in (1, 2, 3)] == [7, 6, 5]
     assert volley(armed(computer=9)).throw.ways == 36
     assert volley(armed(computer=9), natural_two="misses").throw.ways == 35
