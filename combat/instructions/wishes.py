@@ -28,7 +28,7 @@ class Instructions(Struct, frozen=True, omit_defaults=True):
 
 
 # Enough for one visit a turn. Moving and firing stay with the player.
-USUAL = Instructions(track="nearest", artillery="gunners", answers=True)
+USUAL = Instructions(track="nearest", artillery="gunners", answers=True, when_new="halt")
 
 
 def covers(instructions: Instructions, view: View, *, plotted: bool) -> bool:
@@ -50,3 +50,8 @@ def covers(instructions: Instructions, view: View, *, plotted: bool) -> bool:
 def may_stop(instructions: Instructions, view: View) -> bool:
     """Whether news would keep this phase for the player. Tracking and artillery never wait for it."""
     return instructions.when_new == "stop" and view.phase.activity in ("fire", "move") and not view.waiting
+
+
+def always_stops(instructions: Instructions, view: View) -> bool:
+    """Going on only when there is no news would tell the enemy whether they have been sighted."""
+    return view.hidden and may_stop(instructions, view)

@@ -21,7 +21,7 @@ from combat.engine.model.basics import ENEMY, SIDES, Phase, Refused
 from combat.engine.player.view import View
 from combat.instructions import plots
 from combat.instructions.plots import Plot
-from combat.instructions.wishes import covers
+from combat.instructions.wishes import always_stops, covers
 from hulldown.core.text import counted
 
 # The name of its buttons that are not one of the engine's orders.
@@ -136,7 +136,9 @@ class Post:
             panel.heading, panel.advice = "Your standing instructions are being followed…", ""
             return
         words = ""
-        if view.role not in self.battle.by_hand and not papers.progress(view).stopped:
+        if always_stops(papers.instructions, view):
+            words = "You chose “Stop and ask me”, so this phase waits for you."
+        elif view.role not in self.battle.by_hand and not papers.progress(view).stopped:
             minutes = counted(int(pace.LEFT_TO_THE_PLAYER.total_seconds() // 60), "minute")
             words = f"Your standing instructions will take this phase if you leave it for {minutes} or more."
             if papers.instructions.while_watching:

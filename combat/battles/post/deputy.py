@@ -18,7 +18,7 @@ from combat.engine.model.basics import Refused, Side
 from combat.engine.player.view import View
 from combat.instructions import news, orders, plots
 from combat.instructions.plots import Plot
-from combat.instructions.wishes import covers, may_stop
+from combat.instructions.wishes import always_stops, covers, may_stop
 from combat.models.battles import Battle
 
 # In one phase. Beyond this it is going round in circles.
@@ -70,7 +70,7 @@ class _Phase:
         if self.at_once:
             return timezone.now()
         opened = summons.instructions_due(self.battle.wait_began or self.battle.updated)
-        return pace.begins(self.battle, self.papers.row, self.instructions, self.view, opened)
+        return pace.begins(self.battle, self.papers.row, self.instructions, opened)
 
     def _answer(self) -> datetime:
         if (begins := self._begins()) <= timezone.now():
@@ -115,7 +115,8 @@ class _Phase:
         if reasons:
             held = "Your plotted moves were held back." if plot else "Your fire was held for you to decide."
             self.papers.note(view, [" ".join([held, *reasons])], "held")
-        return self._keep(Progress(moment_of(view)), stopped=bool(reasons))
+        stopped = bool(reasons) or always_stops(self.instructions, view)
+        return self._keep(Progress(moment_of(view)), stopped=stopped)
 
     def _hold_back_if_changed(self) -> None:
         halts = self.instructions.when_new == "halt" and not self.at_once

@@ -51,12 +51,12 @@ class InstructionsForm(VersionedForm, forms.Form):
         label="If something new is sighted",
         widget=forms.RadioSelect,
         choices={
+            "halt": "Hold back my plotted moves, and tell me",
             "stop": "Stop and ask me, before firing or moving",
-            "halt": "Hold back my plotted moves, and carry on",
             "carry_on": "Carry on with everything",
         },
-        help_text="With “Stop and ask”, a quiet turn waits up to three hours, so that the enemy cannot "
-        "tell it from a visit. The others take a few seconds.",
+        help_text="With hidden movement, “Stop and ask” waits for your tap on a quiet turn too. Otherwise "
+        "a pause would tell the enemy that you had seen them.",
     )
     answers = forms.BooleanField(
         label="Answer questions and roll dice for me",

@@ -2,10 +2,8 @@
 
 from datetime import datetime, timedelta
 from math import ceil
-from random import Random
 
-from combat.engine.player.view import View
-from combat.instructions.wishes import Instructions, may_stop
+from combat.instructions.wishes import Instructions
 from combat.models.battles import Battle
 from combat.models.post import Deputy
 
@@ -15,20 +13,13 @@ BEAT = timedelta(seconds=2)
 LEFT_TO_THE_PLAYER = timedelta(minutes=3)
 # After this long without a touch, the page has only been left open.
 ATTENTION_LASTS = timedelta(minutes=30)
-# In seconds, for a phase that news would stop. Movement follows firing, as it does in a visit.
-LOTS = {"fire": (600, 3 * 3600), "move": (30, 300)}
 
 
-def begins(battle: Battle, row: Deputy, instructions: Instructions, view: View, opened: datetime) -> datetime:
+def begins(battle: Battle, row: Deputy, instructions: Instructions, opened: datetime) -> datetime:
     """`opened` is when an open page has had time to show the phase."""
-    times = [opened]
-    if view.hidden and may_stop(instructions, view):
-        # Or else going on at once would say that nothing new was sighted. This could be a visit.
-        lot = Random(f"{battle.seed}/post/{view.turn}/{view.phase}").uniform(*LOTS[view.phase.activity])
-        times.append(opened + timedelta(seconds=lot))
     if row.drawn_at and is_watching(battle, row) and not instructions.while_watching:
-        times.append(row.drawn_at + LEFT_TO_THE_PLAYER)
-    return max(times)
+        return max(opened, row.drawn_at + LEFT_TO_THE_PLAYER)
+    return opened
 
 
 def is_watching(battle: Battle, row: Deputy) -> bool:

@@ -37,7 +37,7 @@ class Progress(msgspec.Struct, frozen=True, omit_defaults=True):
     """How far the instructions have got in one phase, so that a restart carries on from there."""
 
     moment: str = ""
-    # There was news, so the phase is kept for the player.
+    # The phase is kept for the player, who chose to be asked.
     stopped: bool = False
     began: datetime | None = None
     # Known once all the orders are given.

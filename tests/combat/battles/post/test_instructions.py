@@ -94,7 +94,7 @@ def test_fire_at_will_and_holding_fire(member, clock, fire, fires):
 def test_it_stops_for_a_new_sighting_and_stays_stopped_once_the_player_has_looked(member, clock):
     red, blue = begin(member, behind_red(), ready=False)
     blue.end()
-    blue.instruct(fire="at_will")
+    blue.instruct(fire="at_will", when_new="stop")
     red.end()
     red.end()
     clock.run(days=1)

@@ -80,6 +80,9 @@ def test_the_loss_of_a_unit_holds_back_all_or_only_its_own_move(member, clock, w
     red.end()
     clock.run(hours=4)
     if when_new == "stop":
+        assert "so this phase waits for you" in blue.look()
+        blue.send(post="go")
+        clock.run(hours=4)
         assert places(blue)[0] == (50, 60) and "Blue 2 has come under fire or been damaged." in blue.look()
     else:
         assert places(blue)[0] == (50, 63) and "Blue 2 is destroyed" in blue.look()

@@ -8,6 +8,7 @@ import pytest
 from combat.battles.seats import seats_of
 from combat.battles.storage import store
 from combat.engine.commands import Move
+from combat.instructions.wishes import USUAL
 from tests.combat.battles.post.ground import behind_red
 from tests.combat.battles.post.players import begin
 from tests.combat.engine.helpers import tank
@@ -57,14 +58,13 @@ class Watch:
         return round((time - self.start).total_seconds(), 1)
 
 
-def a_turn(member, clock, secret, plots=True, **instructions):
+def a_turn(member, clock, secret, **instructions):
     red, blue = begin(member, behind_red(reds=RED, **secret), time_limit_hours=24, ready=False)
     blue.end()
     blue.instruct(**instructions)
     red.instruct(fire="hold", when_new="carry_on", while_watching=True)
     red.end()
-    if plots:
-        blue.plot(Move(("b1",)))
+    blue.plot(Move(("b1",)))
     watch = Watch(clock, red)
     red.end()
     watch()
@@ -91,18 +91,24 @@ def test_fire_at_will_passes_alike_with_nothing_in_sight_and_with_nothing_to_fir
     assert "a1" in blue.view.units and watch.seen == plain.seen
 
 
-def test_stopping_for_news_looks_like_not_having_come_yet(member, clock):
-    """Until the hour that was drawn by lot, and a visit at that hour then looks the same."""
-    quiet, red, _ = a_turn(member, clock, BLIND, plots=False, fire="hold")
-    assert red.view.phase == "b_fire"
-    lot = red.battle.computer_due - quiet.start
-    assert timedelta(minutes=10) < lot < timedelta(hours=3, seconds=10)
-    waited = len(quiet.seen)
-    clock.run(quiet, seconds=(quiet.start + lot - clock.time).total_seconds() + 4)
-
-    stopped, red, blue = a_turn(member, clock, {}, plots=False, fire="hold")
-    assert blue.papers.progress(blue.view).stopped and stopped.seen == quiet.seen[:waited]
-    clock.run(stopped, seconds=(stopped.start + lot - clock.time).total_seconds() + 2)
-    blue.end()
-    stopped()
-    assert len(stopped.seen) == waited + 1 and stopped.seen == quiet.seen
+@pytest.mark.parametrize("when_new", [USUAL.when_new, "stop", "carry_on"])
+@pytest.mark.parametrize("fire", ["hold", "ask"])
+def test_news_never_changes_when_a_phase_ends(member, clock, when_new, fire):
+    """Blue has plotted a move, and comes by every two days. Red drives into its arc in one battle only."""
+    seen = []
+    for secret in (BLIND, {}):
+        red, blue = begin(member, behind_red(reds=[(tank(armor=4), (58, 53))], **secret))
+        blue.instruct(fire=fire, when_new=when_new)
+        blue.plot(Move(("b1",), path=((50, 61),)))
+        red.give(Move(("a1",), path=((58, 50),)))
+        watch = Watch(clock, red)
+        red.end()
+        clock.run(watch, days=2)
+        while "b" in blue.view.acting:
+            blue.end()
+            watch()
+            clock.run(watch, days=2)
+        told = any("Red 1 has been sighted" in deed.text for deed in blue.papers.journal)
+        assert told == (secret != BLIND and when_new != "carry_on")
+        seen.append(watch.seen)
+    assert seen[0] == seen[1]
