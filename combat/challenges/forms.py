@@ -44,8 +44,7 @@ class ChallengeForm(TimeLimitFields):
         label="Count it on the ladder",
         required=False,
         initial=True,
-        help_text="If your opponent agrees. The club then sees the battle once it is over, and every "
-        "design that fought in it, private ones too.",
+        help_text="If your opponent agrees. Only the result counts: the battle and your designs stay private.",
     )
     side = forms.ChoiceField(
         label="You play", choices={"a": "Side A, which moves first", "b": "Side B"}, initial="a"

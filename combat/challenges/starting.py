@@ -137,7 +137,7 @@ def _seat_the_players(battle: Battle, picks: dict[Side, Pick]) -> None:
         if (player := battle.player_id_at(side)) is None:
             battle.seats.filter(role=side).update(taken_by=pick.guest)
         elif ranked:
-            parties.record(battle, player, agrees=True, ranks=True)
+            parties.record(battle, player, ranks=True)
     parties.settle(battle)
     referee = picks["a"].names_referee
     if referee and referee == picks["b"].names_referee and not parties.side_of(battle, referee.pk):

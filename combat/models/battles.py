@@ -47,9 +47,6 @@ class BattleQuerySet(models.QuerySet["Battle"]):
         others = others.exclude(referee=member).exclude(binned=True, stage=Battle.Stage.PLAYING)
         return (own | others).order_by("-updated", "-id")
 
-    def open_to_the_club(self) -> "BattleQuerySet":
-        return self.filter(_OPEN_TO_THE_CLUB)
-
     def open_to(self, user: object) -> "BattleQuerySet":
         """The finished battles whose report this user may open. An admin is a member like any other."""
         if not isinstance(user, Member):

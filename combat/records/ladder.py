@@ -33,7 +33,8 @@ def ladder() -> list[Rung]:
 
 
 def _ranked_games() -> Iterator[Game]:
-    battles = Battle.objects.open_to_the_club().filter(ranked=True, solo=False, result__isnull=False)
+    """Their players agreed that the result counts, whether or not the club may see the battle."""
+    battles = Battle.objects.filter(ranked=True, binned=False, solo=False, result__isnull=False)
     rows = battles.order_by("result__ended", "pk")
     for a, b, winner, stood_in in rows.values_list(
         "player_a", "player_b", "result__winner", "result__stood_in"

@@ -33,7 +33,7 @@ def _say(asker: Asker, *, agrees: bool) -> None:
     if (voice := asker.voice) is None or asker.named_for:
         raise Refused(_NOT_YOURS)
     if voice.member:
-        parties.record(asker.battle, voice.member.pk, agrees=agrees, **({} if agrees else {"ranks": False}))
+        parties.record(asker.battle, voice.member.pk, agrees=agrees)
     else:
         Seat.objects.filter(battle=asker.battle, role=voice.side).update(guest_agrees=agrees)
 
@@ -44,8 +44,6 @@ def _agree(asker: Asker, posted: QueryDict) -> str:
 
 
 def _withdraw(asker: Asker, posted: QueryDict) -> str:
-    if asker.is_bound:
-        raise Refused("You both agreed that this battle counts on the ladder, so it stays open to the club.")
     _say(asker, agrees=False)
     return "The club cannot see this battle."
 
@@ -53,8 +51,17 @@ def _withdraw(asker: Asker, posted: QueryDict) -> str:
 def _rank(asker: Asker, posted: QueryDict) -> str:
     if not (asker.may_rank and asker.member):
         raise Refused(_NOT_YOURS)
-    parties.record(asker.battle, asker.member.pk, agrees=True, ranks=True)
+    parties.record(asker.battle, asker.member.pk, ranks=True)
     return "You agree that it counts on the ladder."
+
+
+def _unrank(asker: Asker, posted: QueryDict) -> str:
+    if asker.is_bound:
+        raise Refused("You both agreed that this battle counts on the ladder, so it stays there.")
+    if not (asker.may_rank and asker.member):
+        raise Refused(_NOT_YOURS)
+    parties.record(asker.battle, asker.member.pk, ranks=False)
+    return "It does not count on the ladder."
 
 
 def _claim(asker: Asker, posted: QueryDict) -> str:
@@ -158,6 +165,7 @@ _ACTS: dict[str, Callable[[Asker, QueryDict], str]] = {
     "agree": _agree,
     "withdraw": _withdraw,
     "rank": _rank,
+    "unrank": _unrank,
     "claim": _claim,
     "leave": _leave,
     "name_players": _name_players,

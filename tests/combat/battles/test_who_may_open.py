@@ -100,12 +100,12 @@ def test_a_table_battle_names_its_players_only_with_their_say(cast):
     for role in "ab":
         act(cast, role, battle, "confirm")
     assert readers(cast, battle) == {"a", "b", "referee"}
-    for role in "ab":
+    for role, do in (("a", "rank"), ("a", "unrank"), ("b", "rank"), ("a", "rank")):
         assert not Battle.objects.filter(ranked=True)
-        act(cast, role, battle, "rank")
-    assert [act(cast, "b", battle, do) for do in ("withdraw", "leave")] == [422, 422]
+        act(cast, role, battle, do)
+    assert [act(cast, "b", battle, do) for do in ("unrank", "leave")] == [422, 422]
     cast.clients["referee"].post(at("battles:bin", battle.pk))
-    assert Battle.objects.open_to_the_club().get().ranked
+    assert Battle.objects.get(binned=False).ranked and readers(cast, battle) == {"a", "b", "referee"}
     play(battle, Undo(), EndBattle("b"))
     assert not Battle.objects.get().ranked
 

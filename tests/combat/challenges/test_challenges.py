@@ -225,16 +225,13 @@ def test_bad_terms_are_refused_and_the_form_kept(anna, terms, reason):
 
 
 @pytest.mark.parametrize(("asks", "agrees"), [(True, True), (True, False), (False, True)])
-def test_it_is_ranked_and_open_only_if_both_say_so(cast, boris, asks, agrees):
+def test_it_is_ranked_only_if_both_say_so_and_that_opens_nothing(cast, boris, asks, agrees):
     battle = started(cast, {"ranks": "on"} if agrees else {}, **({"ranks": "on"} if asks else {}))
-    assert not Battle.objects.open_to(cast.other)
     concede(battle)
-    boris.post(at("battles:players", battle.pk), {"do": "withdraw"})
-    assert (
-        Battle.objects.filter(ranked=True).exists()
-        == Battle.objects.open_to(cast.other).exists()
-        == (asks and agrees)
-    )
+    assert cast.clients["other"].get(at("battles:report", battle.pk)).status_code == 404
+    for do in ("unrank", "withdraw"):
+        boris.post(at("battles:players", battle.pk), {"do": do})
+    assert ("1,016" in cast.clients["other"].get(at("club:ladder")).text) == (asks and agrees)
 
 
 def test_a_rematch_swaps_sides_with_one_tap_each(cast, anna, boris):

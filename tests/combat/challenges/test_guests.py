@@ -87,11 +87,11 @@ def test_the_club_sees_it_only_if_the_guest_agrees_and_their_account_is_asked_ag
     players = at("maps:players", token(battle, "b"))
     assert "Otto" not in guest.get(players).text
     anna.post(at("battles:players", battle.pk), {"do": "agree"})
-    assert not Battle.objects.open_to_the_club()
+    assert not Battle.objects.open_to(cast.other)
     guest.post(players, {"do": "agree"})
-    assert Battle.objects.open_to_the_club()
+    assert Battle.objects.open_to(cast.other)
     cast.clients["other"].post(players, {"do": "claim"})
-    assert not Battle.objects.open_to_the_club()
+    assert not Battle.objects.open_to(cast.admin)
 
 
 @pytest.mark.parametrize("guest_first", [False, True])

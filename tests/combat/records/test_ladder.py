@@ -38,7 +38,7 @@ def test_no_points_are_made_or_lost_and_the_side_played_does_not_matter(played):
 
 
 def ranked(cast, **fields):
-    return {"player_a": cast.a, "player_b": cast.b, "ranked": True, "all_agree": True} | fields
+    return {"player_a": cast.a, "player_b": cast.b, "ranked": True} | fields
 
 
 def rungs():
@@ -72,7 +72,6 @@ def test_equals_share_a_place_and_the_suspended_have_none(cast):
 def test_what_does_not_count(cast):
     for fields in (
         {"ranked": False},
-        {"all_agree": False},
         {"binned": True},
         {"player_b": None},
         {"player_b": cast.a},

@@ -90,7 +90,8 @@ class World:
         self.talk(battle=give(battle, Undo()))
 
     def secret_battle_not_opened(self):
-        self.talk(battle=fought(self.cast.referee, "b", self.setup, KILLS, **self.players))
+        unranked = self.players | {"ranked": False}
+        self.talk(battle=fought(self.cast.referee, "b", self.setup, KILLS, **unranked))
 
     def secret_battle_binned(self):
         battle = fought(self.cast.referee, "b", self.setup, **self.players, all_agree=True)
@@ -143,6 +144,19 @@ def test_secrets_change_nothing_that_the_viewer_sees(cast, viewer):
             for address, page in world.seen().items():
                 assert page == without[address], (address, chosen)
             transaction.set_rollback(True)
+
+
+def test_a_ladder_game_shows_its_result_and_nothing_else(cast):
+    world = World(cast, "other")
+    seen = []
+    for setup, kills in ((world.setup, KILLS), (two_platoons(tank("Wraith"), tank("Shade")), [])):
+        with transaction.atomic():
+            world.talk(battle=fought(cast.referee, "a", setup, kills, **world.players))
+            seen.append(world.seen())
+            transaction.set_rollback(True)
+    changed = {address for address, page in world.seen().items() if page != seen[0][address]}
+    assert changed == {at("club:ladder"), cast.a.get_absolute_url(), cast.b.get_absolute_url()}
+    assert seen[0] == seen[1]
 
 
 def test_a_closed_club_looks_empty_to_a_visitor(cast):
