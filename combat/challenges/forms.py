@@ -44,7 +44,7 @@ class ChallengeForm(TimeLimitFields):
         label="Count it on the ladder",
         required=False,
         initial=True,
-        help_text="If your opponent agrees. Only the result counts: the battle and your designs stay private.",
+        help_text="If your opponent agrees. The club sees neither the battle nor your designs.",
     )
     side = forms.ChoiceField(
         label="You play", choices={"a": "Side A, which moves first", "b": "Side B"}, initial="a"
