@@ -41,6 +41,7 @@ class Board:
         self.xy: Floats = np.array(self.spots)
         self._x, self._y = self.xy.T.copy()
         self.tree = KDTree(self.xy)
+        self._nearest_to = lru_cache(maxsize=_MOST_ROWS_KEPT)(lambda point: self.tree.query(point)[1])
         self.grounds = ground.grounds(self.spots)
         self.shelter: Indexes = np.array(
             [HULL_DOWN if each.hull_down else COVER if each.cover else OPEN for each in self.grounds]
@@ -103,8 +104,7 @@ class Board:
         return found
 
     def nearest(self, points: Sequence[Point]) -> Indexes:
-        found: Indexes = self.tree.query(points)[1] if points else np.empty(0, dtype=np.intp)
-        return found
+        return np.array([self._nearest_to(point) for point in points], dtype=np.intp)
 
     def distances(self, point: Point) -> Floats:
         apart: Floats = np.sqrt((self._x - point[0]) ** 2 + (self._y - point[1]) ** 2)

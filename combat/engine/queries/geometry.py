@@ -35,8 +35,7 @@ class Line(NamedTuple):
 _BLOCKED = Line(0, 0, "the terrain")
 
 
-# Every view of a fire phase asks the same lines again, and nobody moves meanwhile.
-_one_units_sight = lru_cache(maxsize=2048)(terrain.sight_table)
+# Every view of a fire phase asks the same again, and nobody moves meanwhile.
 _moved_in_view = lru_cache(maxsize=256)(terrain.moved_in_view)
 
 
@@ -153,13 +152,9 @@ def _map_lines(state: State, observers: Sequence[str], targets: Sequence[str]) -
         terrain.Cloud(*cloud.position, cloud.screen, cloud.radius_m / terrain.METRES_PER_CM)
         for cloud in state.clouds
     ]
-    near, far = (tuple(eye(units[unit]) for unit in group) for group in (observers, targets))
+    near, far = ([eye(units[unit]) for unit in group] for group in (observers, targets))
     grid, one_line = ground.map.grid, len(observers) == len(targets) == 1
-    if one_line:
-        # A line is the same both ways, and an exchange of fire asks for both.
-        near, far = sorted((near, far))
-    sight_table = _one_units_sight if len(observers) == 1 else terrain.sight_table
-    table = sight_table(ground, near, far, tuple(clouds))
+    table = terrain.sight_table(ground, near, far, clouds)
     ends = [(place(units[target]), in_smoke(units[target])) for target in targets]
     for i, observer in enumerate(observers):
         own, clear, row = units[observer], table.clear[i], []

@@ -96,6 +96,8 @@ class Terrain:
         # How far each feature lifts whatever stands in it.
         self._lifts = np.array([each.height if each.kind in HIGH_GROUND else 0.0 for each in self.features])
         self._holders: dict[Point, tuple[int, ...]] = {}
+        # By the two eyes of a line of sight, the feature that blocks it, or -1.
+        self.lines_traced: dict[tuple[float, ...], int] = {}
         # A move is planned again for its offer, its preview and the order itself.
         self.ground = lru_cache(maxsize=_REMEMBERED)(self._ground_at)
         self._stretches = lru_cache(maxsize=_REMEMBERED)(self._cut_into_stretches)
@@ -185,8 +187,9 @@ class Terrain:
             squares = round(max(abs(end[0] - start[0]), abs(end[1] - start[1])))
             cuts = [step / squares for step in range(squares + 1)]
             goings = self._steps([geometry.between(start, end, share) for share in cuts])
+        elif not (cuts := self._crossings(start, end)):
+            cuts, goings = [0.0, 1.0], [self.ground(start).going]
         else:
-            cuts = self._crossings(start, end)
             samples = [geometry.between(start, end, (near + far) / 2) for near, far in pairwise(cuts)]
             goings = [ground.going for ground in self.grounds(samples)]
         length = geometry.distance(start, end, self.map.grid)
@@ -211,11 +214,11 @@ class Terrain:
         return goings
 
     def _crossings(self, start: Point, end: Point) -> list[float]:
-        """The shares of the way at which a line meets an outline, with 0 and 1."""
+        """The shares of the way at which a line meets an outline, with 0 and 1; or none."""
         line = shapely.linestrings([start, end])
         met = self.shapes[self._outlines.query(line, predicate="intersects")]
         if not len(met):
-            return [0.0, 1.0]
+            return []
         corners = shapely.get_coordinates(shapely.intersection(met, line))
         shares = (np.hypot(*(corners - start).T) / shapely.length(line)).round(9).tolist()
         return sorted({0.0, 1.0, *(share for share in shares if 1e-6 < share < 1 - 1e-6)})

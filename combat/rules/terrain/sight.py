@@ -21,6 +21,9 @@ POP_UP_M = 25
 CRUISING_M = 500
 _STEP_CM = 0.25
 _MOST_STEPS = 400
+# More than this are quicker to trace together than to look up.
+_FEW_LINES = 256
+_LINES_REMEMBERED = 4000
 
 
 class Eye(NamedTuple):
@@ -76,11 +79,10 @@ def sight_table(
     shape = (len(observers), len(targets))
     if not observers or not targets:
         return SightTable([[] for _ in observers], {}, np.empty(shape, dtype=np.intp), ())
-    lines = _lines(terrain, [*observers, *targets], len(observers))
-    blockers = terrain.obstacles.blockers(lines).reshape(shape)
+    blockers = _blockers(terrain, observers, targets).reshape(shape)
     crossed: dict[tuple[int, int], tuple[Cloud, ...]] = {}
     if clouds:
-        for line, cloud in _clouds_crossed(lines, clouds):
+        for line, cloud in _clouds_crossed(observers, targets, clouds):
             pair = divmod(line, len(targets))
             crossed[pair] = (*crossed.get(pair, ()), clouds[cloud])
     return SightTable((blockers < 0).tolist(), crossed, blockers, terrain.features)
@@ -103,6 +105,21 @@ def moved_in_view(terrain: Terrain, observer: Eye | Point, path: Sequence[Point]
     return round(sum(cm for cm, clear in zip(lengths, seen, strict=True) if clear) * geometry.METRES_PER_CM)
 
 
+def _blockers(terrain: Terrain, observers: Sequence[Eye | Point], targets: Sequence[Eye | Point]) -> Indexes:
+    """Until somebody moves, every phase asks about the same few lines, from one end or the other."""
+    if len(observers) * len(targets) > _FEW_LINES:
+        return terrain.obstacles.blockers(_lines(terrain, [*observers, *targets], len(observers)))
+    if len(terrain.lines_traced) > _LINES_REMEMBERED:
+        terrain.lines_traced = {}
+    known = terrain.lines_traced
+    near, far = ([(*eye, 0)[:3] for eye in eyes] for eyes in (observers, targets))
+    ends = [a + b if a < b else b + a for a in near for b in far]
+    if not all(line in known for line in ends):
+        traced = terrain.obstacles.blockers(_lines(terrain, [*observers, *targets], len(observers)))
+        known.update(zip(ends, traced.tolist(), strict=True))
+    return np.array([known[line] for line in ends])
+
+
 def _lines(terrain: Terrain, eyes: Sequence[Eye | Point], observers: int) -> Lines:
     points = [eye[:2] for eye in eyes]
     stands_in, ground_m = terrain.footing(points)
@@ -118,11 +135,14 @@ def _lines(terrain: Terrain, eyes: Sequence[Eye | Point], observers: int) -> Lin
     return Lines(places, stands_in, np.where(swap, second, first), np.where(swap, first, second))
 
 
-def _clouds_crossed(lines: Lines, clouds: Sequence[Cloud]) -> list[list[int]]:
+def _clouds_crossed(
+    observers: Sequence[Eye | Point], targets: Sequence[Eye | Point], clouds: Sequence[Cloud]
+) -> list[list[int]]:
     """Pairs of a line and a cloud that it touches, at any height."""
     x, y, radius = np.array([(cloud.x, cloud.y, cloud.radius) for cloud in clouds]).T
-    start: Floats = lines.eyes[lines.first]
-    run = lines.eyes[lines.second] - start
+    near, far = (np.array([eye[:2] for eye in eyes], dtype=float) for eyes in (observers, targets))
+    start: Floats = near.repeat(len(far), axis=0)
+    run = np.tile(far, (len(near), 1)) - start
     east, south = run[:, :1], run[:, 1:2]
     x, y = x - start[:, :1], y - start[:, 1:2]
     share = np.clip((x * east + y * south) / np.maximum(east**2 + south**2, 1e-12), 0, 1)
