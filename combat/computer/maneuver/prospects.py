@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from combat.computer.maneuver import meetings
 from combat.computer.maneuver.board import COVER, HULL_DOWN, OPEN, Board, apart_degrees, bearings, board_of
@@ -82,8 +82,8 @@ def _cases(board: Board, enemies: _Enemies, limits: tuple[float, ...]) -> Indexe
 
 
 @lru_cache(maxsize=8)
-def _lines_to_posts(board: Board, enemy: Side) -> tuple[Indexes, Indexes, Indexes]:
-    """Each clear line from a spot to a post: its post, its case, and where each spot's lines begin."""
+def _lines_to_posts(board: Board, enemy: Side) -> tuple[csc_array, Indexes, Indexes]:
+    """A row for each case that a spot meets: the posts in it, the case, and where each spot's rows begin."""
     posts, facing = (
         board.posts,
         np.full(len(board.posts), float(terrain.forward_bearing(board.terrain, enemy))),
@@ -91,8 +91,10 @@ def _lines_to_posts(board: Board, enemy: Side) -> tuple[Indexes, Indexes, Indexe
     unseen = _Enemies(board.xy[posts], facing, facing, board.shelter[posts], board.bank[posts])
     cases = _cases(board, unseen, _UNSEEN_ASPECT_LIMITS)
     spot, post = np.nonzero(board.sees_posts)
-    starts = np.searchsorted(spot, np.arange(len(board.spots) + 1))
-    return post, cases[post, spot].astype(np.int32), starts.astype(np.int32)
+    met, row = np.unique(spot * meetings.CASES + cases[post, spot], return_inverse=True)
+    members = csc_array((np.ones(len(row)), (row, post)), shape=(len(met), len(posts)))
+    starts = np.searchsorted(met // meetings.CASES, np.arange(len(board.spots) + 1))
+    return members, (met % meetings.CASES).astype(np.int32), starts.astype(np.int32)
 
 
 class Prospects:
@@ -174,12 +176,12 @@ class Prospects:
     @cached_property
     def _reckoned(self) -> list[tuple[csr_array, csr_array]]:
         """The same for those that wait unseen and those that are coming: now, and some turns on."""
-        post, cases, starts = _lines_to_posts(self.board, ENEMY[self.situation.side])
+        members, cases, starts = _lines_to_posts(self.board, ENEMY[self.situation.side])
         heed = self.situation.judgement.foresight
         return [
             (
-                self._tally((heed * waiting)[post], cases, starts),
-                self._tally((heed * coming)[post], cases, starts),
+                self._tally(members @ (heed * waiting), cases, starts),
+                self._tally(members @ (heed * coming), cases, starts),
             )
             for waiting, coming in (self.crowd, self.reckoning.crowd(_TURNS_AHEAD))
         ]

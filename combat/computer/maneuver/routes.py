@@ -24,6 +24,7 @@ _USABLE = 0.9
 OVERREACH = 1.3
 _MOST_HOPS = 90
 _STARTS_TRIED = 6
+_LONGEST_RUN = 5
 
 
 class Network:
@@ -60,7 +61,7 @@ class Network:
 
     @cached_property
     def _hops(self) -> tuple[Indexes, Indexes]:
-        """The spots within a hop of each spot, in one array, and where each spot's begin."""
+        """The runs of spots within a hop of each spot, in one array, and where each spot's begin."""
         limits = self.hop_turns * np.where(self.board.shelter == OPEN, OVERREACH, 1)
         within = dijkstra(self._graph, limit=limits.max()) <= limits
         if within.sum() > _MOST_HOPS * len(within):
@@ -68,12 +69,17 @@ class Network:
             within &= np.isin(np.arange(len(within)), self.board.posts)
             np.fill_diagonal(within, True)
         rows, columns = np.nonzero(within)
-        return columns, np.searchsorted(rows, np.arange(len(within)))
+        runs, rows = _in_runs(rows, columns, len(within))
+        return runs, np.searchsorted(rows, np.arange(len(within)))
 
     def best_hop(self, values: Floats) -> Floats:
         """For each spot, the greatest of the values within a hop."""
-        spots, starts = self._hops
-        return np.maximum.reduceat(values[spots], starts)
+        runs, starts = self._hops
+        greatest = np.empty((_LONGEST_RUN, len(values)))
+        greatest[0] = values
+        for more in range(1, _LONGEST_RUN):
+            np.maximum(greatest[more - 1, :-more], values[more:], out=greatest[more, :-more])
+        return np.maximum.reduceat(greatest.ravel()[runs], starts)
 
     def is_clear(self, start: Point, end: Point) -> bool:
         if self._barrier.is_empty or start == end:
@@ -100,6 +106,17 @@ class Network:
         while before[spots[-1]] >= 0:
             spots.append(int(before[spots[-1]]))
         return [self.board.spots[spot] for spot in reversed(spots)]
+
+
+def _in_runs(rows: Indexes, spots: Indexes, count: int) -> tuple[Indexes, Indexes]:
+    """Neighbors are mostly numbered in a run, so they can be looked at together.
+
+    Gives each run's place in a table by length and first spot, and its row.
+    """
+    order = np.arange(len(spots))
+    breaks = (np.diff(spots, prepend=-2) != 1) | (np.diff(rows, prepend=-1) != 0)
+    firsts = np.flatnonzero((order - np.maximum.accumulate(order * breaks)) % _LONGEST_RUN == 0)
+    return (np.diff(firsts, append=len(spots)) - 1) * count + spots[firsts], rows[firsts]
 
 
 @lru_cache(maxsize=4)
