@@ -50,14 +50,17 @@ class ChallengeQuerySet(models.QuerySet["Challenge"]):
         return self.select_related("challenger", "opponent").defer("setup").order_by("-id")
 
     def waiting_for(self, member: Member) -> "ChallengeQuerySet":
-        """Those to answer or to lock a force for, and those called off unseen."""
+        in_time = Q(expires__gt=timezone.now()) | Q(state__in=Challenge.CALLED_OFF)
+        return self.asking(member).filter(in_time).for_lists()
+
+    def asking(self, member: Member) -> "ChallengeQuerySet":
+        """Those to answer or to lock a force for, even if expired, and those called off unseen."""
         to_all = Q(to=Challenge.To.CLUB, challenger__is_active=True) & ~Q(challenger=member)
         to_answer = Q(state=Challenge.State.OPEN) & (Q(opponent=member) | to_all)
         picks = Pick.objects.filter(challenge=OuterRef("pk"))
         to_pick = _is_members(member, picks.filter(locked=False))
         unseen = Q(state__in=Challenge.CALLED_OFF) & _is_members(member, picks.exclude(notice=""))
-        live = Q(state__in=Challenge.UNDER_WAY, expires__gt=timezone.now())
-        return self.filter(live & (to_answer | to_pick) | unseen).for_lists()
+        return self.filter(Q(to_answer | to_pick, state__in=Challenge.UNDER_WAY) | unseen)
 
 
 def _is_members(member: Member, picks: "models.QuerySet[Pick]") -> Q:

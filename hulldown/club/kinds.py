@@ -17,6 +17,7 @@ from combat.models.comments import Comment
 from combat.models.records import BattleResult
 from combat.records.titles import battle_title
 from hulldown.club import pictures
+from hulldown.club.questions import Row
 from hulldown.core.addresses import address_of
 from hulldown.core.formats import format_credits
 from hulldown.core.models import Member
@@ -25,7 +26,6 @@ from reviews.models.club import ClubReview
 from reviews.models.results import Result
 from reviews.models.surveys import ClubSurvey
 
-Row = dict[str, Any]
 # Words and members, which read as one phrase.
 Credit = tuple[str | Member | None, ...]
 

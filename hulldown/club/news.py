@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import timedelta
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.core.paginator import Page
-from django.db.models import F, Value
+from django.db.models import F, QuerySet, Value
 from django.http import HttpRequest
 from django.utils import timezone
 
 from afvdesign.models import Viewer
 from hulldown.club.kinds import KINDS, Card
+from hulldown.club.questions import Question, Row
 from hulldown.core.models import Member
 from hulldown.core.paging import page_of
 
@@ -33,14 +35,18 @@ def _newest_first(cards: Iterable[Card]) -> list[Card]:
     return sorted(cards, key=lambda card: (card.when, card.kind, card.pk), reverse=True)
 
 
-def _latest(key: str, viewer: Viewer) -> list[Card]:
+def _latest(key: str, viewer: Viewer) -> QuerySet[Any, Row]:
     kind = KINDS[key]
-    rows = kind.rows(kind.visible_to(viewer)).order_by("-when", "-pk")[: _MOST_AT_HOME[key]]
-    return [kind.card(row) for row in rows]
+    return kind.rows(kind.visible_to(viewer)).order_by("-when", "-pk")[: _MOST_AT_HOME[key]]
+
+
+_LATEST = {key: Question[Viewer](partial(_latest, key)) for key in KINDS}
 
 
 def front_page(viewer: Viewer) -> Front:
-    cards = _newest_first(card for key in KINDS for card in _latest(key, viewer))
+    cards = _newest_first(
+        card for key, kind in KINDS.items() for card in map(kind.card, _LATEST[key](viewer))
+    )
     since = timezone.now() - WEEK
     fresh = sum(card.when >= since for card in cards)
     wanted = max(_FEWEST_AT_HOME - fresh, 0)

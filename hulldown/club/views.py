@@ -28,7 +28,7 @@ def home(request: HttpRequest) -> HttpResponse:
         context["news"] = front_page(request.user)
         context["errands"] = errands = waiting_for(request.user)
         context["battles_awaiting"] = [each.battle for each in errands if each.battle]
-        context["battles"] = to_carry_on(request.user, context["battles_awaiting"])
+        context["battles"] = to_carry_on(request.user)
     else:
         context |= {"visitors_seats": visitors.seats_of(request), "days_kept": visitors.KEPT.days}
         context["news"] = club_of(request).visitors_may_browse and front_page(request.user)
