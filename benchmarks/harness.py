@@ -10,8 +10,9 @@ make its data through the models:
 
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 
 from django.conf import settings
 from django.test import Client
@@ -20,6 +21,7 @@ from hulldown.core.models import Member
 from tests.support.server import Browser, Server
 
 Work = Callable[[], object]
+_PINGS_TO_WARM_UP = 20
 
 
 def session_for(member: Member) -> str:
@@ -28,16 +30,22 @@ def session_for(member: Member) -> str:
     return client.cookies[settings.SESSION_COOKIE_NAME].value
 
 
-def medians(*works: Work, rounds: int) -> list[float]:
-    """Each work's median time in seconds. They take turns, so that a slow moment hits them alike."""
-    times: list[list[float]] = [[] for _ in works]
+def _time_of(work: Work) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def _medians(timings: Sequence[Callable[[], float]], rounds: int) -> list[float]:
+    """They take turns, so that a slow moment hits them alike."""
     warm_up = max(1, rounds // 10)
-    for _ in range(warm_up + rounds):
-        for work, taken in zip(works, times, strict=True):
-            start = time.perf_counter()
-            work()
-            taken.append(time.perf_counter() - start)
-    return [statistics.median(taken[warm_up:]) for taken in times]
+    times = [[timing() for timing in timings] for _ in range(warm_up + rounds)]
+    return [statistics.median(each) for each in zip(*times[warm_up:], strict=True)]
+
+
+def medians(*works: Work, rounds: int) -> list[float]:
+    """Each work's median time in seconds."""
+    return _medians([partial(_time_of, work) for work in works], rounds)
 
 
 @dataclass
@@ -51,14 +59,18 @@ class Bench:
     def browser(self, member: Member | None = None) -> Browser:
         return Browser(self.server.port, session_for(member) if member else "")
 
+    @cached_property
+    def _pinger(self) -> Browser:
+        return self.browser()
+
+    def ping(self) -> float:
+        """The time of one /ping. The first few after other work take up to three times as long."""
+        for _ in range(_PINGS_TO_WARM_UP):
+            self._pinger.get("/ping")
+        return _time_of(lambda: self._pinger.get("/ping"))
+
     def against_ping(self, label: str, work: Work, *, at_most: float, rounds: int = 200) -> None:
-        browser = self.browser()
-
-        def ping() -> None:
-            browser.get("/ping")
-
-        # The first ping after other work meets cold caches, which would flatter the ratio.
-        taken, _, floor = medians(work, ping, ping, rounds=rounds)
+        taken, floor = _medians([partial(_time_of, work), self.ping], rounds)
         self.report(f"{label} ÷ /ping", taken, floor, at_most=at_most)
 
     def compare(

@@ -86,12 +86,6 @@ def run(bench: Bench) -> None:
         assert store.position_of(battle).state.turn == 1
         return taken
 
-    def ping() -> float:
-        player.get("/ping")
-        start = time.perf_counter()
-        player.get("/ping")
-        return time.perf_counter() - start
-
     battle = store.start_battle(member, _thirty_against_thirty(generate_map(0), 0))
     poll = f"{seats_of(battle)['a'].get_absolute_url()}poll/?v={battle.version_a}"
     bench.against_ping(
@@ -108,9 +102,7 @@ def run(bench: Bench) -> None:
     rounds = []
     for seed in range(ROUNDS):
         maps = [generate_map(seed, east, south, features=count) for east, south, count in tables]
-        rounds.append(
-            [*(sighting_phase(each, seed) for each in maps), statistics.median(ping() for _ in range(9))]
-        )
+        rounds.append([*(sighting_phase(each, seed) for each in maps), bench.ping()])
     usual, crowded, larger, floor = map(statistics.median, zip(*rounds, strict=True))
     bench.report("Sighting phase, 30 against 30 among 100 features ÷ /ping", usual, floor, at_most=100)
     bench.report("Sighting phase, 1,000 features on the same table ÷ 100", crowded, usual, at_most=3)

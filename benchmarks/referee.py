@@ -146,8 +146,7 @@ def run(bench: Bench) -> None:
         if isinstance(order.command, Fire):
             times["odds"].append(timed(f"{address}panel/?{order.picked}"))
         times["sighting" if rolls_sighting else order.command.kind].append(timed(address, order))
-        # The first ping after other work meets cold caches, which would flatter the ratio.
-        pings.append([timed("/ping"), timed("/ping")][1])
+        pings.append(bench.ping())
     for kind, label in (_COMMANDS | {"odds": "the odds before a shot"}).items():
         taken, floor = statistics.median(times[kind]), statistics.median(pings)
         bench.report(f"Referee, 60 vehicles: {label} ÷ /ping", taken, floor, at_most=_AT_MOST)
@@ -157,7 +156,7 @@ def run(bench: Bench) -> None:
     for trial in range(21):
         fresh = Game(f"opening-{trial}")
         openings.append(timed(fresh.on_the_server(bench), fresh.next_order()))
-        pings.append([timed("/ping"), timed("/ping")][1])
+        pings.append(bench.ping())
     label = "Referee, 60 vehicles: the battle's first sighting ÷ /ping"
     bench.report(label, statistics.median(openings), statistics.median(pings), at_most=_AT_MOST)
 
