@@ -9,6 +9,8 @@ from django import forms
 from django.http import HttpRequest
 
 from afvdesign.library.access import row_number
+from afvdesign.library.picker import PricingField
+from afvdesign.library.pricing import AS_SAVED, Pricing
 from afvdesign.models import DefaultRules, RulesRevision
 from afvdesign.rules.charts import PRINTED, Charts
 from afvdesign.rules.charts.file import charts_to_json
@@ -75,7 +77,7 @@ def label_of(request: HttpRequest, revision: RulesRevision) -> str:
     return f"{revision} (the club’s default)" if revision == default_revision(request) else str(revision)
 
 
-class RuleSetField(forms.ChoiceField):
+class RuleSetField(forms.ChoiceField, PricingField):
     """Cleans to `Charts`, and starts on the club's default.
 
     A value names one revision for good, so an open form or a shared address keeps its figures after a newer
@@ -133,6 +135,13 @@ class RuleSetField(forms.ChoiceField):
         self.offer(revision)
         return revision.charts
 
+    def pricing(self, value: Any) -> Pricing:
+        return Pricing(self.clean(value))
+
+    @property
+    def carried(self) -> list[Charts]:
+        return list(self._foreign.values())
+
     def offer(self, revision: RulesRevision) -> str:
         """Puts a revision on the list, and gives its value."""
         self._revisions[str(revision.pk)] = revision
@@ -147,7 +156,25 @@ class RuleSetField(forms.ChoiceField):
         ]
 
 
-class AsPrintedField(forms.BooleanField):
+class FootingField(RuleSetField):
+    """Also offers to leave each design as it was made, which cleans to None."""
+
+    AS_MADE = "made"
+
+    def __init__(self, request: HttpRequest, **options: Any) -> None:
+        super().__init__(request, **options)
+        if self.initial == PRINTED_VALUE:
+            self.initial = self.AS_MADE
+
+    def clean(self, value: Any) -> Any:
+        return None if (value or self.initial) == self.AS_MADE else super().clean(value)
+
+    def _list_choices(self) -> None:
+        super()._list_choices()
+        self.choices = [(self.AS_MADE, "Each as it was made"), *self.choices]  # type: ignore[misc]
+
+
+class AsPrintedField(forms.BooleanField, PricingField):
     """A design of the printed rules is bought under the club's default, unless this is ticked."""
 
     club_charts = PRINTED
@@ -163,9 +190,12 @@ class AsPrintedField(forms.BooleanField):
     def has_choice(self) -> bool:
         return not self.club_charts.is_printed
 
+    def pricing(self, value: Any) -> Pricing:
+        """A design that has house rules keeps them, until its owner moves it."""
+        return AS_SAVED if self.to_python(value) else Pricing(self.club_charts, keeps_house_rules=True)
+
     def as_bought(self, design: Design, is_ticked: bool) -> Design:
-        """One that has house rules keeps them, until its owner moves it."""
-        return design if is_ticked or design.rules else design.under(self.club_charts)
+        return self.pricing(is_ticked).applied_to(design)
 
 
 def make_default(revision: RulesRevision | None) -> None:

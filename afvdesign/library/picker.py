@@ -8,9 +8,13 @@
             offer_vehicles(self, viewer)
 
 `cleaned_data["first"]` is then a `Vehicle` that the viewer may see, and its `design` is the design.
+Each is listed at the price that it will have on the page, which may work it out under other rules.
 """
 
-from typing import Any
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 from django import forms
 from django.forms.renderers import BaseRenderer
@@ -19,28 +23,64 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from afvdesign.library.access import row_number
+from afvdesign.library.pricing import AS_SAVED, Price, Pricing
 from afvdesign.models import Vehicle, Viewer
 from afvdesign.models.library import VehicleQuerySet
+from afvdesign.rules.charts import Charts
 from afvdesign.rules.charts.figures import HOUSE_MARK
+from afvdesign.rules.design.link import rules_token
 from hulldown.core.formats import format_credits
 
 SHORT_LIST = 30
 
 
-def option_label(vehicle: Vehicle) -> str:
+def labels_of(vehicles: Sequence[Vehicle], pricing: Pricing) -> dict[int, str]:
+    prices = pricing.prices(vehicles)
+    return {vehicle.pk: _label(vehicle, prices[vehicle.pk]) for vehicle in vehicles}
+
+
+def _label(vehicle: Vehicle, price: Price) -> str:
     designer = f", by {vehicle.owner}" if vehicle.owner else ""
-    flag = "" if vehicle.legal else ", illegal"
-    price = format_credits(vehicle.cost)
-    house = f" {HOUSE_MARK} {vehicle.rule_set}" if vehicle.rule_set else ""
-    return f"{vehicle.name} (TL{vehicle.tech_level}, {vehicle.tons} t{designer}{flag}), {price}{house}"
+    flag = "" if price.legal else ", illegal"
+    cost = format_credits(price.cost)
+    house = f" {HOUSE_MARK} {price.rule_set}" if price.rule_set else ""
+    return f"{vehicle.name} (TL{vehicle.tech_level}, {vehicle.tons} t{designer}{flag}), {cost}{house}"
+
+
+class PricingField(forms.Field):
+    """A field that decides the rules under which its form's vehicles are worked out. Pickers follow it."""
+
+    def pricing(self, value: Any) -> Pricing:
+        """Raises ValidationError."""
+        raise NotImplementedError
+
+    @property
+    def carried(self) -> list[Charts]:
+        """Any choices that its value alone would not tell another page."""
+        return []
+
+
+class Terms(NamedTuple):
+    pricing: Pricing
+    query: str = ""
+    """What the picker's own requests must say to be priced alike."""
+    follows: str = ""
+    """The name of a field whose value they add."""
+    value: str = ""
+    """That field's, as the page was drawn."""
 
 
 class Shelf:
     """What one viewer may choose from. The short list is fetched once, however many fields show it."""
 
-    def __init__(self, vehicles: VehicleQuerySet, viewer_id: int | None = None) -> None:
+    def __init__(
+        self,
+        vehicles: VehicleQuerySet,
+        viewer_id: int | None = None,
+        priced_by: forms.BaseForm | Charts | None = None,
+    ) -> None:
         self.vehicles = vehicles.select_related("owner")
-        self.viewer_id = viewer_id
+        self.viewer_id, self.priced_by = viewer_id, priced_by
         self._groups: dict[str, list[Vehicle]] | None = None
 
     def groups(self) -> dict[str, list[Vehicle]]:
@@ -54,6 +94,24 @@ class Shelf:
                 "Latest from the club": list(others[:SHORT_LIST]),
             }
         return self._groups
+
+    @cached_property
+    def terms(self) -> Terms:
+        if isinstance(self.priced_by, Charts):
+            return Terms(Pricing(self.priced_by), urlencode({"under": rules_token(self.priced_by)}))
+        for bound in self.priced_by or ():
+            if isinstance(field := bound.field, PricingField):
+                query = urlencode([("carried", rules_token(charts)) for charts in field.carried])
+                try:
+                    pricing = field.pricing(bound.value())
+                except forms.ValidationError:
+                    pricing = AS_SAVED
+                return Terms(pricing, query, bound.html_name, str(bound.value() or ""))
+        return Terms(AS_SAVED)
+
+    @cached_property
+    def labels(self) -> dict[int, str]:
+        return labels_of([each for group in self.groups().values() for each in group], self.terms.pricing)
 
     def find(self, value: object) -> Vehicle | None:
         number = row_number(value.pk if isinstance(value, Vehicle) else value)
@@ -69,18 +127,18 @@ class VehiclePicker(forms.Widget):
     def render(
         self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: BaseRenderer | None = None
     ) -> SafeString:
-        groups = self.shelf.groups()
+        groups, labels, terms = self.shelf.groups(), self.shelf.labels, self.shelf.terms
         chosen = row_number(value.pk if isinstance(value, Vehicle) else value)
-        listed = any(vehicle.pk == chosen for group in groups.values() for vehicle in group)
-        if not listed and (vehicle := self.shelf.find(chosen)):
-            groups = {"Chosen": [vehicle], **groups}
+        if chosen not in labels and (vehicle := self.shelf.find(chosen)):
+            groups, labels = {"Chosen": [vehicle], **groups}, labels | labels_of([vehicle], terms.pricing)
         select = self.build_attrs(self.attrs, attrs)
         select["class"] = "form-select" + (" is-invalid" if "is-invalid" in select.get("class", "") else "")
         context = {
             "attrs": flatatt({"name": name, **select}),
             "empty_label": self.empty_label,
+            "terms": terms,
             "groups": [
-                (title, [(str(vehicle.pk), option_label(vehicle), vehicle.pk == chosen) for vehicle in group])
+                (title, [(str(vehicle.pk), labels[vehicle.pk], vehicle.pk == chosen) for vehicle in group])
                 for title, group in groups.items()
                 if group
             ],
@@ -108,9 +166,12 @@ class VehicleField(forms.Field):
         return vehicle
 
 
-def offer_vehicles(form: forms.BaseForm, viewer: Viewer) -> None:
-    """Let every `VehicleField` of the form choose among the vehicles that the viewer may see."""
-    shelf = Shelf(Vehicle.objects.visible_to(viewer), viewer.pk)
+def offer_vehicles(form: forms.BaseForm, viewer: Viewer, under: Charts | None = None) -> None:
+    """Let every `VehicleField` of the form choose among the vehicles that the viewer may see.
+
+    They are priced `under` these charts, or else as the form's `PricingField` says, or else as saved.
+    """
+    shelf = Shelf(Vehicle.objects.visible_to(viewer), viewer.pk, under or form)
     for field in form.fields.values():
         if isinstance(field, VehicleField):
             field.widget.shelf = shelf

@@ -5,7 +5,6 @@ from afvdesign.library.views import browse, importing, save, selection, sharing,
 app_name = "library"
 urlpatterns = [
     path("", browse.index, name="index"),
-    path("search/", browse.search, name="search"),
     path("tags/", browse.tags, name="tags"),
     path("compare/", selection.compare, name="compare"),
     path("print/", selection.print_sheets, name="print"),

@@ -29,10 +29,13 @@ class BuyerForm(LiveForm):
     client = forms.ChoiceField(
         label="Buyer", choices=[(key, client.name) for key, client in CLIENTS.items()], initial="planet"
     )
+    as_printed = AsPrintedField()
 
-    def __init__(self, query: QueryDict, *, viewer: Viewer) -> None:
+    def __init__(self, query: QueryDict, *, viewer: Viewer, club_charts: Charts) -> None:
         super().__init__(query)
         offer_vehicles(self, viewer)
+        self.pricing = cast(AsPrintedField, self.fields["as_printed"])
+        self.pricing.offer(club_charts)
 
     def clean(self) -> None:
         vehicle, token = self.cleaned_data.get("vehicle"), self.cleaned_data.get("d")
@@ -70,12 +73,6 @@ class OrderForm(BuyerForm):
     share = WholeNumberField(label="Maker's share, %", initial=25, min_value=1, max_value=100)
     part = forms.CharField(required=False, widget=forms.HiddenInput)
     """Which sector of the kept file was being looked at."""
-    as_printed = AsPrintedField()
-
-    def __init__(self, query: QueryDict, *, viewer: Viewer, club_charts: Charts) -> None:
-        super().__init__(query, viewer=viewer)
-        self.pricing = cast(AsPrintedField, self.fields["as_printed"])
-        self.pricing.offer(club_charts)
 
     def clean(self) -> None:
         super().clean()
@@ -100,13 +97,14 @@ class SectorForm(BuyerForm):
 
     part = forms.CharField(label="Sector", required=False, widget=forms.Select)
 
-    def __init__(self, query: QueryDict, *, viewer: Viewer, parts: list[str]) -> None:
+    def __init__(self, query: QueryDict, *, viewer: Viewer, club_charts: Charts, parts: list[str]) -> None:
         self.base_fields = self.base_fields | {  # type: ignore[misc]
             name: forms.CharField(required=False, initial=field.initial, widget=forms.HiddenInput)
             for name, field in OrderForm.base_fields.items()
             if name not in self.base_fields
         }
-        super().__init__(query, viewer=viewer)
+        super().__init__(query, viewer=viewer, club_charts=club_charts)
+        self.fields["as_printed"].widget = forms.HiddenInput()
         # The first part is the default, and stands in for one that a newer file lacks.
         self.fields["part"].widget.choices = [(title * bool(n), title) for n, title in enumerate(parts)]
         if self.data.get("part") not in parts[1:]:

@@ -46,7 +46,7 @@ def sector(request: HttpRequest) -> HttpResponseBase:
         return refusal_if_over(request, "sector", SECTORS_A_MINUTE) or _take_file(request)
     kept = kept_for(request).order_by("pk").last()
     parts = list(kept.parts.order_by("pk").values_list("title", flat=True)) if kept else []
-    form = SectorForm(request.GET, viewer=request.user, parts=parts)
+    form = SectorForm(request.GET, viewer=request.user, club_charts=default_charts(request), parts=parts)
     return live_page(
         request,
         form,

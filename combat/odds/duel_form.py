@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from django import forms
 from django.http import HttpRequest
 
+from afvdesign.house_rules.choosing import FootingField
 from afvdesign.library.picker import VehicleField
 from afvdesign.models.library import Visibility
 from afvdesign.rules.design import Design
@@ -16,7 +17,6 @@ from combat.odds.conditions import MAX_MOVE_M, MAX_SPEED_KPH, Conditions, fighte
 from combat.odds.forms import (
     ASPECT_CHOICES,
     DesignLinkField,
-    FootingField,
     LabForm,
     built_in_id,
     choice_field,

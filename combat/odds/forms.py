@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, parse_qsl
 from django import forms
 from django.http import HttpRequest, QueryDict
 
-from afvdesign.house_rules.choosing import PRINTED_VALUE, RuleSetField, default_charts
+from afvdesign.house_rules.choosing import RuleSetField, default_charts
 from afvdesign.library.picker import offer_vehicles
 from afvdesign.models import Vehicle
 from afvdesign.rules.charts import Charts
@@ -70,36 +70,21 @@ class DesignLinkField(forms.CharField):
             raise forms.ValidationError(str(refusal)) from None
 
 
-class FootingField(RuleSetField):
-    """Also offers to leave each design as it was made, which cleans to None."""
-
-    AS_MADE = "made"
-
-    def __init__(self, request: HttpRequest, **options: Any) -> None:
-        super().__init__(request, **options)
-        if self.initial == PRINTED_VALUE:
-            self.initial = self.AS_MADE
-
-    def clean(self, value: Any) -> Any:
-        return None if (value or self.initial) == self.AS_MADE else super().clean(value)
-
-    def _list_choices(self) -> None:
-        super()._list_choices()
-        self.choices = [(self.AS_MADE, "Each as it was made"), *self.choices]  # type: ignore[misc]
-
-
 class LabForm(LiveForm):
     """With the rule set and its options, and with pickers that offer what the viewer may see."""
 
     data: QueryDict
     rules_field_class = RuleSetField
+    under_its_design = False
+    """The rules are those of the design in hand, and not chosen from the list."""
 
     def __init__(self, request: HttpRequest, query: QueryDict, **options: Any) -> None:
         super().__init__(query, **options)
         self.request = request
+        carried = self.carried()
         if library_is_open(request):
-            offer_vehicles(self, request.user)
-        self.fields["rules"] = self.rules_field = self.rules_field_class(request, carried=self.carried())
+            offer_vehicles(self, request.user, carried[0] if carried and self.under_its_design else None)
+        self.fields["rules"] = self.rules_field = self.rules_field_class(request, carried=carried)
         self.data.setdefault("rules", self.rules_field.initial)
         # The club's default goes into the address, which then keeps its figures if the default changes.
         if default_charts(request).is_printed:

@@ -49,6 +49,7 @@ class RivalForm(LabForm):
     rival = VehicleField(label="Rival", required=False, empty_label="Choose a rival")
     range_m = range_field()
     search = SearchField(required=False, widget=forms.HiddenInput)
+    under_its_design = True
 
     def clean(self) -> None:
         rival = self.cleaned_data.get("rival")

@@ -13,7 +13,6 @@ from django_tables2 import RequestConfig
 
 from afvdesign.library.access import row_number
 from afvdesign.library.filters import VehicleFilter
-from afvdesign.library.picker import option_label
 from afvdesign.library.tables import VehicleTable
 from afvdesign.library.views.selection import MAX_COMPARED
 from afvdesign.models import Revision, Vehicle
@@ -24,7 +23,6 @@ from hulldown.core.live import live_reply
 from hulldown.core.paging import page_of
 
 PAGE_SIZE = 24
-SEARCH_RESULTS = 8
 SUGGESTED_TAGS = 200
 _TOOLBAR = ("q", "sort", "view")
 
@@ -82,18 +80,3 @@ def tags(request: HttpRequest) -> HttpResponse:
     texts = Vehicle.objects.visible_to(request.user).exclude(tag_text="").values_list("tag_text", flat=True)
     common = Counter(tag for text in texts for tag in split_tags(text)).most_common(SUGGESTED_TAGS)
     return HttpResponse(format_html_join("", '<option value="{}">', ((tag,) for tag, _ in common)))
-
-
-@browsing
-@require_safe
-def search(request: HttpRequest) -> HttpResponse:
-    """What the vehicle picker's search box asks."""
-    words = request.GET.get("q", "")[:200].strip()
-    found = Vehicle.objects.visible_to(request.user).matching(words).select_related("owner")
-    vehicles = list(found.order_by("sort_name", "id")[: SEARCH_RESULTS + 1]) if words else []
-    context = {
-        "words": words,
-        "found": [(vehicle.pk, option_label(vehicle)) for vehicle in vehicles[:SEARCH_RESULTS]],
-        "more": len(vehicles) > SEARCH_RESULTS,
-    }
-    return HttpResponse(render_to_string("afvdesign/library/picker.html#found", context))

@@ -13,7 +13,7 @@ from combat.battles.drawing.markers import draw_objective
 from combat.battles.setup import ground
 from combat.battles.setup.draft import Draft, digest
 from combat.battles.setup.forces import Kind, forces_of, kind_of
-from combat.battles.setup.rule_set import RuleSetForm, misfit_cards
+from combat.battles.setup.rule_set import RuleSetForm, misfit_cards, once_fitted
 from combat.battles.setup.settings_form import SettingsForm
 from combat.battles.setup.tools import TOOLS, tabs, variants_of
 from combat.battles.setup.unit_forms import AddingForm, ToolForm
@@ -94,10 +94,9 @@ def preview_context(form: ToolForm) -> dict[str, Kind | str]:
         return {}
     filled = form if form.is_bound else form.as_drawn()
     try:
-        return (
-            {"preview": kind_of(filled.sheet(), filled.number(), form.setup.charts)}
-            if filled.is_valid()
-            else {}
-        )
+        if not filled.is_valid():
+            return {}
+        sheet, fitting = once_fitted(form.setup, filled.sheet())
+        return {"preview": kind_of(sheet, filled.number(), form.setup.charts), "fitting": fitting}
     except Refused as refusal:
         return {"objection": str(refusal)}

@@ -9,7 +9,9 @@ from afvdesign.house_rules.choosing import RuleSetField
 from combat.battles.setup.draft import digest
 from combat.engine.model import fitting
 from combat.engine.model.basics import Refused
+from combat.engine.model.forces import sheet_from_design
 from combat.engine.model.setup import Setup
+from combat.engine.model.sheets import Sheet
 from combat.rules.marks import rules_name
 
 
@@ -43,6 +45,17 @@ def misfit_cards(setup: Setup) -> list[MisfitCard]:
         )
         for each in fitting.misfits(setup)
     ]
+
+
+def once_fitted(setup: Setup, sheet: Sheet) -> tuple[Sheet, str]:
+    """A vehicle as it would fight here, at the price that the picker gave, and what that would take."""
+    design = fitting.design_on(sheet) if setup.rules or "rules" in (sheet.design or ()) else None
+    if design is None or not fitting.why_not_fit(design, setup.charts):
+        return sheet, ""
+    if lacked := design.weapons_not_in(setup.charts):
+        return sheet, f"It does not fit this battle’s rules, which have no {' or '.join(lacked)}."
+    told = "These are its figures once it is rebuilt for this battle’s rules, which you are asked about next."
+    return sheet_from_design(design.under(setup.charts)), told
 
 
 def with_rebuilt(setup: Setup, key: str) -> Setup:

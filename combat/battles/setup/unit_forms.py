@@ -41,7 +41,7 @@ class ToolForm(forms.Form):
     def __init__(self, setup: Setup, member: Member, subject: str, data: Any = None) -> None:
         super().__init__(data)
         self.setup, self.member, self.subject = setup, member, subject
-        offer_vehicles(self, member)
+        offer_vehicles(self, member, setup.charts)
 
     def offer(self, field: str, choices: list[Any]) -> None:
         self.fields[field].choices = choices  # type: ignore[attr-defined]

@@ -11,7 +11,7 @@ from afvdesign.rules.design.link import to_token
 from tests.support.pages import at
 
 NOT_PAGES = """
-    library:search library:tags designer:file library:export designer:start designer:text
+    find_vehicles library:tags designer:file library:export designer:start designer:text
     designer:card designer:token designer:drawing library:card library:token library:drawing
 """
 FOLLOWS = {"designer:index": {"fit": "tons", "tech_level": "tl"}}
