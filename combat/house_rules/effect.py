@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from afvdesign.models import Revision
+from afvdesign.models import Revision, Vehicle
 from afvdesign.rules.charts import Charts
 from afvdesign.rules.design.evaluation import Evaluation, evaluate
 from combat.rules.armory import profile_of, why_too_big
@@ -29,16 +29,17 @@ class Changed(NamedTuple):
 class Place(NamedTuple):
     vehicle: int
     name: str
-    before: int
-    after: int
+    before: int | None
+    after: int | None
+    """None where those rules lack one of its weapons, which keeps it out of their league."""
     wins_before: str
     wins_after: str
 
 
 class _Entrant(NamedTuple):
-    vehicle: int
-    before: Evaluation
-    after: Evaluation
+    vehicle: Vehicle
+    before: Evaluation | None
+    after: Evaluation | None
 
 
 def work_out(revisions: Sequence[int], before: Charts, after: Charts, progress: Progress) -> dict[str, Any]:
@@ -47,15 +48,16 @@ def work_out(revisions: Sequence[int], before: Charts, after: Charts, progress: 
     for done, revision in enumerate(_in_order(revisions)):
         progress(done, len(revisions), "Working out each design…")
         design = revision.design
-        if design.weapons_not_in(before):
+        fitted, fits = not design.weapons_not_in(before), not design.weapons_not_in(after)
+        if not (fitted or fits):
             left_out += 1
             continue
-        old, new = evaluate(design.under(before)), evaluate(design.under(after))
+        old, new = evaluate(design.under(before) if fitted else design), evaluate(design.under(after))
         verdict = _verdict(old, new)
         if verdict or old.cost != new.cost:
             changed.append(Changed(revision.vehicle_id, design.name, old.cost, new.cost, verdict))
         if len(entrants) < MAX_LEAGUE and not why_too_big(design):
-            entrants.append(_Entrant(revision.vehicle_id, old, new))
+            entrants.append(_Entrant(revision.vehicle, old if fitted else None, new if fits else None))
     changed.sort(key=lambda each: (not each.verdict, -abs(each.cost_after - each.cost_before)))
     return {
         "compared": len(revisions) - left_out,
@@ -70,7 +72,7 @@ def work_out(revisions: Sequence[int], before: Charts, after: Charts, progress: 
 def _in_order(revisions: Sequence[int]) -> Iterator[Revision]:
     for start in range(0, len(revisions), _BATCH):
         wanted = revisions[start : start + _BATCH]
-        stored = Revision.objects.in_bulk(wanted)
+        stored = Revision.objects.select_related("vehicle").in_bulk(wanted)
         yield from (stored[pk] for pk in wanted if pk in stored)
 
 
@@ -85,28 +87,36 @@ def _verdict(old: Evaluation, new: Evaluation) -> str:
 
 
 def _places(entrants: list[_Entrant], before: Charts, after: Charts, progress: Progress) -> list[Place]:
-    """Those whose place or share of wins moves, the furthest first."""
+    """Those whose place or share of wins moves: first any that join or leave, and then the furthest."""
     if len(entrants) < 2:
         return []
-    old = _standings([each.before for each in entrants], before, progress)
-    new = _standings([each.after for each in entrants], after, progress)
-    moved = [
-        Place(entrant.vehicle, entrant.after.design.name, was[0], now[0], was[1], now[1])
-        for entrant, was, now in zip(entrants, old, new, strict=True)
-        if was != now
-    ]
-    return sorted(moved, key=lambda place: (-abs(place.after - place.before), place.after))
+    # The league's page enters them in this order, which settles a tie.
+    entrants = sorted(entrants, key=lambda each: (each.vehicle.sort_name, each.vehicle.pk))
+    old = _standings({each.vehicle: each.before for each in entrants if each.before}, before, progress)
+    new = _standings({each.vehicle: each.after for each in entrants if each.after}, after, progress)
+    moved = []
+    for vehicle, _, _ in entrants:
+        was, now = (places.get(vehicle, (None, "")) for places in (old, new))
+        if was != now:
+            moved.append(Place(vehicle.pk, vehicle.name, was[0], now[0], was[1], now[1]))
+    return sorted(moved, key=lambda place: (-_distance(place), place.after or 0))
 
 
-def _standings(field: list[Evaluation], charts: Charts, progress: Progress) -> list[tuple[int, str]]:
+def _distance(place: Place) -> int:
+    return abs(place.after - place.before) if place.before and place.after else MAX_LEAGUE
+
+
+def _standings(
+    field: dict[Vehicle, Evaluation], charts: Charts, progress: Progress
+) -> dict[Vehicle, tuple[int, str]]:
     """Each one's place, and its average chance to win."""
     played = play_league(
-        [profile_of(each.design) for each in field],
+        [profile_of(each.design) for each in field.values()],
         LEAGUE_RANGE_M,
         "front",
         charts.options,
         charts,
         lambda done, total: progress(done, total, "Playing the league…"),
     )
-    places = {entrant: place for place, entrant in enumerate(played.order([each.cost for each in field]), 1)}
-    return [(places[n], format_percent(played.average_win(n))) for n in range(len(field))]
+    vehicles, order = list(field), played.order([each.cost for each in field.values()])
+    return {vehicles[n]: (place, format_percent(played.average_win(n))) for place, n in enumerate(order, 1)}

@@ -3,6 +3,7 @@
 import pytest
 
 from afvdesign.library import saving
+from afvdesign.rules.charts.house import house_charts
 from afvdesign.rules.design.examples import example
 from combat.house_rules import views
 from hulldown.core.models import Job
@@ -68,7 +69,36 @@ def test_taking_a_weapon_away_names_the_designs_that_have_it(admin):
     # Cr3,000 less for the gun, and Cr20 less for each of 20 rounds.
     assert "Long gun" in changed.verdict and changed.cost_before - changed.cost_after == 3400
     as_default = client.get(at("rules_effect:default"), {"rules": revision.pk})
+    assert (as_default.context["compared"], as_default.context["left_out"]) == (1, 0)
+    other = stored(admin, house_charts("Other", {}, {"hull.cost_per_ton": 900}))
+    as_default = client.get(at("rules_effect:default"), {"rules": other.pk})
     assert (as_default.context["compared"], as_default.context["left_out"]) == (0, 1)
+
+
+def test_the_places_are_those_of_the_league_itself(admin):
+    """Two that tie, and one with a gun that only one of the rule sets has."""
+    revision = stored(admin, THURSDAY)
+    for name in ("Twin A", "Twin B"):
+        tank(admin, name, "heavy_turret_gun")
+    tank(admin, "Longbow", "long_gun", design=M1.under(THURSDAY))
+    client, pk = as_member(admin), revision.house_rules_id
+
+    def league(rules):
+        return [
+            each.vehicle.name for each in client.get(at("odds:league"), {"rules": rules}).context["standings"]
+        ]
+
+    def moves(page):
+        return [(each.name, each.before, each.after) for each in page.context["places"]]
+
+    assert (league("printed"), league(revision.pk)) == (["Twin A", "Twin B"], ["Longbow", "Twin A", "Twin B"])
+    page = client.get(at("rules_effect:default"), {"rules": revision.pk})
+    assert moves(page) == [("Longbow", None, 1), ("Twin A", 1, 2), ("Twin B", 2, 3)]
+    assert "Joins at 1" in page.text and "with the printed rules" in page.text
+    client.post(at("house_rules:remove_weapon", pk), {"weapon": "long_gun"})
+    page = client.get(at("rules_effect:draft", pk))
+    assert moves(page) == [("Longbow", 1, None), ("Twin A", 2, 1), ("Twin B", 3, 2)]
+    assert "Leaves from 1" in page.text and "with Thursday rules, revision 1" in page.text
 
 
 def test_a_job_that_is_under_way_or_has_failed_says_so(admin, monkeypatch):
