@@ -58,8 +58,7 @@ def worksheet(design: Design) -> tuple[Line, ...]:
 
 
 def crew_of(design: Design) -> int:
-    gunners = design.charts.main_weapons[design.main_weapon.type].gunners if design.main_weapon else 0
-    return 2 + gunners + (1 if design.weapons_on("secondary_turret") else 0)
+    return len(crew_stations(design))
 
 
 def crew_stations(design: Design) -> list[str]:
