@@ -11,6 +11,7 @@ from afvdesign.house_rules.choosing import FootingField
 from afvdesign.library.picker import VehicleField
 from afvdesign.models.library import Visibility
 from afvdesign.rules.design import Design
+from afvdesign.rules.design.house import armor_mark
 from afvdesign.rules.design.link import to_token
 from combat.odds import private_designs
 from combat.odds.conditions import MAX_MOVE_M, MAX_SPEED_KPH, Conditions, fighter_of
@@ -118,6 +119,11 @@ class DuelForm(LabForm):
         """For an address. An empty side is named, or it would be the example."""
         changed = self.changes
         return {side: "" for side in SIDES if f"{side}_design" not in changed} | changed
+
+    @property
+    def house_armor(self) -> list[bool]:
+        """For each side's fire, whether its target's armor rests on a house figure."""
+        return [bool(armor_mark(self.designs[side])) for side in reversed(SIDES)]
 
     def query(self) -> str:
         return urlencode(self.set_up)

@@ -24,7 +24,7 @@ from hulldown.core.live import live_page
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     form = DuelForm(request)
-    return duel_page(request, "matchup", form, lambda duel: _findings(duel) | _links(request, form))
+    return duel_page(request, "matchup", form, lambda duel: _findings(duel, form) | _links(request, form))
 
 
 def duel_page(
@@ -54,7 +54,7 @@ def _links(request: HttpRequest, form: DuelForm) -> dict[str, Any]:
     }
 
 
-def _findings(duel: Duel) -> dict[str, Any]:
+def _findings(duel: Duel, form: DuelForm) -> dict[str, Any]:
     first, second, _, options, charts = duel
     names = first.profile.name, second.profile.name
     fire = volleys(duel)
@@ -74,9 +74,9 @@ def _findings(duel: Duel) -> dict[str, Any]:
         "conclusion": matchup.conclusion(names[0], dangers[0], names[1], dangers[1]),
         "orders": {names[0]: odds.exchange_odds(*fire, options), names[1]: turned.turned()},
         "fire": [
-            volley_figures(name, volley)
+            volley_figures(name, volley, house)
             | {"shot": shot, "effects": {damage.EFFECT_LABELS[key]: c for key, c in shot.effects.items()}}
-            for name, volley, shot in zip(names, fire, shots, strict=True)
+            for name, volley, house, shot in zip(names, fire, form.house_armor, shots, strict=True)
         ],
         "shot_ratio": shot_ratio(*fire),
         "by_aspect": {

@@ -62,10 +62,11 @@ class QuickForm(DuelForm):
 @require_safe
 def quick(request: HttpRequest) -> HttpResponse:
     form = QuickForm(request)
-    return duel_page(request, "quick", form, lambda duel: _exchange(duel, form.set_up, form.dice()))
+    return duel_page(request, "quick", form, lambda duel: _exchange(duel, form))
 
 
-def _exchange(duel: Duel, set_up: dict[str, str], dice: dict[str, str]) -> dict[str, Any]:
+def _exchange(duel: Duel, form: QuickForm) -> dict[str, Any]:
+    set_up, dice = form.set_up, form.dice()
     cup = Cup([text for text in dice.get("rolls", "").split("-") if text], dice.get("seed", ""))
     fire = volleys(duel)
     exchange = resolve(*fire, duel.options, cup) if dice else Exchange()
@@ -79,7 +80,7 @@ def _exchange(duel: Duel, set_up: dict[str, str], dice: dict[str, str]) -> dict[
     return {
         "duel": duel,
         "names": list(names.values()),
-        "fire": list(map(volley_figures, names.values(), fire)),
+        "fire": list(map(volley_figures, names.values(), fire, form.house_armor)),
         "odds": odds.exchange_odds(*fire, duel.options),
         "shot_ratio": shot_ratio(*fire),
         "ask": ask,

@@ -21,9 +21,9 @@ _CONSEQUENCES = {
 }
 
 
-def volley_figures(name: str, volley: Volley) -> dict[str, Any]:
+def volley_figures(name: str, volley: Volley, house_armor: bool) -> dict[str, Any]:
     """For the summary of one side's fire."""
-    return {"name": name, "volley": volley, "throw": volley.throw_in(1)}
+    return {"name": name, "volley": volley, "throw": volley.throw_in(1), "house_armor": house_armor}
 
 
 def exactly(chance: Fraction) -> str:

@@ -148,3 +148,12 @@ def test_a_house_price_is_marked_in_the_league_and_the_search(client, member):
     page = client.post(at("odds:search"), {"rival_1": tank.pk, "tech_level": 6}, follow=True)
     heavy = [each for each in page.context["best_first"] if "Heavy turret gun" in each.summary]
     assert heavy and all(f"{each.point.cost:,}†" in words(page) for each in heavy)
+
+
+def test_a_house_throw_and_house_armor_are_marked_in_a_duel(client, db):
+    ours = house_charts("Ours", {}, {"throws.0": 6, "armor.tl6_7.points": 7})
+    armored = TANK.but(name="Armored", rules=ours, armor={"layers": 2})
+    page = words(duel(client, armored, TANK.but(armor={"layers": 2})))
+    assert "6+ At this range (house rule)" in page
+    assert "against armor 14 (house):" in page and "against armor 12:" in page
+    assert "range (house rule)" not in words(duel(client, armored, armored, range_m=1500))
