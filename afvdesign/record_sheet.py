@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 from afvdesign.rules.design import Design, summary
 from afvdesign.rules.design.duties import duties
 from afvdesign.rules.design.evaluation import evaluate
-from afvdesign.rules.design.house import house_notes, marked_lines, marks_of
+from afvdesign.rules.design.house import house_notes, marked_lines, marked_throws, marks_of
 from afvdesign.rules.design.worksheet import Line, crew_stations
 from afvdesign.rules.drawing import draw
 
@@ -63,7 +63,7 @@ def record_sheet(design: Design) -> SafeString:
         "drawing": draw(design),
         "speeds": summary.speed_rows(evaluation),
         "weapons": summary.weapon_rows(design),
-        "band_throws": design.charts.band_throws,
+        "band_throws": marked_throws(design.charts),
         "tracks": [track_for(magazine) for magazine in summary.magazines(design)],
         "damage": _damage_tables(design),
         "duties": duties(design),

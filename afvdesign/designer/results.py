@@ -12,7 +12,7 @@ from afvdesign.rules.design import Design, summary
 from afvdesign.rules.design.duties import duties
 from afvdesign.rules.design.evaluation import Evaluation
 from afvdesign.rules.design.examples import misprint_of
-from afvdesign.rules.design.house import house_notes, marked_lines, marks_of
+from afvdesign.rules.design.house import house_notes, marked_lines, marked_throws, marks_of
 from afvdesign.rules.design.hull import why_no_hull_fits
 from afvdesign.rules.design.link import to_token
 from afvdesign.rules.design.problems import Problem
@@ -62,7 +62,7 @@ def render_results(evaluation: Evaluation, *, fit: bool) -> SafeString:
         "limit_width": f"{100 * design.tons * units.TON / bar_grams:.1f}",
         "speeds": summary.speed_rows(evaluation),
         "weapons": summary.weapon_rows(design),
-        "band_throws": evaluation.design.charts.band_throws,
+        "band_throws": marked_throws(evaluation.design.charts),
         "duties": duties(design),
         "marks": marks_of(evaluation),
         "house_notes": house_notes(evaluation),

@@ -22,7 +22,6 @@ from afvdesign.rules.charts.spec import Fault, Value
 from hulldown.core.forms import CreditsField, DecimalNumberField, DistanceField, WholeNumberField
 
 WHY, WAS = "why.", "was."
-_STANDING = {"": "printed", "guess": "guessed", "outside": "second-hand"}
 _NOT_THIS_PAGE = "Not saved: the draft has been changed in another tab. Reload this page to see it."
 
 
@@ -73,14 +72,9 @@ def _field_for(figure: Figure) -> forms.Field:
         "class": f"form-{'select' if figure.kind == 'choice' else 'control'} form-control-sm",
         "aria-label": field.label,
     }
-    if figure.kind != "choice" and not _names_a_copy(figure):
+    if figure.kind != "choice" and not figure.names_a_copy:
         field.widget.attrs["placeholder"] = in_box(figure, figure.printed)
     return field
-
-
-def _names_a_copy(figure: Figure) -> bool:
-    """It has nothing to fall back on, or to be compared with."""
-    return figure.kind == "text" and figure.path not in figures(PRINTED)
 
 
 def _as_printed(name: str) -> Value | None:
@@ -137,7 +131,7 @@ class ChartForm(forms.Form):
         for name in self.stored:
             if name in self.data and name in self.cleaned_data:
                 value = self.cleaned_data[name]
-                if value in (None, "") and name in self.figures and not _names_a_copy(self.figures[name]):
+                if value in (None, "") and name in self.figures and not self.figures[name].names_a_copy:
                     value = self.figures[name].printed
                 typed[name] = float(value) if isinstance(value, Decimal) else value
         return typed
@@ -194,13 +188,12 @@ class ChartForm(forms.Form):
 
     def note_on(self, figure: Figure) -> str:
         """What stands beside a changed figure."""
-        is_copy = figure.path not in figures(PRINTED)
-        if figure.value == figure.printed or _names_a_copy(figure):
+        if figure.value == figure.printed or figure.names_a_copy:
             return ""
         written = (
             figure.in_words(figure.printed) if figure.kind == "choice" else in_box(figure, figure.printed)
         )
-        return f"{'original' if is_copy else _STANDING[figure.spec.basis]} {written}"
+        return f"{figure.standing} {written}"
 
     def corrections(self) -> dict[str, str]:
         """For the page, once `edited` is kept: the notes, and any box that has changed by another hand."""

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from afvdesign.house_rules.editing import as_printed
-from afvdesign.house_rules.places import Chart, chart_of, is_under, row_of
+from afvdesign.house_rules.places import Chart, chart_of, in_rows, is_under
 from afvdesign.rules.charts import PRINTED, Charts
 from afvdesign.rules.charts.figures import Figure, figures
 from afvdesign.rules.charts.file import RuleSet
+from afvdesign.rules.charts.spec import Value
 
 
 class Line(NamedTuple):
@@ -48,11 +49,8 @@ def _only_in(charts: Charts, other: Charts) -> list[str]:
 def _changed_rows(before: RuleSet, after: RuleSet) -> list[ChangedRow]:
     charts, old = after.charts, figures(before.charts)
     copies = {charts.path_of(key): charts.added[key] for key in _only_in(charts, before.charts)}
-    by_row: dict[str, list[Figure]] = {}
-    for figure in figures(charts).values():
-        by_row.setdefault(row_of(figure.path), []).append(figure)
     changed = []
-    for key, cells in by_row.items():
+    for key, cells in in_rows(figures(charts).values()).items():
         first = cells[0]
         row = ChangedRow(first.row or first.table, chart_of(charts, first.path), first.path)
         is_new = any(is_under(key, copy) for copy in copies)
@@ -60,8 +58,8 @@ def _changed_rows(before: RuleSet, after: RuleSet) -> list[ChangedRow]:
             row.note = f"Added, as a copy of: {PRINTED.weapons[copies[key]].name}."
         for figure in cells:
             was = figure.printed if is_new else old[figure.path].value
-            if was != figure.value and not (is_new and figure.kind == "text"):
-                row.lines.append(Line(figure.label, figure.in_words(was), figure.in_words(figure.value)))
+            if was != figure.value and not (is_new and figure.names_a_copy):
+                row.lines.append(Line(figure.label, _told(figure, was), _told(figure, figure.value)))
         row.reasons = _reasons(after, key, cells)
         if row.lines or row.note:
             changed.append(row)
@@ -69,6 +67,12 @@ def _changed_rows(before: RuleSet, after: RuleSet) -> list[ChangedRow]:
             row.note = "A new reason." if row.reasons else "Its reason was taken away."
             changed.append(row)
     return changed
+
+
+def _told(figure: Figure, value: Value) -> str:
+    """A guessed or second-hand figure must not pass for the magazine's."""
+    is_doubtful = figure.spec.basis and value == figure.printed
+    return figure.in_words(value) + (f" ({figure.standing})" if is_doubtful else "")
 
 
 def _reasons(rule_set: RuleSet, row: str, cells: list[Figure]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.forms import BoundField
 
 from afvdesign.house_rules.chart_form import WAS, WHY, ChartForm
-from afvdesign.house_rules.places import Chart, page_of_weapon, row_of
+from afvdesign.house_rules.places import Chart, in_rows, page_of_weapon
 from afvdesign.rules.charts.figures import Figure
 
 # A row that would add more columns than this to a table starts another, as the plasma guns do.
@@ -67,11 +67,8 @@ class Grid:
 
 
 def grids_of(form: ChartForm) -> list[Grid]:
-    by_row: dict[str, list[Figure]] = {}
-    for figure in form.figures.values():
-        by_row.setdefault(row_of(figure.path), []).append(figure)
     grids = []
-    for title, rows in groupby(by_row.items(), lambda entry: entry[1][0].table):
+    for title, rows in groupby(in_rows(form.figures.values()).items(), lambda entry: entry[1][0].table):
         own: list[Grid] = []
         for key, listed in rows:
             row = _row(form, key, listed)
@@ -90,8 +87,6 @@ def _row(form: ChartForm, key: str, listed: list[Figure]) -> Row:
     cells = [
         Cell(each, form[each.path], _heading(each), WAS + each.path, form.note_on(each)) for each in listed
     ]
-    chart, entry, *_ = key.split(".")
-    is_added = chart.endswith("_weapons") and entry in charts.added
     unit = f" ({first.spec.unit})" if first.spec.unit else ""
     return Row(
         title=first.row or first.label + unit,
@@ -99,8 +94,8 @@ def _row(form: ChartForm, key: str, listed: list[Figure]) -> Row:
         name=next((cell for cell in cells if cell.figure.kind == "text"), None),
         cells={cell.heading: cell for cell in cells if cell.figure.kind != "text"},
         reasons=[form[WHY + each] for each in form.reasons[key]],
-        own_page=page_of_weapon(charts, entry) if is_added else None,
-        original=charts.weapons[charts.added[entry]].name if is_added else "",
+        own_page=page_of_weapon(charts, key.split(".")[1]) if first.like else None,
+        original=charts.weapons[first.like].name if first.like else "",
     )
 
 

@@ -10,6 +10,7 @@ from afvdesign.models import HouseRules, Revision, RulesRevision, Vehicle
 from afvdesign.rules.charts import Charts
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import evaluate
+from afvdesign.rules.design.house import HouseNote, changed_figures
 from hulldown.core.models import Member
 
 
@@ -22,16 +23,20 @@ class Move:
     effects: list[Effect]
     """Only the figures that change."""
     new_problems: list[str]
+    figures: list[HouseNote]
+    """Those of the charts. Some, such as a howitzer's range, show in no total."""
 
 
 def move(design: Design, charts: Charts) -> Move:
     moved = design.under(charts)
-    known = {problem.message for problem in evaluate(design).problems}
+    before, after = evaluate(design), evaluate(moved)
+    known = {problem.message for problem in before.problems}
     return Move(
         design=moved,
         lacked=design.weapons_not_in(charts),
         effects=[each for each in difference(Draft(design), Draft(moved)).effects if each.change],
-        new_problems=[each.message for each in evaluate(moved).problems if each.message not in known],
+        new_problems=[each.message for each in after.problems if each.message not in known],
+        figures=changed_figures(before, after),
     )
 
 

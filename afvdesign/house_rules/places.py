@@ -81,6 +81,13 @@ def row_of(path: str) -> str:
     return ".".join(keys[: 3 if keys[0] == "speeds" else 2])
 
 
+def in_rows(listed: Iterable[Figure]) -> dict[str, list[Figure]]:
+    rows: dict[str, list[Figure]] = {}
+    for figure in listed:
+        rows.setdefault(row_of(figure.path), []).append(figure)
+    return rows
+
+
 def is_under(path: str, start: str) -> bool:
     return f"{path}.".startswith(f"{start}.")
 

@@ -9,7 +9,9 @@ from afvdesign.library.facts import Facts, choices_of, figures_of, unmarked
 from afvdesign.library.saving import Draft
 from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.charts.units import format_tons
+from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import Evaluation, evaluate
+from afvdesign.rules.design.house import changed_figures
 from hulldown.core.formats import format_credits
 
 _RULES = ("Rules", "House figures")
@@ -61,12 +63,22 @@ def changes_between(before: Draft, after: Draft) -> list[Change]:
     changes = [
         Change(label, _reword(label, old[label], new[label])) for label in old if old[label] != new[label]
     ]
-    if before.design.rules != after.design.rules and all(old[label] == new[label] for label in _RULES):
+    if revised := _revised_figures(before.design, after.design):
+        others = [each for each in changes if each.label != "House figures"]
+        changes = [*others, Change("House figures", revised)]
+    elif before.design.rules != after.design.rules and all(old[label] == new[label] for label in _RULES):
         changes.append(Change("Rules", "another revision, with the same figures for this vehicle"))
     if before.design.notes != after.design.notes:
         verb = "added" if not before.design.notes else "edited" if after.design.notes else "removed"
         changes.append(Change("Notes", verb))
     return changes
+
+
+def _revised_figures(before: Design, after: Design) -> str:
+    """From one house rule set to another, where most of the notes would be said twice over."""
+    if not (before.rules and after.rules) or before.rules == after.rules:
+        return ""
+    return ". ".join(map(str, changed_figures(evaluate(before), evaluate(after))))
 
 
 def _facts(draft: Draft) -> Facts:

@@ -8,7 +8,7 @@ from afvdesign.rules.charts import Charts
 from afvdesign.rules.charts.figures import HOUSE_MARK
 from afvdesign.rules.design import summary
 from afvdesign.rules.design.evaluation import Evaluation
-from afvdesign.rules.design.house import mark, marked_lines, marks_of
+from afvdesign.rules.design.house import mark, marked_lines, marked_throws, marks_of
 from afvdesign.rules.drawing import draw
 from hulldown.core.formats import format_credits
 from hulldown.core.pictures.canvas import INK, MUTED, PANEL, PAPER, RULE, SIGNAL, block, canvas, placed
@@ -88,10 +88,10 @@ def _weapons(rows: list[summary.WeaponRow], charts: Charts, top: int) -> Iterato
         "WEAPONS AND PENETRATION" if has_bands else "WEAPONS", _LEFT, top + 15, 17, _ROF, fill=MUTED
     )
     yield line_of("ROF", _ROF, top + 15, 17, 80, fill=MUTED, anchor="middle")
-    for column, (band, needs) in enumerate(charts.band_throws if has_bands else ()):
+    for column, (band, needs) in enumerate(marked_throws(charts) if has_bands else ()):
         x = _FIRST_BAND + _BAND_WIDTH * column
         yield line_of(
-            f"{band.upper()} {needs}+{mark(charts.is_house('throws'))}",
+            f"{band.upper()} {needs}",
             x,
             top + 15,
             17,

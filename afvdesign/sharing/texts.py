@@ -9,7 +9,7 @@ from afvdesign.rules.charts.figures import HOUSE_MARK
 from afvdesign.rules.charts.units import format_tons
 from afvdesign.rules.design import summary
 from afvdesign.rules.design.evaluation import Evaluation
-from afvdesign.rules.design.house import house_notes, mark, marked_lines, marks_of
+from afvdesign.rules.design.house import house_notes, mark, marked_lines, marked_throws, marks_of
 from hulldown.core.formats import format_credits
 from hulldown.core.text import counted
 
@@ -126,8 +126,8 @@ def _figures(evaluation: Evaluation, *, brief: bool = False) -> str:
 
 def _weapon(row: summary.WeaponRow, charts: Charts) -> str:
     bands = [
-        f"{penetration} to {reach} ({needs}+{mark(charts.is_house('throws'))})"
-        for (penetration, reach), (_, needs) in zip(row.bands, charts.band_throws, strict=False)
+        f"{penetration} to {reach} ({needs})"
+        for (penetration, reach), (_, needs) in zip(row.bands, marked_throws(charts), strict=False)
     ]
     return "; ".join(
         filter(None, [f"{row.name}{mark(row.house)}, ROF {row.rof}", ", ".join(bands), row.note])

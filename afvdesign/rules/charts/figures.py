@@ -13,6 +13,7 @@ from afvdesign.rules.charts.value import Charts
 
 # Beside a house figure, wherever it shows.
 HOUSE_MARK = "†"
+_STANDING = {"": "printed", "guess": "guessed", "outside": "second-hand"}
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,22 @@ class Figure:
     printed: Value
     """On an added weapon, what its original has under the same rule set."""
     is_house: bool
+    like: str = ""
+    """On an added weapon, the id of its original."""
+
+    @property
+    def standing(self) -> str:
+        """What `printed` truly is, as it is called beside a house figure."""
+        return "original" if self.like else _STANDING[self.spec.basis]
 
     @property
     def kind(self) -> Literal["number", "choice", "text"]:
         return "choice" if self.spec.choices else "text" if isinstance(self.printed, str) else "number"
+
+    @property
+    def names_a_copy(self) -> bool:
+        """It has nothing to fall back on, or to be compared with."""
+        return bool(self.like) and self.kind == "text"
 
     def in_words(self, value: Value) -> str:
         """One of its values with its unit: "Cr25,000", "12%", "2,800 kg"."""
@@ -50,15 +63,13 @@ def figures(charts: Charts) -> Mapping[str, Figure]:
     for path, labels, spec, value in cells:
         chart, _, rest = path.partition(".")
         entry, _, field = rest.partition(".")
-        if chart.endswith("_weapons") and entry in charts.added:
-            printed, spec = (
-                values[f"{chart}.{charts.added[entry]}.{field}"],
-                replace(spec, ruling="", basis=""),
-            )
+        like = charts.added.get(entry, "") if chart.endswith("_weapons") else ""
+        if like:
+            printed, spec = values[f"{chart}.{like}.{field}"], replace(spec, ruling="", basis="")
         else:
             printed = figures(PRINTED)[path].value if path in charts.changes else value
-        row = ", ".join(labels[1:-1])
-        listed[path] = Figure(path, labels[0], row, labels[-1], spec, value, printed, charts.is_house(path))
+        row, is_house = ", ".join(labels[1:-1]), charts.is_house(path)
+        listed[path] = Figure(path, labels[0], row, labels[-1], spec, value, printed, is_house, like)
     return Table(listed)
 
 

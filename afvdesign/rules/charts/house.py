@@ -150,7 +150,8 @@ def _trouble(figure: Figure, value: object) -> str:
         or not isinstance(value, int | float)
         or (isinstance(value, float) and math.isnan(value))
     ):
-        return "must be a number" if spec.places else "must be a whole number"
+        hint = ", in digits and without quotation marks" if isinstance(value, str) else ""
+        return ("must be a number" if spec.places else "must be a whole number") + hint
     if value < spec.low:
         return f"must be at least {spec.low:,}"
     if value > spec.high:

@@ -27,7 +27,6 @@ class Marks(NamedTuple):
     crew: str = ""
     armor: str = ""
     size: str = ""
-    throws: str = ""
 
 
 def mark(is_house: object) -> str:
@@ -70,8 +69,15 @@ def marks_of(evaluation: Evaluation) -> Marks:
         crew=mark(main and house_figures(charts, f"{charts.path_of(main.type)}.gunners")),
         armor=armor_mark(design),
         size=mark(evaluation.category != PRINTED.category_of(design.tons)),
-        throws=mark(charts.is_house("throws")),
     )
+
+
+def marked_throws(charts: Charts) -> list[tuple[str, str]]:
+    """Each band's name and its throw, such as "6+†"."""
+    return [
+        (band, f"{needs}+{mark(charts.is_house(f'throws.{place}'))}")
+        for place, (band, needs) in enumerate(charts.band_throws)
+    ]
 
 
 def armor_mark(design: Design) -> str:
@@ -86,7 +92,7 @@ def _is_price(path: str) -> bool:
 
 
 def house_notes(evaluation: Evaluation) -> list[HouseNote]:
-    """Every house figure that bears on the design, part by part, each with the printed one."""
+    """Every house figure that bears on the design, part by part, each with the one that it replaces."""
     charts = evaluation.design.charts
     if charts.is_printed:
         return []
@@ -94,6 +100,20 @@ def house_notes(evaluation: Evaluation) -> list[HouseNote]:
     return [
         _note(charts, list(alike)) for _, alike in groupby(used, lambda figure: (figure.table, figure.row))
     ]
+
+
+def changed_figures(before: Evaluation, after: Evaluation) -> list[HouseNote]:
+    """For one design under two rule sets: each figure of the charts that bears on it and differs."""
+    old, new = figures(before.design.charts), figures(after.design.charts)
+    used = {figure.path for each in (before, after) for figure in _figures_used(each)}
+    changed = [
+        now for path, now in new.items() if path in used and path in old and old[path].value != now.value
+    ]
+
+    def told(now: Figure) -> str:
+        return f"{_in_lower_case(now.label)} {now.in_words(old[now.path].value)} → {now.in_words(now.value)}"
+
+    return [HouseNote(part, "; ".join(map(told, alike))) for part, alike in groupby(changed, _part)]
 
 
 def reported(evaluation: Evaluation) -> dict[str, Any]:
@@ -114,21 +134,21 @@ def _figures_used(evaluation: Evaluation) -> tuple[Figure, ...]:
 
 def _note(charts: Charts, changed: list[Figure]) -> HouseNote:
     first = changed[0]
-    chart, key, *_ = first.path.split(".")
-    like = charts.added.get(key) if chart.endswith("_weapons") else None
-    against = "original" if like else "printed"
     told = [
         f"{_in_lower_case(figure.label)} {figure.in_words(figure.value)} "
-        f"({against} {figure.in_words(figure.printed)})"
+        f"({figure.standing} {figure.in_words(figure.printed)})"
         for figure in changed
-        if not (like and figure.kind == "text")
+        if not figure.names_a_copy
     ]
-    if like:
-        told.insert(0, f"an added weapon, copied from the {_in_lower_case(charts.weapons[like].name)}")
-    is_named = first.row and chart not in ("speeds", "armor", "categories", "missile_ranges")
-    return HouseNote(
-        first.row if is_named else ", ".join(filter(None, (first.table, first.row))), "; ".join(told)
-    )
+    if first.like:
+        told.insert(0, f"an added weapon, copied from the {_in_lower_case(charts.weapons[first.like].name)}")
+    return HouseNote(_part(first), "; ".join(told))
+
+
+def _part(figure: Figure) -> str:
+    chart = figure.path.partition(".")[0]
+    is_named = figure.row and chart not in ("speeds", "armor", "categories", "missile_ranges")
+    return figure.row if is_named else ", ".join(filter(None, (figure.table, figure.row)))
 
 
 def _in_lower_case(label: str) -> str:

@@ -1,6 +1,7 @@
 """Designs under a rule set."""
 
 import json
+import re
 from random import Random
 
 import pytest
@@ -160,7 +161,9 @@ def test_whatever_one_figure_changes_is_marked_and_listed_with_the_printed_one()
             ]:
                 continue
             moved += 1
-            assert f"(printed {figure.in_words(figure.value)})" in str(house_notes(after)), figure.path
+            assert f"({figure.standing} {figure.in_words(figure.value)})" in str(house_notes(after)), (
+                figure.path
+            )
             pairs = zip(before.lines, marked_lines(after), strict=True)
             assert all(new.house for old, new in pairs if old[1:3] != new[1:3]), figure.path
             assert all(new.house for old, new in zip(weapons, rows, strict=True) if old[:4] != new[:4])
@@ -171,10 +174,25 @@ def test_whatever_one_figure_changes_is_marked_and_listed_with_the_printed_one()
     assert moved > 100
 
 
+def test_a_house_figure_is_shown_beside_what_it_truly_replaces():
+    values = {
+        "hull.cost_per_ton": 1200,
+        "secondary_weapons.autocannon.cost": 15_000,
+        "power_plant.secondary_turret_percent": 2,
+        "throws.1": 9,
+    }
+    design = MASTIFF.but(rules=house_charts("Ours", {}, values), secondary_weapons=[{"type": "autocannon"}])
+    sheet = record_sheet(design)
+    assert "Cr1,200 (printed Cr1,000)" in sheet
+    assert "Cr15,000 (second-hand Cr12,000)" in sheet
+    assert "2% (guessed 1%)" in sheet
+    assert re.findall(r"\w+ \d+\+†?(?=</th>)", sheet) == ["Effective 5+", "Long 9+†", "Extreme 10+"]
+
+
 def test_only_what_differs_is_marked():
     evaluation = evaluate(MASTIFF.under(THURSDAY))
     assert [line.label for line in marked_lines(evaluation) if line.house] == ["Heavy turret gun"]
-    assert marks_of(evaluation) == ("", "†", "", "", "", "")
+    assert marks_of(evaluation) == ("", "†", "", "", "")
     assert list(map(str, house_notes(evaluation))) == ["Heavy turret gun: price Cr25,000 (printed Cr20,000)"]
     assert house_notes(evaluate(example("m1-abrams").under(THURSDAY))) == []
     assert [note.part for note in house_notes(evaluate(LONG_MASTIFF))] == ["Long gun"]

@@ -99,7 +99,7 @@ def test_a_printed_design_is_quoted_under_the_clubs_default_unless_it_is_left_as
         return client.get("/procurement/", {"d": to_token(design), **more}).context["quote"].price
 
     printed = evaluate(MASTIFF).cost
-    assert "as_printed" not in client.get("/procurement/").text
+    assert 'name="as_printed"' not in client.get("/procurement/").text
     stored(member, house_charts("Dear", {}, {"main_weapons.heavy_turret_gun.cost": 35_000}), default=True)
     assert "not under Dear" in client.get("/procurement/").text
     assert (price(MASTIFF), price(MASTIFF, as_printed="on")) == (printed + 15_000, printed)

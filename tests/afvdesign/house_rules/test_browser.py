@@ -34,7 +34,9 @@ def test_a_second_hand_figure_is_replaced_from_its_ruling_on_a_phone(new_page, s
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
     page.get_by_role("link", name="Review and save").click()
-    expect(page.locator("#differences")).to_contain_text(re.compile(r"Rounds in a burst: 10 → 5\s+Book 4"))
+    expect(page.locator("#differences")).to_contain_text(
+        re.compile(r"Rounds in a burst: 10 \(second-hand\) → 5\s+Book 4")
+    )
     expect(page.locator("#effect")).to_contain_text("None of the 0 designs")
     assert draft_of(member, HouseRules.objects.get().pk).charts.changes == {
         "secondary_weapons.light_machinegun.burst": 5,

@@ -1,10 +1,12 @@
 """Rule sets in the designer and the library. An M-1 weighs 53 tons and costs Cr2,327,860 as printed."""
 
+import re
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
 from afvdesign.library import saving
+from afvdesign.library.changes import changes_between
 from afvdesign.models import Vehicle
 from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.design.examples import example
@@ -76,3 +78,22 @@ def test_the_clubs_default_is_offered_before_a_revision_that_no_admin_has_chosen
     assert "Move it to revision 2" in client.get(oldest.get_absolute_url()).text
     page = client.get(current.get_absolute_url()).text
     assert "Move it to revision 3" in page and "default is still revision 2" in page
+
+
+def test_the_offer_tells_of_figures_that_show_in_no_total(member):
+    first = thursday(main_weapons__field_howitzer__range_m=14_000, hull__cost_per_ton=1100)
+    gun = M1.but(rules=first, main_weapon={"type": "field_howitzer"})
+    vehicle = saving.create(member, saving.Draft(gun))
+    stored(member, first)
+    later = {"secondary_weapons__light_machinegun__bands__0__1": 5, "main_weapons__chain_gun__cost": 1}
+    stored(member, thursday(hull__cost_per_ton=1100, **later))
+    page = as_member(member).get(vehicle.get_absolute_url()).text
+    assert re.findall("<li>(.*?)</li>", page.partition("on the charts")[2].partition("</ul>")[0]) == [
+        "Light machinegun: effective penetration 3 → 5",
+        "Field howitzer: range 14,000 m → 11,000 m",
+    ]
+
+
+def test_the_history_gives_a_revised_figure_once():
+    old, new = (saving.Draft(M1.under(thursday(hull__cost_per_ton=price))) for price in (1100, 1200))
+    assert changes_between(old, new) == [("House figures", "Hull: price a ton Cr1,100 → Cr1,200")]

@@ -225,3 +225,9 @@ def test_a_design_file_gives_the_rules_that_it_carries(mine, member):
     assert "This is a design with no house rules." in upload(mine, design_to_json(mastiff)).text
     upload(mine, design_to_json(mastiff.under(THURSDAY)))
     assert draft_of(member, HouseRules.objects.get().pk).charts == THURSDAY
+
+
+def test_the_list_of_changes_does_not_pass_a_second_hand_figure_off_as_printed(member):
+    revision = stored(member, thursday(hull__cost_per_ton=1200, secondary_weapons__autocannon__cost=15_000))
+    rows = as_member(member).get(revision.get_absolute_url()).context["differences"]
+    assert [line.before for row in rows for line in row.lines] == ["Cr1,000", "Cr12,000 (second-hand)"]

@@ -77,7 +77,7 @@ def test_the_table_covers_every_route():
     tested = {
         resolve("/library/" + route.replace("PK", "1").split("?")[0]).url_name for route, _, _ in ROUTES
     }
-    assert tested == {pattern.name for pattern in urls.urlpatterns}
+    assert tested == {pattern.name for pattern in urls.urlpatterns} | {"find_vehicles"}
 
 
 @pytest.mark.parametrize(("route", "data", "expected"), ROUTES, ids=[route for route, _, _ in ROUTES])
