@@ -97,6 +97,16 @@ def test_sight_agrees_with_shapely(landscape, features):
     assert {True, False} == {seen for row in clear for seen in row}
 
 
+def test_a_line_that_is_asked_again_has_the_answer_for_its_own_heights():
+    dice = random.Random(0)
+    terrain = Terrain(t.generate_map(1, landscape="forest", features=30))
+    places = [(dice.uniform(0, 120), dice.uniform(0, 90)) for _ in range(5)]
+    for _ in range(60):
+        eyes = [Eye(*place, dice.choice([0, 25])) for place in dice.sample(places, 4)]
+        clear = t.sight_table(terrain, eyes[:2], eyes[2:]).clear
+        assert clear == [[not blocked_by_shapely(terrain, a, b) for b in eyes[2:]] for a in eyes[:2]]
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_sight_is_symmetric_even_along_edges_and_through_corners(seed):
     dice = random.Random(seed)
