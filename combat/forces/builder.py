@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Case, When
+from django.db.models import Case, Q, When
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
@@ -26,16 +26,10 @@ class SearchForm(LiveForm):
 def shelf_of(request: HttpRequest, limits: Limits) -> dict[str, Any]:
     """What fits the limits: the viewer's own designs first, then the newest technology and the dearest."""
     form = SearchForm(request.GET)
-    found = (
-        usable_vehicles(request)
-        .filter(legal=True)
-        .matching(form.cleaned_data["q"] if form.is_valid() else "")
-    )
+    found = usable_vehicles(request).matching(form.cleaned_data["q"] if form.is_valid() else "")
+    found = found.filter(_may_serve(limits))
     if limits.tech_level:
         found = found.filter(tech_level__lte=limits.tech_level)
-    # The library lists each vehicle at its own price, which house rules may change.
-    if limits.budget is not None and (limits.charts is None or limits.charts.is_printed):
-        found = found.filter(cost__lte=limits.budget)
     own_first = Case(When(owner_id=request.user.pk or 0, then=0), default=1)
     in_order = found.order_by(own_first, "-tech_level", "-cost", "id").values_list("pk", flat=True)
     page = page_of(request, in_order, _ON_THE_SHELF)
@@ -46,6 +40,14 @@ def shelf_of(request: HttpRequest, limits: Limits) -> dict[str, Any]:
     lines = [(latest[pk].vehicle, bought_line(latest[pk], 1, limits)) for pk in page]
     offers = [(vehicle, line, why_barred(line.design, limits)) for vehicle, line in lines]
     return {"search": form, "page": page, "offers": offers}
+
+
+def _may_serve(limits: Limits) -> Q:
+    """The library knows a vehicle's price and legality only under the rules that it was saved with."""
+    as_saved = Q(legal=True) if limits.budget is None else Q(legal=True, cost__lte=limits.budget)
+    if limits.charts is None:
+        return as_saved
+    return as_saved | ~Q(rule_set="") if limits.charts.is_printed else Q()
 
 
 def is_a_search(request: HttpRequest) -> bool:

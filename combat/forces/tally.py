@@ -13,6 +13,7 @@ from afvdesign.models.library import VehicleQuerySet
 from afvdesign.rules.charts import Charts
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import evaluate
+from afvdesign.rules.design.house import Marks, marks_of
 from afvdesign.rules.drawing import draw
 from combat.engine.model.fitting import why_not_fit
 from combat.engine.model.forces import sheet_from_design
@@ -49,6 +50,10 @@ class Line(NamedTuple):
     @property
     def front_armor(self) -> int:
         return sheet_from_design(self.design).profile.armor.at("front")
+
+    @property
+    def marks(self) -> Marks:
+        return marks_of(evaluate(self.design))
 
     @property
     def drawing(self) -> str:
@@ -115,11 +120,17 @@ def line_of(design: Design, number: int) -> Line:
 def bought_line(revision: Revision, number: int, limits: Limits) -> Line:
     """It is built under the challenge's rules, unless they lack its weapon."""
     design, charts = revision.design, limits.charts
-    if charts and why_not_fit(design, charts) and not design.weapons_not_in(charts):
+    if charts and _is_changed_by(design, charts) and not design.weapons_not_in(charts):
         return line_of(design.under(charts), number)._replace(
             vehicle_id=revision.vehicle_id, is_reworked=True
         )
     return line_of(design, number)._replace(vehicle_id=revision.vehicle_id)
+
+
+def _is_changed_by(design: Design, charts: Charts) -> bool:
+    """They may leave its figures alone, and yet allow what its own rules forbid."""
+    is_tried_afresh = not design.charts.same_figures(charts) and not evaluate(design).legal
+    return is_tried_afresh or bool(why_not_fit(design, charts))
 
 
 def usable_vehicles(request: HttpRequest) -> VehicleQuerySet:

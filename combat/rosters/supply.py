@@ -8,8 +8,10 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from afvdesign.rules.charts.figures import HOUSE_MARK
 from afvdesign.rules.charts.units import round_half_up
 from afvdesign.rules.design import Design
+from afvdesign.rules.design.house import house_pricing
 from afvdesign.rules.worlds.quotes import DAYS_IN_MONTH, DOWN_PAYMENT_PERCENT, Quote
 from combat.engine.model.basics import MAX_UNITS, Refused
 from combat.engine.model.sheets import spent_of
@@ -78,6 +80,8 @@ def buy(
         for place, label in enumerate(_labels(unit, labels, order.count))
     ]
     working = [f"{order.count:,} × {format_credits(order.unit_price)} = {format_credits(order.price)}."]
+    if rules := house_pricing(design):
+        working.append(f"{HOUSE_MARK} Priced under {rules}.")
     if from_factory:
         days = [unit.day + day for day in order.delivery_days]
         bought = [

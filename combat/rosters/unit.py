@@ -10,6 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from afvdesign.rules.design import Design
+from afvdesign.rules.design.house import house_pricing
 from afvdesign.rules.worlds.quotes import DAYS_IN_MONTH
 from combat.engine.model.basics import Refused, Value
 from combat.engine.model.forces import sheet_from_design
@@ -164,6 +165,12 @@ class Unit(Value, frozen=True):
     @property
     def value(self) -> int:
         return sum(vehicle.price for vehicle in self.held)
+
+    @property
+    def priced_under(self) -> list[str]:
+        """The rule sets whose own figures are in its value."""
+        kinds = {vehicle.design for vehicle in self.held}
+        return sorted({house_pricing(_built(self.designs[kind])[0]) for kind in kinds} - {""})
 
     @property
     def value_on_order(self) -> int:

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from afvdesign.models import Revision, Vehicle, Viewer
 from afvdesign.models.library import SHARED
+from afvdesign.rules.charts.figures import HOUSE_MARK
 from combat.comments.subjects import comments_in_the_news
 from combat.engine.scenarios import READY
 from combat.models.comments import Comment
@@ -90,6 +91,7 @@ def _designs(viewer: Viewer) -> QuerySet[Vehicle]:
 
 
 def _design_card(row: Row) -> Card:
+    house = f" {HOUSE_MARK} {row['rule_set']}" if row["rule_set"] else ""
     return Card(
         "design",
         row["pk"],
@@ -97,7 +99,7 @@ def _design_card(row: Row) -> Card:
         row["name"],
         address_of("library:vehicle", row["pk"]),
         pictures.vehicle(row["design"]),
-        line=f"TL{row['tech_level']} · {row['tons']} t · {format_credits(row['cost'])}",
+        line=f"TL{row['tech_level']} · {row['tons']} t · {format_credits(row['cost'])}{house}",
         credit=("By", _member(row, "owner")),
     )
 
@@ -203,7 +205,7 @@ KINDS = {
         "Designs",
         _designs,
         lambda member: Q(owner=member),
-        ("name", "tech_level", "tons", "cost", *_named("owner")),
+        ("name", "tech_level", "tons", "cost", "rule_set", *_named("owner")),
         _design_card,
         lambda: {"design": _latest_design()},
     ),

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from afvdesign.rules.charts import PRINTED, Charts
 from afvdesign.rules.charts.figures import HOUSE_MARK, Figure, figures, house_figures
 from afvdesign.rules.design import Design, summary
-from afvdesign.rules.design.evaluation import Evaluation
+from afvdesign.rules.design.evaluation import Evaluation, evaluate
 from afvdesign.rules.design.worksheet import Line
 
 
@@ -70,6 +70,11 @@ def marks_of(evaluation: Evaluation) -> Marks:
         armor=armor_mark(design),
         size=mark(evaluation.category != PRINTED.category_of(design.tons)),
     )
+
+
+def house_pricing(design: Design) -> str:
+    """The name of its rule set, if its price rests on a house figure."""
+    return design.rules.name if design.rules and marks_of(evaluate(design)).cost else ""
 
 
 def marked_throws(charts: Charts) -> list[tuple[str, str]]:

@@ -61,3 +61,7 @@ def test_a_printed_design_is_bought_under_the_clubs_default(client, roster, memb
     unit = ledger.unit_of(roster)
     assert before.funds - unit.funds == 2 * (vehicle.cost + dearer)
     assert unit.design_of(unit.vehicles[-1]).rules == (THURSDAY if dearer else None)
+    page = client.get(roster.get_absolute_url()).text
+    assert (
+        ("priced under Thursday rules" in page) == ("† Priced under Thursday rules" in page) == bool(dearer)
+    )
