@@ -9,8 +9,19 @@ _MOST_NAMED = 3
 
 
 def in_sight(view: View) -> tuple[str, ...]:
-    enemies = (unit for unit in view.units.values() if unit.side != view.role)
-    return tuple(unit.id for unit in enemies if unit.age is None and unit.state.in_field)
+    """A mark for each enemy: its id while it is in sight, and otherwise when and where it last was too."""
+    return tuple(_marks(view).values())
+
+
+def _marks(view: View) -> dict[str, str]:
+    enemies = (unit for unit in view.units.values() if unit.side != view.role and unit.state.in_field)
+    return {unit.id: _mark(view, unit) for unit in enemies}
+
+
+def _mark(view: View, enemy: UnitView) -> str:
+    if enemy.age is None:
+        return enemy.id
+    return "/".join(map(str, (enemy.id, view.turn - enemy.age, *(enemy.state.position or ()))))
 
 
 def conditions(view: View) -> dict[str, str]:
@@ -24,7 +35,8 @@ def _condition(unit: UnitView) -> str:
 
 
 def sightings(view: View, known: Collection[str]) -> Iterator[str]:
-    if new := [key for key in in_sight(view) if key not in known]:
+    """Also of enemies that have been lost from sight again."""
+    if new := [key for key, mark in _marks(view).items() if key not in known and mark not in known]:
         yield f"{listed(view, new)} {_has(new)} been sighted."
 
 

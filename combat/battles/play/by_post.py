@@ -13,7 +13,7 @@ from combat.battles.play.forms.fields import Measure
 from combat.battles.play.panel import Group, Notice, Panel
 from combat.battles.play.plotting import Plotting
 from combat.battles.post import clock, instructing, limits, pace, presence, terms
-from combat.battles.post.papers import Papers, moment_of
+from combat.battles.post.papers import Deed, Papers, moment_of
 from combat.battles.seats import Sitting
 from combat.battles.storage import store
 from combat.engine.commands import EndPhase
@@ -21,7 +21,7 @@ from combat.engine.model.basics import ENEMY, SIDES, Phase, Refused
 from combat.engine.player.view import View
 from combat.instructions import plots
 from combat.instructions.plots import Plot
-from combat.instructions.wishes import always_stops, covers
+from combat.instructions.wishes import Instructions, always_stops, covers
 from hulldown.core.text import counted
 
 # The name of its buttons that are not one of the engine's orders.
@@ -91,10 +91,14 @@ class Post:
         return self.plot if self.plot and self.plot.orders and is_awaited(self.view) else None
 
     @cached_property
+    def changes(self) -> list[str]:
+        """Since the orders that are due were plotted."""
+        return plots.changes(self.due, self.view) if self.due else []
+
+    @cached_property
     def due_is_next(self) -> bool:
         """Nothing has changed since they were plotted, and the player has not started on others."""
-        due = self.due
-        return bool(due and self.view.role not in self.battle.by_hand and not plots.changes(due, self.view))
+        return bool(self.due and self.view.role not in self.battle.by_hand and not self.changes)
 
     @cached_property
     def drawing(self) -> Markup:
@@ -135,15 +139,24 @@ class Post:
         if papers.row.asked_in == moment_of(view) or papers.progress(view).began:
             panel.heading, panel.advice = "Your standing instructions are being followed…", ""
             return
-        words = ""
-        if always_stops(papers.instructions, view):
-            words = "You chose “Stop and ask me”, so this phase waits for you."
-        elif view.role not in self.battle.by_hand and not papers.progress(view).stopped:
-            minutes = counted(int(pace.LEFT_TO_THE_PLAYER.total_seconds() // 60), "minute")
-            words = f"Your standing instructions will take this phase if you leave it for {minutes} or more."
-            if papers.instructions.while_watching:
-                words = "Your standing instructions will take this phase unless you give an order first."
-        panel.groups.append(Group([_asking("Follow my instructions now", "go")], words))
+        # Going ahead would make the moves that the player asked to have held back.
+        is_held = self.changes and papers.instructions.when_new != "carry_on"
+        buttons = [] if is_held else [_asking("Follow my instructions now", "go")]
+        panel.groups.append(Group(buttons, self._what_happens_if_left(papers)))
+
+    def _what_happens_if_left(self, papers: Papers) -> str:
+        view, instructions = self.view, papers.instructions
+        if always_stops(instructions, view) and instructions != Instructions():
+            return "You chose “Stop and ask me”, so this phase waits for you."
+        if view.role in self.battle.by_hand:
+            return ""
+        kept = always_stops(instructions, view) or papers.progress(view).stopped
+        if kept or pace.keeps_the_move(self.battle, papers.row, instructions, view):
+            return "This phase waits for you."
+        if instructions.while_watching:
+            return "Your standing instructions will take this phase unless you give an order first."
+        minutes = counted(int(pace.LEFT_TO_THE_PLAYER.total_seconds() // 60), "minute")
+        return f"Your standing instructions will take this phase if you leave it for {minutes} or more."
 
     def _clocks(self) -> Iterator[str]:
         for side in SIDES:
@@ -175,26 +188,53 @@ class Post:
             claim = _asking("Claim the win", "claim", "End the battle, and claim the win?")
             late = view.side_names[ENEMY[papers.side]]
             yield Notice(f"{late} has run out of time. You may claim the win, or go on waiting.", [claim])
-        if deeds := list(_deeds(papers)):
+        unread = papers.unread
+        if self.due and not papers.progress(view).began:
+            # Why they are held back is said beside the orders themselves.
+            unread = [
+                deed for deed in unread if deed.tone != "held" or not papers.is_of_this_phase(deed, view)
+            ]
+        if deeds := list(_deeds(unread)):
             yield Notice("Done in your name:", [], deeds)
         if self.due:
-            choices = [*([] if self.due_is_next else [_GIVE]), _asking("Discard them", "clear")]
-            told = papers.progress(view).stopped and any(deed.tone == "held" for deed in papers.unread)
-            changed = "" if told else " ".join(plots.changes(self.due, view))
-            yield Notice("You plotted:", choices, _texts(self.due), changed)
+            yield self._orders_due(papers, self.due)
+        elif warning := self._warning(papers):
+            yield Notice(warning, [Button("Plot it again", link=plotting.address_for(sitting, "move"))])
+
+    def _orders_due(self, papers: Papers, due: Plot) -> Notice:
+        choices = [*([] if self.due_is_next else [_GIVE]), _asking("Discard them", "clear")]
+        if self.changes and papers.instructions.when_new != "carry_on":
+            return Notice(
+                " ".join(["Your plotted moves are held back.", *self.changes]), choices, _texts(due)
+            )
+        reasons = self.changes or plots.obstacles(due, self.view)
+        return Notice("You plotted:", choices, _texts(due), " ".join(reasons))
+
+    def _warning(self, papers: Papers) -> str:
+        """For a player who may leave before their move comes, trusting to the plot."""
+        ahead = self.view.ahead("move") if papers.plots and papers.instructions.when_new == "halt" else None
+        plot = papers.plot_for(ahead)
+        if ahead and plot and plot.orders and (reasons := plots.changes(plot, ahead)):
+            return " ".join(["Your plotted moves will be held back.", *reasons])
+        return ""
 
 
 def _texts(plot: Plot) -> list[str]:
     return _shortened([each.text for each in plot.orders]) or ["No orders: the phase is to pass."]
 
 
-def _deeds(papers: Papers) -> Iterator[str]:
-    """Whatever was held back comes first, as a phone shows only a few lines."""
-    unread = papers.unread
+def _deeds(unread: list[Deed]) -> Iterator[str]:
+    """The latest turn comes first, and in it whatever was held back, as a phone shows only a few lines."""
     done = [deed for deed in unread if deed.tone != "passed"]
-    yield from _shortened([deed.text for deed in sorted(done, key=lambda deed: deed.tone != "held")])
+    done.sort(key=lambda deed: (-deed.turn, deed.tone != "held"))
+    dated = len({deed.turn for deed in done}) > 1
+    yield from _shortened([_with_its_turn(deed) if dated else deed.text for deed in done])
     if passed := dict.fromkeys(deed.phase.lower() for deed in unread if deed.tone == "passed"):
         yield f"Passed with no orders: {', '.join(passed)}."
+
+
+def _with_its_turn(deed: Deed) -> str:
+    return f"Turn {deed.turn}: {deed.text}" if deed.turn else f"Before turn 1: {deed.text}"
 
 
 def _shortened(texts: list[str]) -> list[str]:

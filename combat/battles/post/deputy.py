@@ -83,6 +83,10 @@ class _Phase:
         if progress.stopped and not self.at_once:
             return None
         if progress.began is None:
+            if self._is_kept_for_the_player():
+                self._say_what_is_held(plots.changes(self.plot, self.view) if self.plot else [])
+                self._keep(progress, stopped=True)
+                return None
             if (begins := self._begins()) > timezone.now():
                 return begins
             progress = self._keep(progress, stopped=False, began=timezone.now())
@@ -112,11 +116,18 @@ class _Phase:
             known = self.papers.row.in_sight.split()
             found = news.sightings(view, known) if plot is None else plots.changes(plot, view)
             reasons = list(found) or (plots.obstacles(plot, view) if plot else [])
-        if reasons:
-            held = "Your plotted moves were held back." if plot else "Your fire was held for you to decide."
-            self.papers.note(view, [" ".join([held, *reasons])], "held")
+        self._say_what_is_held(reasons)
         stopped = bool(reasons) or always_stops(self.instructions, view)
         return self._keep(Progress(moment_of(view)), stopped=stopped)
+
+    def _is_kept_for_the_player(self) -> bool:
+        keeps = pace.keeps_the_move(self.battle, self.papers.row, self.instructions, self.view)
+        return keeps and not self.at_once
+
+    def _say_what_is_held(self, reasons: list[str]) -> None:
+        held = "Your plotted moves were held back." if self.plot else "Your fire was held for you to decide."
+        if reasons:
+            self.papers.note(self.view, [" ".join([held, *reasons])], "held")
 
     def _hold_back_if_changed(self) -> None:
         halts = self.instructions.when_new == "halt" and not self.at_once

@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 from math import ceil
 
+from combat.engine.player.view import View
 from combat.instructions.wishes import Instructions
 from combat.models.battles import Battle
 from combat.models.post import Deputy
@@ -20,6 +21,20 @@ def begins(battle: Battle, row: Deputy, instructions: Instructions, opened: date
     if row.drawn_at and is_watching(battle, row) and not instructions.while_watching:
         return max(opened, row.drawn_at + LEFT_TO_THE_PLAYER)
     return opened
+
+
+def keeps_the_move(battle: Battle, row: Deputy, instructions: Instructions, view: View) -> bool:
+    """Standing fast would cost a player who is here their move. So it waits, with news or without."""
+    may_halt = instructions.when_new == "halt" and view.phase.activity == "move" and not view.waiting
+    if not may_halt or instructions.while_watching:
+        return False
+    return is_watching(battle, row) or (instructions.fire == "ask" and _has_just_played(battle, row))
+
+
+def _has_just_played(battle: Battle, row: Deputy) -> bool:
+    """A phone shows nothing while its player looks away, as Side A may between firing and moving."""
+    opened, ordered = battle.wait_began, row.ordered_at
+    return bool(opened and ordered and opened - ordered < LEFT_TO_THE_PLAYER)
 
 
 def is_watching(battle: Battle, row: Deputy) -> bool:

@@ -105,11 +105,16 @@ class Papers:
         self.write(plots=_text([*others, plot] if plot else others))
 
     def note(self, view: View, texts: Iterable[str], tone: Tone = "plain") -> None:
-        phase, now = PHASES.get(view.phase.activity, view.phase.activity.title()), timezone.now()
-        if view.phase.side not in (None, self.side):
-            phase = f"The enemy’s {phase.lower()}"
+        phase, now = self._name_of_phase(view), timezone.now()
         if deeds := [Deed(now, view.turn, phase, text, tone) for text in texts]:
             self.write(journal=_text([*self.journal, *deeds][-_DEEDS_KEPT:]))
+
+    def is_of_this_phase(self, deed: Deed, view: View) -> bool:
+        return (deed.turn, deed.phase) == (view.turn, self._name_of_phase(view))
+
+    def _name_of_phase(self, view: View) -> str:
+        phase = PHASES.get(view.phase.activity, view.phase.activity.title())
+        return phase if view.phase.side in (None, self.side) else f"The enemy’s {phase.lower()}"
 
     def instruct(self, instructions: Instructions) -> None:
         """Puts them in force, from the phase that is being played unless the player has taken it up."""

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from combat.battles.seats import seats_of
-from combat.engine.commands import CallFire, Concede, EndPhase, Fire, Inflict, Move
+from combat.engine.commands import CallFire, Concede, EndPhase, Fire, Inflict, Move, OverrideContact
 from tests.combat.battles.play.driving import play
 from tests.combat.battles.post.ground import behind_red
 from tests.combat.battles.post.players import begin
@@ -47,6 +47,17 @@ def test_side_a_plots_for_the_next_turn_and_a_plot_is_used_once(member, clock):
     assert (red.view.turn, red.view.phase, places(red)) == (3, "a_move", [(50, 41)])
 
 
+def test_a_player_who_only_plots_reads_the_latest_turn_first(member, clock):
+    red, blue = begin(member, behind_red(facing=180))
+    blue.instruct(fire="hold")
+    red.instruct(fire="hold")
+    for place in ((50, 62), (50, 65)):
+        blue.plot(Move(("b1",), path=(place,)))
+        red.end()
+        clock.run(hours=4)
+    assert "<li>Turn 2: Blue 1: move 150 m.</li><li>Turn 1: Blue 1: move 100 m.</li>" in blue.look()
+
+
 @pytest.mark.parametrize(
     ("when_new", "phase", "place"),
     [("stop", "b_move", (50, 60)), ("halt", "a_fire", (50, 60)), ("carry_on", "a_fire", (52, 60))],
@@ -55,12 +66,13 @@ def test_a_new_sighting_holds_it_back_and_the_player_is_told_why(member, clock, 
     # Blue looks east, and Red drives into its arc.
     red, blue = begin(member, behind_red(facing=90, reds=[(tank(), (56, 53))]))
     assert "a1" not in blue.view.units
-    blue.instruct(when_new=when_new)
+    blue.instruct(fire="hold", when_new=when_new)
     blue.plot(Move(("b1",), path=((52, 60),)))
     red.give(Move(("a1",), path=((58, 53),)))
     red.end()
     clock.run(minutes=1)
-    blue.end()
+    if when_new == "stop":
+        blue.end()
     clock.run(hours=4)
     assert (blue.view.phase, places(blue)) == (phase, [place])
     page = blue.look()
@@ -69,6 +81,71 @@ def test_a_new_sighting_holds_it_back_and_the_player_is_told_why(member, clock, 
         blue.send(post="give")
         clock.run(hours=4)
         assert (blue.view.phase, places(blue)) == ("b_move", [(52, 60)])
+
+
+@pytest.mark.parametrize("fire", ["ask", "hold"])
+@pytest.mark.parametrize("has_news", [True, False])
+def test_a_player_at_the_screen_never_loses_a_move_to_the_clock(member, clock, fire, has_news):
+    red, blue = begin(member, behind_red(facing=90, reds=[(tank(), (56, 53))]))
+    blue.instruct(fire=fire)
+    blue.plot(Move(("b1",), path=((52, 60),)))
+    if has_news:
+        red.give(Move(("a1",), path=((58, 53),)))
+    red.end()
+    blue.end()
+    assert ("Your plotted moves will be held back. Red 1 has been sighted." in blue.look()) == has_news
+    blue.end()
+    for hours in (0, 4):
+        clock.run(hours=hours)
+        page = blue.look()
+        assert blue.view.phase == "b_move" and "This phase waits for you." in page
+        assert page.count("held back. Red 1 has been sighted.") == has_news
+        assert ("Follow my instructions now" in page) != has_news
+    blue.send(post="give" if has_news else "go")
+    clock.run(minutes=1)
+    assert places(blue) == [(52, 60)]
+
+
+@pytest.mark.parametrize(("ends_artillery", "phase"), [(True, "a_move"), (False, "b_fire")])
+def test_side_a_may_look_away_between_firing_and_moving(member, clock, ends_artillery, phase):
+    """One who has left with their artillery phase open is away, and the plot is carried out."""
+    red, blue = begin(member, behind_red(facing=180))
+    red.end()
+    red.plot(Move(("a1",), path=((50, 47),)))
+    clock.run(hours=1)
+    blue.end()
+    blue.end()
+    clock.run(hours=1)
+    red.end()
+    if ends_artillery:
+        red.end()
+    clock.run(hours=1)
+    assert (red.view.turn, red.view.phase) == (2, phase)
+
+
+def test_a_player_who_left_no_instructions_is_not_told_that_they_chose_to_stop(member, clock):
+    red, blue = begin(member, behind_red(facing=180), instructed="")
+    blue.plot(Move(("b1",), path=((50, 62),)))
+    for player in (red, blue, blue):
+        player.end()
+    assert "This phase waits for you." in blue.look() and "You chose" not in blue.look()
+
+
+@pytest.mark.parametrize("plots_first", [True, False])
+def test_an_enemy_that_was_sighted_and_lost_again_is_news_once(member, clock, plots_first):
+    red, blue = begin(member, behind_red(facing=180))
+    blue.instruct(fire="hold")
+    move = Move(("b1",), path=((50, 61),))
+    if plots_first:
+        blue.plot(move)
+    play(blue.battle, *(OverrideContact(("b1",), ("a1",), sighted) for sighted in (True, False)))
+    assert blue.view.units["a1"].age == 0
+    if not plots_first:
+        blue.plot(move)
+    red.end()
+    clock.run(hours=4)
+    assert ("held back, and your units stood fast. Red 1 has been sighted." in blue.look()) == plots_first
+    assert places(blue) == [(50, 60) if plots_first else (50, 61)]
 
 
 @pytest.mark.parametrize("when_new", ["stop", "carry_on"])
