@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.utils import timezone
 
-from combat.challenges import starting
+from combat.challenges import keeping, starting
 from combat.engine.log import codec
 from combat.engine.model.basics import ENEMY, SIDES, Refused, Side
 from combat.engine.model.setup import Setup
@@ -103,7 +103,7 @@ def accept(challenge: Challenge, by: Player) -> Pick:
 
 
 def call_off(challenge: Challenge, side: Side) -> None:
-    """Either player may, until the battle starts. Nothing is kept of what they had picked."""
+    """Either player may, until the battle starts. What members had picked goes to their Forces."""
     hold(challenge)
     require_live(challenge)
     withdrawing = side == challenge.side
@@ -117,13 +117,15 @@ def call_off(challenge: Challenge, side: Side) -> None:
     challenge.state = Challenge.State.WITHDRAWN if withdrawing else Challenge.State.DECLINED
     challenge.expires = timezone.now()
     challenge.save(update_fields=["state", "expires"])
-    challenge.picks.update(lines=[], designs=[], roster=None)
+    for pick in challenge.picks.all():
+        keeping.put_away(pick)
 
 
 def _open_again(challenge: Challenge, side: Side) -> None:
     """It was for anyone, so one member's second thoughts do not end it. The next gets nothing of theirs."""
     _tell_the_other(challenge, side, "backs out, so anyone may accept your challenge to")
     left = challenge.picks.get(side=side)
+    keeping.put_away(left)
     left.delete()
     bounds = {"budget": left.budget, "tech_level": left.tech_level}
     Pick.objects.create(challenge=challenge, side=side, locked=not challenge.own_forces, **bounds)
@@ -142,4 +144,7 @@ def _tell_the_other(challenge: Challenge, side: Side, what: str) -> str:
 
 
 def clear_expired() -> None:
+    expired = Challenge.objects.filter(state__in=Challenge.UNDER_WAY, expires__lt=timezone.now())
+    for pick in Pick.objects.filter(challenge__in=expired).exclude(lines=[]):
+        keeping.put_away(pick)
     Challenge.objects.filter(battle=None, expires__lt=timezone.now() - KEPT).delete()

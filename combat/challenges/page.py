@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from combat.battles.post.terms import in_words
 from combat.battles.setup.forces import kind_of
-from combat.challenges import picking, starting
+from combat.challenges import keeping, picking, starting
 from combat.engine.log import codec
 from combat.engine.model.basics import ENEMY, Side
 from combat.engine.model.setup import Setup
@@ -88,6 +88,8 @@ def context_of(request: HttpRequest, place: Place) -> dict[str, Any]:
     ):
         url = shareable_url(request, reverse("challenges:invitation", args=[challenge.token]))
         context |= {"link": url, "qr_code": qr_code(url)}
+    if place.is_theirs and not challenge.is_live:
+        context["kept"] = keeping.kept_from(challenge, challenge.member_at(side))
     if place.is_picking:
         context |= lineup_of(request, place)
     if place.is_picking and not place.pick.locked:

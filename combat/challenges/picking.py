@@ -3,7 +3,7 @@
 from django.http import HttpRequest
 
 from afvdesign.library.access import row_number
-from combat.challenges import answering, starting
+from combat.challenges import answering, keeping, starting
 from combat.engine.model.basics import Refused
 from combat.forces import builder
 from combat.forces.tally import Tally, line_of, tally_of, tally_of_unit, usable_vehicles
@@ -71,8 +71,4 @@ def _take(request: HttpRequest, pick: Pick, member: Member | None) -> None:
 def _keep(pick: Pick, member: Member | None) -> str:
     if member is None or pick.roster or not pick.lines:
         raise Refused("Only a member's pick from the library can be kept.")
-    name = f"Force for {pick.challenge.name}"[:60]
-    kept = {"owner": member, "name": name, "budget": pick.budget, "tech_level": pick.tech_level}
-    if not any(force.lines == pick.lines for force in Force.objects.filter(**kept)):
-        Force.objects.create(lines=pick.lines, **kept)
-    return f"Kept under Forces as “{name}”."
+    return f"Kept under Forces as “{keeping.keep(pick, member)}”."

@@ -143,6 +143,42 @@ def test_either_player_can_call_it_off(cast, anna, boris, role, state, is_accept
     assert [pick.lines for pick in Pick.objects.all()] == [[], []]
 
 
+def named_forces():
+    return {(force.owner.username, str(force.lines)) for force in Force.objects.all()}
+
+
+@pytest.mark.parametrize("how", ["a", "b", "expires"])
+def test_a_challenge_that_is_off_leaves_each_member_their_force(cast, anna, boris, how):
+    challenge = accepted(cast)
+    address, mastiffs, polecats = (
+        challenge.get_absolute_url(),
+        [vehicle("mastiff"), 4],
+        [vehicle("polecat"), 6],
+    )
+    lock(anna, address)
+    if how == "expires":
+        Challenge.objects.update(expires=timezone.now() - timedelta(seconds=1))
+    else:
+        cast.clients[how].post(address, {"do": "call_off"})
+    for _ in range(2):
+        answering.clear_expired()
+    assert Force.objects.count() == 2
+    assert named_forces() == {("Anna", str([mastiffs])), ("Boris", str([polecats]))}
+    again = f"/challenges/new/?force={Force.objects.get(owner=cast.a).pk}"
+    assert f'"{again}"' in anna.get(address).text and f'"{again}"' not in boris.get(address).text
+    assert "4 × Mastiff" in anna.post(again, {**TERMS, "against": "club"}, follow=True).text
+
+
+def test_a_force_that_a_member_has_already_is_not_kept_twice(cast, anna):
+    Force.objects.create(owner=cast.a, name="The Pack", lines=[[vehicle("mastiff"), 4]])
+    for _ in range(2):
+        anna.post(accepted(cast).get_absolute_url(), {"do": "call_off"})
+    assert sorted(force.name for force in Force.objects.all()) == [
+        "Force for Windmill Crossroads",
+        "The Pack",
+    ]
+
+
 def test_one_for_anyone_opens_again_with_nothing_of_the_member_who_backed_out(cast, anna, boris):
     challenge, other = challenge_from(anna, "club", ranks="on"), cast.clients["other"]
     address = challenge.get_absolute_url()
@@ -151,6 +187,7 @@ def test_one_for_anyone_opens_again_with_nothing_of_the_member_who_backed_out(ca
     boris.post(address, {"do": "accept", "ranks": "on"})
     add(boris, address, polecat=2)
     boris.post(address, {"do": "call_off"})
+    assert named_forces() == {("Boris", str([[vehicle("polecat"), 2]]))}
     assert boris.post(address, {"more": vehicle("polecat")}).status_code == 422
     assert "× Polecat" not in other.post(address, {"do": "accept"}, follow=True).text
     add(other, address, curlew=1)
