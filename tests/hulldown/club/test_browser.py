@@ -39,3 +39,22 @@ def test_from_the_news_to_a_record_a_comment_and_the_ladder(new_page, sign_in, m
     page.get_by_role("link", name="1st").click()
     expect(page.locator("#ladder tbody tr").first).to_contain_text("other member")
     expect(page.locator("#ladder tbody tr").first).to_contain_text("1,016")
+
+
+def test_back_refills_the_box_with_a_draft_but_not_with_a_posted_comment(page, sign_in, member):
+    sign_in(page, member)
+    page.goto(saved(member, "Hound").get_absolute_url())
+    box = page.get_by_label("Your comment")
+    box.fill("Thin at the back.\nAnd dear.")
+    page.get_by_role("button", name="Add the comment").click()
+    expect(page.locator(".comment")).to_contain_text("And dear.")
+    page.wait_for_function("() => sessionStorage.posted_comment")
+    page.go_back()
+    page.evaluate("new Promise(done => setTimeout(done))")
+    expect(box).to_have_value("")
+
+    box.fill("Not sent yet.")
+    page.goto("/ladder/")
+    page.go_back()
+    page.evaluate("new Promise(done => setTimeout(done))")
+    expect(box).to_have_value("Not sent yet.")
