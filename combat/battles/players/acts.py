@@ -40,7 +40,9 @@ def _say(asker: Asker, *, agrees: bool) -> None:
 
 def _agree(asker: Asker, posted: QueryDict) -> str:
     _say(asker, agrees=True)
-    return "You agree that the club may see this battle."
+    awaited = [str(each.member or "the guest") for each in parties.voices(asker.battle) if not each.agrees]
+    rest = f" It stays private until the others agree, so ask {', '.join(awaited)}." if awaited else ""
+    return f"You agree that the club may see this battle.{rest}"
 
 
 def _withdraw(asker: Asker, posted: QueryDict) -> str:
@@ -52,7 +54,9 @@ def _rank(asker: Asker, posted: QueryDict) -> str:
     if not (asker.may_rank and asker.member):
         raise Refused(_NOT_YOURS)
     parties.record(asker.battle, asker.member.pk, ranks=True)
-    return "You agree that it counts on the ladder."
+    if asker.opponent_ranks:
+        return "You both agree, so it counts on the ladder."
+    return "It counts on the ladder once your opponent chooses that too, in their own report."
 
 
 def _unrank(asker: Asker, posted: QueryDict) -> str:

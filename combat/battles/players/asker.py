@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from combat.battles.seats import Sitting
 from combat.battles.storage import parties
-from combat.engine.model.basics import SIDES, Side
+from combat.engine.model.basics import ENEMY, SIDES, Side
 from combat.models.battles import Battle, Party, Seat
 from hulldown.core.models import Member
 
@@ -96,6 +96,12 @@ class Asker:
         return (
             bool(both) and battle.stage == Battle.Stage.OVER and not (battle.from_challenge or battle.ranked)
         )
+
+    @property
+    def opponent_ranks(self) -> bool:
+        """Their own agreement would then be the last word."""
+        theirs = self.battle.player_id_at(ENEMY[self.plays]) if self.plays else None
+        return Party.objects.filter(battle=self.battle, member=theirs or 0, ranks=True).exists()
 
     @property
     def may_name_players(self) -> bool:

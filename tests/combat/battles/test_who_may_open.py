@@ -110,6 +110,24 @@ def test_a_table_battle_names_its_players_only_with_their_say(cast):
     assert not Battle.objects.get().ranked
 
 
+def test_each_player_is_told_whose_word_is_still_needed(cast):
+    battle = store.start_battle(cast.referee, READY["crossroads"].setup())
+    Battle.objects.update(player_a=cast.a, player_b=cast.b)
+    battle.refresh_from_db()
+    play(battle, EndBattle("a"))
+
+    def says(role, do):
+        return cast.clients[role].post(at("battles:players", battle.pk), {"do": do}, follow=True).text
+
+    last_word = "Your opponent would count it on the ladder"
+    assert last_word not in says("referee", "agree") + says("b", "withdraw")
+    assert "It stays private until the others agree, so ask Boris." in says("a", "agree")
+    assert "once your opponent chooses that too" in says("a", "rank")
+    page = says("b", "agree")
+    assert last_word in page and "It stays private" not in page
+    assert "You both agree, so it counts" in says("b", "rank")
+
+
 def test_a_seat_is_claimed_from_its_link_and_lost_with_it(cast):
     battle = store.start_battle(cast.referee, READY["crossroads"].setup(on_map=True))
     page = {role: at("maps:players", seat.token) for role, seat in seats_of(battle).items()}
