@@ -10,9 +10,9 @@ make its data through the models:
 
 import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 
 from django.conf import settings
 from django.test import Client
@@ -21,7 +21,7 @@ from hulldown.core.models import Member
 from tests.support.server import Browser, Server
 
 Work = Callable[[], object]
-_PINGS_TO_WARM_UP = 20
+_PINGS_TO_WARM_UP, _IN_A_RUN = 20, 5
 
 
 def session_for(member: Member) -> str:
@@ -36,16 +36,11 @@ def _time_of(work: Work) -> float:
     return time.perf_counter() - start
 
 
-def _medians(timings: Sequence[Callable[[], float]], rounds: int) -> list[float]:
-    """They take turns, so that a slow moment hits them alike."""
-    warm_up = max(1, rounds // 10)
-    times = [[timing() for timing in timings] for _ in range(warm_up + rounds)]
-    return [statistics.median(each) for each in zip(*times[warm_up:], strict=True)]
-
-
 def medians(*works: Work, rounds: int) -> list[float]:
-    """Each work's median time in seconds."""
-    return _medians([partial(_time_of, work) for work in works], rounds)
+    """Each work's median time in seconds. They take turns, so that a slow moment hits them alike."""
+    warm_up = max(1, rounds // 10)
+    times = [[_time_of(work) for work in works] for _ in range(warm_up + rounds)]
+    return [statistics.median(each) for each in zip(*times[warm_up:], strict=True)]
 
 
 @dataclass
@@ -70,7 +65,13 @@ class Bench:
         return _time_of(lambda: self._pinger.get("/ping"))
 
     def against_ping(self, label: str, work: Work, *, at_most: float, rounds: int = 200) -> None:
-        taken, floor = _medians([partial(_time_of, work), self.ping], rounds)
+        """Both come in short runs, so that each is warm and a slow moment hits them alike."""
+        times, pings, warm_up = [], [], max(1, rounds // 10)
+        for number in range(warm_up + rounds):
+            times.append(_time_of(work))
+            if number % _IN_A_RUN == 0:
+                pings += [self.ping(), self.ping()]
+        taken, floor = statistics.median(times[warm_up:]), statistics.median(pings)
         self.report(f"{label} ÷ /ping", taken, floor, at_most=at_most)
 
     def compare(
