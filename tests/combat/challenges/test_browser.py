@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from combat.battles.storage import history
 from combat.models.battles import Battle
 from tests.combat.battles.map_helpers import photograph, tap
-from tests.combat.battles.play.driving import fits_the_phone, press, settled, state_of, touch
+from tests.combat.battles.play.driving import catch_up, fits_the_phone, press, settled, state_of, touch
 from tests.combat.challenges.helpers import challenge_from, fielded, vehicle
 from tests.support.by_post import without_pauses
 
@@ -58,7 +58,7 @@ def aim(page):
         touch(page, "#dock .as-grid button")
 
 
-def visit(page):
+def visit(page, battle, side):
     """Follows "Your turn" from the home page, and plays the phases that wait. False if none did."""
     page.goto("/")
     if not page.title().startswith("Your turn"):
@@ -73,6 +73,8 @@ def visit(page):
         version = page.locator("#phase-bar").get_attribute("data-version")
         touch(page, "[data-ends-phase]")
         expect(page.locator("#phase-bar")).not_to_have_attribute("data-version", version)
+        # The reply may show a phase that the instructions have since passed.
+        catch_up(page, battle, side)
         settled(page)
     page.goto("about:blank")
     return True
@@ -110,9 +112,9 @@ def test_from_challenge_to_ladder(new_page, sign_in, cast, monkeypatch):
     battle, visits = Battle.objects.get(), Counter()
     assert (battle.referee, len(fielded(battle, "a")), len(fielded(battle, "b"))) == (None, 5, 22)
     for _ in range(2 * (TURNS + 1)):
-        for name, page in (("Anna", anna), ("Boris", boris)):
+        for side, page in (("a", anna), ("b", boris)):
             turn = state_of(battle).turn
-            visits[name, turn] += visit(page)
+            visits[side, turn] += visit(page, battle, side)
         if state_of(battle).outcome:
             break
     assert state_of(battle).outcome and state_of(battle).turn == TURNS
