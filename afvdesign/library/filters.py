@@ -32,6 +32,7 @@ SORTS = {
     "-armor": "Thickest armor",
     "armor": "Thinnest armor",
 }
+_FEW = 50
 _SORT_COLUMNS = {"name": "sort_name", "tl": "tech_level", "armor": "front_armor"}
 _TECH_LEVELS = {str(level): f"TL{level}" for level in terms.TECH_LEVELS}
 _WEAPONS = {key: weapon.name for key, weapon in PRINTED.main_weapons.items()}
@@ -95,6 +96,16 @@ class VehicleFilter(django_filters.FilterSet):  # type: ignore[misc]
         self.filters["designer"].extra["choices"] = _designers(viewer)
         self.filters["weapon"].extra["choices"] += _added_weapons(viewer)
 
+    def filter_queryset(self, vehicles: VehicleQuerySet) -> VehicleQuerySet:
+        """A rare word means reading every row, so that is done once for both the count and the page."""
+        found: VehicleQuerySet = super().filter_queryset(vehicles)
+        if not self.form.cleaned_data.get("q"):
+            return found
+        first = list(found.order_by().values_list("pk", flat=True)[: _FEW + 1])
+        if len(first) > _FEW:
+            return found
+        return Vehicle.objects.filter(pk__in=first).order_by(*found.query.order_by)
+
     def search(self, vehicles: VehicleQuerySet, _: str, words: str) -> VehicleQuerySet:
         return vehicles.matching(words)
 
@@ -124,7 +135,10 @@ class VehicleFilter(django_filters.FilterSet):  # type: ignore[misc]
 
 def _added_weapons(viewer: Viewer) -> list[tuple[str, str]]:
     """Those that a design in sight is armed with, whichever rule set or club they come from."""
-    armed = Vehicle.objects.visible_to(viewer).exclude(rule_set="").exclude(weapon__in=["", *_WEAPONS])
+    added = set(Vehicle.objects.order_by().values_list("weapon", flat=True).distinct()) - {"", *_WEAPONS}
+    if not added:
+        return []
+    armed = Vehicle.objects.visible_to(viewer).filter(weapon__in=added)
     names = dict(armed.order_by("weapon_name").values_list("weapon", "weapon_name").distinct())
     return [(key, f"{name} {HOUSE_MARK}") for key, name in names.items()]
 

@@ -94,7 +94,7 @@ class Vehicle(models.Model):
     tons = models.PositiveSmallIntegerField()
     category = models.CharField(max_length=20)
     suspension = models.CharField(max_length=20)
-    weapon = models.CharField(max_length=40, blank=True)
+    weapon = models.CharField(max_length=40, blank=True, db_index=True)
     weapon_name = models.CharField(max_length=40, blank=True, default="")
     rule_set = models.CharField(
         max_length=60, blank=True, default="", help_text="Empty for the printed charts."
