@@ -41,6 +41,8 @@ class Board:
         self.xy: Floats = np.array(self.spots)
         self._x, self._y = self.xy.T.copy()
         self.tree = KDTree(self.xy)
+        # Most units stand still, so the same places are asked about again and again.
+        self.distances = lru_cache(maxsize=64)(self._distances)
         self._nearest_to = lru_cache(maxsize=_MOST_ROWS_KEPT)(lambda point: self.tree.query(point)[1])
         self.grounds = ground.grounds(self.spots)
         self.shelter: Indexes = np.array(
@@ -106,8 +108,9 @@ class Board:
     def nearest(self, points: Sequence[Point]) -> Indexes:
         return np.array([self._nearest_to(point) for point in points], dtype=np.intp)
 
-    def distances(self, point: Point) -> Floats:
+    def _distances(self, point: Point) -> Floats:
         apart: Floats = np.sqrt((self._x - point[0]) ** 2 + (self._y - point[1]) ** 2)
+        apart.flags.writeable = False
         return apart
 
     @cached_property

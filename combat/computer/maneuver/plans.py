@@ -195,8 +195,12 @@ class Planner:
         each_turn = _MEANWHILE * there - judgement.haste * lag
         each_turn += whims.liking(self.board, self.situation.side, self.situation.whim)
         now, later = (_stakes(field, observes) for field in outlook)
+        restlessness = _DEFENDERS_RESTLESSNESS if self.situation.can_wait else _RESTLESSNESS
         for hop in reversed(range(planned)):
             (gains, losses), keen = later if hop > 1 else now, _PATIENCE**hop
+            if hop:
+                # Only in this move is it known whether it has been seen.
+                gains, losses = gains[:2], losses[:2]
             turns_after = (hops - hop - 1) * stride
             behind = np.maximum(lag - _PACE * max(turns_after - _TURNS_EARLY, 0), 0)
             if goal and not goal.is_objective:
@@ -205,7 +209,7 @@ class Planner:
             # At the end a unit has no worth but what it may still gain.
             stake = caution * min(turns_after / _FADING_TURNS, 1) + _FORFEIT * np.maximum(onward, 0)
             worth = onward + keen * gains - stake * losses
-            worth[1] -= _DEFENDERS_RESTLESSNESS if self.situation.can_wait else _RESTLESSNESS
+            worth[1] -= restlessness
             if hop:
                 value = np.maximum(worth[0], network.best_hop(worth[1]))
         staying, arriving, spotted = worth

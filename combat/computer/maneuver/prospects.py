@@ -186,6 +186,10 @@ class Prospects:
             for waiting, coming in (self.crowd, self.reckoning.crowd(_TURNS_AHEAD))
         ]
 
+    @cached_property
+    def _typical(self) -> Kind:
+        return meetings.kind_of(self.situation.typical_enemy)
+
     def _tally(self, counts: Floats, cases: Indexes, starts: Indexes) -> csr_array:
         return csr_array((counts, cases, starts), shape=(len(self.board.spots), meetings.CASES))
 
@@ -208,8 +212,9 @@ class Prospects:
         if (found := self._outlooks.get(own)) is None:
             now = (later := self._meeting(own, self._known)).copy()
             now[:, _LOSSES] = self._meeting(own, self._known_to_fear)[:, _LOSSES]
-            typical = meetings.kind_of(self.situation.typical_enemy)
-            halted, moving = (self.table(own, typical, moving=each, known=False) for each in (False, True))
+            halted, moving = (
+                self.table(own, self._typical, moving=each, known=False) for each in (False, True)
+            )
             if self.situation.can_wait:
                 halted = halted * _NO_SALLY
             sums = (

@@ -54,6 +54,7 @@ class Network:
         self.turns_to = lru_cache(maxsize=32)(self._turns_to)
         # A unit that stands still asks the same in every turn.
         self.search = lru_cache(maxsize=32)(self._search)
+        self.start_for = lru_cache(maxsize=256)(self._start_for)
 
     def _turns_to(self, goals: tuple[int, ...]) -> Floats:
         times: Floats = dijkstra(self._graph, indices=goals, min_only=True)
@@ -87,7 +88,7 @@ class Network:
         path = grid_path([start, end]) if self.board.terrain.map.grid else [start, end]
         return len(path) < 2 or not self._barrier.intersects(shapely.LineString(path))
 
-    def start_for(self, point: Point) -> int:
+    def _start_for(self, point: Point) -> int:
         """The nearest spot that it can drive straight to."""
         if (exact := self.board.index_of.get(point)) is not None:
             return exact

@@ -31,12 +31,12 @@ def _tried(play: Play, order: Move) -> _Trial:
     return _Trial(not any(plan.problem for plan in plans), max(plan.used for plan in plans))
 
 
-def longest(most: int, trial: Callable[[int], tuple[bool, float]]) -> int:
+def longest(most: int, trial: Callable[[int], tuple[bool, float]], likely: int | None = None) -> int:
     """The most metres that fit.
 
     Cost grows about evenly with distance, so the first few guesses follow it. Halving settles the rest.
     """
-    low, high, metres, last = 0, most, most, (0, 0.0)
+    low, high, metres, last = 0, most, min(likely or most, most), (0, 0.0)
     for attempt in count():
         if high <= low:
             break
@@ -70,7 +70,7 @@ def full_move_m(play: Play, order: Move) -> int:
 
 
 def as_far_as(play: Play, order: Move) -> Move | None:
-    if _tried(play, order).fits:
+    if (whole := _tried(play, order)).fits:
         return order
     halt = replace(order, distance_m=0, legs=(), path=(), routes=())
     if not _tried(play, halt).fits:
@@ -86,5 +86,6 @@ def as_far_as(play: Play, order: Move) -> Move | None:
     def cut(metres: int) -> Move:
         return replace(order, path=tuple(terrain.shorten(route, metres / terrain.METRES_PER_CM)[1:]))
 
-    metres = longest(int(terrain.path_length(route) * terrain.METRES_PER_CM), lambda m: _tried(play, cut(m)))
+    most = int(terrain.path_length(route) * terrain.METRES_PER_CM)
+    metres = longest(most, lambda metres: _tried(play, cut(metres)), int(most / max(whole.used, 1)))
     return cut(metres) if metres else halt

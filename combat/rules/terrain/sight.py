@@ -101,23 +101,26 @@ def moved_in_view(terrain: Terrain, observer: Eye | Point, path: Sequence[Point]
         if steps:
             eyes += [Eye(*geometry.between(start, end, (n + 0.5) / steps), above_m) for n in range(steps)]
             lengths += [geometry.distance(start, end, terrain.map.grid) / steps] * steps
-    seen = sight_table(terrain, [observer], eyes).clear[0]
+    seen = (_traced(terrain, [observer], eyes) < 0).tolist() if eyes else []
     return round(sum(cm for cm, clear in zip(lengths, seen, strict=True) if clear) * geometry.METRES_PER_CM)
 
 
 def _blockers(terrain: Terrain, observers: Sequence[Eye | Point], targets: Sequence[Eye | Point]) -> Indexes:
     """Until somebody moves, every phase asks about the same few lines, from one end or the other."""
     if len(observers) * len(targets) > _FEW_LINES:
-        return terrain.obstacles.blockers(_lines(terrain, [*observers, *targets], len(observers)))
+        return _traced(terrain, observers, targets)
     if len(terrain.lines_traced) > _LINES_REMEMBERED:
         terrain.lines_traced = {}
     known = terrain.lines_traced
     near, far = ([(*eye, 0)[:3] for eye in eyes] for eyes in (observers, targets))
     ends = [a + b if a < b else b + a for a in near for b in far]
     if not all(line in known for line in ends):
-        traced = terrain.obstacles.blockers(_lines(terrain, [*observers, *targets], len(observers)))
-        known.update(zip(ends, traced.tolist(), strict=True))
+        known.update(zip(ends, _traced(terrain, observers, targets).tolist(), strict=True))
     return np.array([known[line] for line in ends])
+
+
+def _traced(terrain: Terrain, observers: Sequence[Eye | Point], targets: Sequence[Eye | Point]) -> Indexes:
+    return terrain.obstacles.blockers(_lines(terrain, [*observers, *targets], len(observers)))
 
 
 def _lines(terrain: Terrain, eyes: Sequence[Eye | Point], observers: int) -> Lines:

@@ -29,18 +29,19 @@ def zone_features(battle_map: BattleMap, side: str) -> list[Feature]:
     return [Feature(kind=kind, points=((0, top), (width, top), (width, top + depth), (0, top + depth)))]
 
 
-def _zone(battle_map: BattleMap, side: str) -> BaseGeometry:
-    return shapely.union_all([shapely.Polygon(zone.points) for zone in zone_features(battle_map, side)])
+@lru_cache(maxsize=32)
+def _zone(terrain: Terrain, side: str) -> BaseGeometry:
+    return shapely.union_all([shapely.Polygon(zone.points) for zone in zone_features(terrain.map, side)])
 
 
 def in_zone(terrain: Terrain, side: str, point: Point) -> bool:
-    return bool(shapely.intersects_xy(_zone(terrain.map, side), *point))
+    return bool(shapely.intersects_xy(_zone(terrain, side), *point))
 
 
 @lru_cache(maxsize=32)
 def forward_bearing(terrain: Terrain, side: str) -> int:
     """From a side's zone towards the enemy's, as north, east, south or west. Home is the other way."""
-    a, b = (_zone(terrain.map, each).centroid for each in "AB")
+    a, b = (_zone(terrain, each).centroid for each in "AB")
     towards_b = round(geometry.bearing((a.x, a.y), (b.x, b.y)) / 90) * 90
     return (towards_b + (0 if side.upper() == "A" else 180)) % 360
 
@@ -57,7 +58,7 @@ def edge_towards(terrain: Terrain, heading: int, point: Point) -> Point:
 
 def places_along_edge(terrain: Terrain, side: str, count: int) -> list[Point]:
     """Places for `count` units in line abreast at their own edge, opposite the middle of their zone."""
-    middle, forward = _zone(terrain.map, side).centroid, forward_bearing(terrain, side)
+    middle, forward = _zone(terrain, side).centroid, forward_bearing(terrain, side)
     centre = home_edge(terrain, side, (middle.x, middle.y))
     across, length = (0, terrain.map.width) if forward % 180 == 0 else (1, terrain.map.height)
     room = 2 * min(centre[across], length - centre[across])
@@ -67,7 +68,7 @@ def places_along_edge(terrain: Terrain, side: str, count: int) -> list[Point]:
 
 def starting_places(terrain: Terrain, side: str, count: int, taken: Sequence[Point] = ()) -> list[Point]:
     """Places for `count` units in ranks across the zone, off water and mountains if possible."""
-    zone = _zone(terrain.map, side)
+    zone = _zone(terrain, side)
     middle = zone.point_on_surface()
     west, north, east, south = zone.bounds
     spacing = SPACING_CM if zone.area > 2 * SPACING_CM**2 * (count + len(taken)) else 1.0

@@ -93,6 +93,13 @@ def test_pages_hold_each_vehicle_once_with_a_fixed_number_of_queries(mine, shelv
     assert 'href="?tag=a&amp;page=2"' in mine.get("/library/?q=&tag=a&size=", headers=PANEL).text
 
 
+def test_a_search_finds_the_same_whether_the_word_is_rare_or_common(mine, four, monkeypatch):
+    for few in (0, 1, 2):
+        monkeypatch.setattr("afvdesign.library.filters._FEW", few)
+        assert listed(mine, "q=militia&sort=-name") == ["Mâtin", "abrams"]
+        assert listed(mine, "q=militia&sort=name&view=table") == ["abrams", "Mâtin"]
+
+
 def test_a_comparison_marks_what_differs(mine, shelve):
     first, second = shelve("First"), shelve("Second", armor={"layers": 4})
     page = words(mine.get(f"/library/compare/?id={second.pk}&id={first.pk}"))
