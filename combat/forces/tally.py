@@ -53,7 +53,7 @@ class Line(NamedTuple):
 
     @property
     def marks(self) -> Marks:
-        return marks_of(evaluate(self.design))
+        return marks_of(evaluate(self.design)) if self.design.rules else Marks()
 
     @property
     def drawing(self) -> str:
