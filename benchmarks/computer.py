@@ -44,5 +44,5 @@ def run(bench: Bench) -> None:
 
     river, seeds = ruled(READY["river"].setup(on_map=True)), count()
     bench.against_ping(
-        "A playout of Heron Bridges", lambda: playout(river, str(next(seeds))), at_most=500, rounds=40
+        "A playout of Heron Bridges", lambda: playout(river, str(next(seeds))), at_most=500, rounds=60
     )
