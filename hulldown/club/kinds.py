@@ -18,10 +18,10 @@ from combat.models.comments import Comment
 from combat.models.records import BattleResult
 from combat.records.titles import battle_title
 from hulldown.club import pictures
-from hulldown.club.questions import Row
 from hulldown.core.addresses import address_of
 from hulldown.core.formats import format_credits
 from hulldown.core.models import Member
+from hulldown.core.questions import Row
 from hulldown.core.text import counted
 from reviews.models.club import ClubReview
 from reviews.models.results import Result

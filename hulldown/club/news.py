@@ -13,9 +13,9 @@ from django.utils import timezone
 
 from afvdesign.models import Viewer
 from hulldown.club.kinds import KINDS, Card
-from hulldown.club.questions import Question, Row
 from hulldown.core.models import Member
 from hulldown.core.paging import page_of
+from hulldown.core.questions import Question, Row
 
 WEEK = timedelta(weeks=1)
 # So that one busy designer, or one long argument, does not crowd out the rest.

@@ -8,9 +8,9 @@ from django.urls import reverse
 from combat.battles.storage.store import open_battles
 from combat.models.battles import Battle, Party
 from combat.models.challenges import Challenge
-from hulldown.club.questions import Question, Row
 from hulldown.core.addresses import address_of
 from hulldown.core.models import Member
+from hulldown.core.questions import Question, Row
 from reviews.models.surveys import ClubSurvey
 
 _MOST_CHALLENGES = 4

@@ -2,7 +2,7 @@ from django.contrib.auth.models import AnonymousUser
 
 from benchmarks.club import fill
 from hulldown.club import news, waiting
-from hulldown.club.questions import Question
+from hulldown.core.questions import Question
 from tests.support.club import survey
 
 

@@ -6,15 +6,15 @@ Built afresh each time, the page takes three times as long, and misses its targe
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar, cast
 
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import QuerySet
 
-from afvdesign.models import Viewer
 from hulldown.core.models import Member
 
 Row = dict[str, Any]
-Asker = TypeVar("Asker", bound=Viewer)
+Asker = TypeVar("Asker", bound=Member | AnonymousUser)
 # Stands for the member's id among a statement's parameters. No rule has such a number of its own.
 _SOMEBODY = -1_234_567
 
