@@ -5,9 +5,9 @@ from hulldown.club import views as club_views
 
 urlpatterns = [
     path("ping", views.ping, name="ping"),
-    # Addresses are tried in order, and battles' polls are the commonest.
-    path("", include("combat.urls")),
+    # Addresses are tried in order. The JSON routes cost others one try, and battles' polls are the commonest.
     path("api/v1/", api.urls),
+    path("", include("combat.urls")),
     path("", include("afvdesign.urls")),
     path("", include("reviews.urls")),
     path("club/alerts/", include("hulldown.alerts.urls")),

@@ -1,8 +1,8 @@
 """Who is looking at a battle. A seat's pages get a `Sitting`, which holds only what that role may know."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
-from functools import wraps
+from functools import cache, wraps
 from itertools import islice
 from typing import Any, NamedTuple, cast
 
@@ -22,6 +22,7 @@ from combat.engine.model.basics import ENEMY, ROLES, SIDES, Refused, Role
 from combat.engine.player.view import View
 from combat.models.battles import Battle, Seat
 from hulldown.core.access import ask_to_sign_in, by_link
+from hulldown.core.questions import Statement, columns_of, object_in
 from hulldown.core.trouble import trouble
 
 __all__ = [
@@ -36,11 +37,8 @@ __all__ = [
     "why_closed",
 ]
 
-_OPEN_SEATS = Seat.objects.filter(open=True, battle__binned=False)
-# A poll's time goes on writing its query, and plain columns are the quickest to write.
-_VERSIONS = Seat.objects.values_list(
-    "token", "role", "open", "battle__binned", *(f"battle__version_{role}" for role in ROLES)
-)
+_SEATS = Seat.objects.filter(battle__binned=False)
+_VERSIONS = _SEATS.filter(open=True).values("token", "role", *(f"battle__version_{role}" for role in ROLES))
 
 
 class LogPage(NamedTuple):
@@ -132,32 +130,50 @@ def _locked_out(request: HttpRequest, status: int = 403) -> HttpResponse:
 
 def why_closed(request: HttpRequest, token: str) -> HttpResponse:
     """The 404 that stops an open page's polling. A referee's link closes only with the lock."""
-    is_referees = Seat.objects.filter(token=token, role="referee", battle__binned=False).exists()
+    is_referees = _SEATS.filter(token=token, role="referee").exists()
     return _locked_out(request, 404) if is_referees else dead_link(request)
 
 
 def version_at(token: str) -> int | None:
     """For the poll, in one query. None for a link that is not open."""
-    return _versions(token=token).get(token)
+    return _by_token(_one_version().rows_for(token)).get(token)
 
 
 def versions_at(tokens: Collection[str]) -> dict[str, int]:
     """Those of the links that are open, in one query."""
-    return _versions(token__in=tokens)
+    return _by_token(_VERSIONS.filter(token__in=tokens))
 
 
-def _versions(**which: object) -> dict[str, int]:
-    return {
-        token: versions[ROLES.index(role)]
-        for token, role, is_open, is_binned, *versions in _VERSIONS.filter(**which)
-        if is_open and not is_binned
-    }
+@cache
+def _one_version() -> Statement:
+    return Statement(_VERSIONS.filter(token="?"), blank="?")
+
+
+def _by_token(seats: Iterable[Mapping[str, Any]]) -> dict[str, int]:
+    return {seat["token"]: seat[f"battle__version_{seat['role']}"] for seat in seats}
 
 
 def sitting_at(token: str) -> Sitting | None:
     """For those who bring nothing but the token."""
-    seat = next(iter(_OPEN_SEATS.select_related("battle").filter(token=token)), None)
-    return Sitting(seat, seat.battle, cast(Role, seat.role)) if seat and not _holder_of(seat) else None
+    seat = _seat_at(token)
+    if seat is None or not seat.open or _holder_of(seat):
+        return None
+    return Sitting(seat, seat.battle, cast(Role, seat.role))
+
+
+def _seat_at(token: str) -> Seat | None:
+    """With its battle, in one query."""
+    for row in _one_seat().rows_for(token):
+        seat = object_in(row, Seat)
+        seat.battle = object_in(row, Battle, "battle__")
+        return seat
+    return None
+
+
+@cache
+def _one_seat() -> Statement:
+    columns = (*columns_of(Seat), *columns_of(Battle, "battle__"))
+    return Statement(_SEATS.filter(token="?").values(*columns), blank="?")
 
 
 def _holder_of(seat: Seat) -> int | None:
@@ -172,13 +188,12 @@ def referee_sitting(request: HttpRequest, pk: int) -> Sitting:
 
 def seated(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
     """For a view of `(request, sitting)`, reached by a seat's token. The referee's needs an account too."""
-    seats = Seat.objects.select_related("battle").filter(battle__binned=False)
 
     @by_link
     @never_cache
     @wraps(view)
     def guarded(request: HttpRequest, token: str, **kwargs: Any) -> HttpResponseBase:
-        seat = next(iter(seats.filter(token=token)), None)
+        seat = _seat_at(token)
         if seat and seat.role == "referee":
             if not request.user.is_authenticated:
                 return ask_to_sign_in(request)

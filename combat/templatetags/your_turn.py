@@ -1,7 +1,6 @@
 """Whose turn it is, for the menu and the title of every page."""
 
-from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django import template
 from django.db.models import QuerySet
@@ -9,6 +8,7 @@ from django.template import Context
 
 from combat.models.battles import Battle
 from hulldown.core.models import Member
+from hulldown.core.questions import Question
 
 register = template.Library()
 
@@ -19,10 +19,9 @@ class Turns(NamedTuple):
     address: str
 
 
-@lru_cache(maxsize=256)
-def _query_for(member: Member) -> "QuerySet[Battle, int]":
-    """Only ever run as a copy. Every page asks it, and it takes longer to build than to answer."""
-    return Battle.objects.awaiting(member).values_list("pk", flat=True)
+@Question
+def _awaiting(member: Member) -> QuerySet[Any, Any]:
+    return Battle.objects.awaiting(member).values("pk")
 
 
 @register.simple_tag(takes_context=True)
@@ -33,7 +32,7 @@ def turns_awaiting(context: Context) -> Turns | None:
         return None
     # The home page has asked already.
     if (waiting := context.get("battles_awaiting")) is None:
-        waiting = _query_for(request.user).all()
+        waiting = [row["pk"] for row in _awaiting(request.user)]
     others = [pk for pk in waiting if pk != context.get("battle_on_screen")]
     label = "Your turn" if len(others) == 1 else f"Your turn ({len(others)})"
     return Turns(label, Battle(pk=others[0]).get_play_url()) if others else None

@@ -1,6 +1,6 @@
-"""The home page's queries take ten times longer to turn into SQL than to answer, so that is done once.
+"""Small queries that are asked again and again, turned into SQL once. No answer is kept.
 
-Built afresh each time, the page takes three times as long, and misses its target.
+Django takes ten times longer to write such a query than the database takes to answer it.
 """
 
 from collections.abc import Callable
@@ -9,39 +9,39 @@ from typing import Any, Generic, TypeVar, cast
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connection
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 
 from hulldown.core.models import Member
 
 Row = dict[str, Any]
 Asker = TypeVar("Asker", bound=Member | AnonymousUser)
+Stored = TypeVar("Stored", bound=Model)
 # Stands for the member's id among a statement's parameters. No rule has such a number of its own.
 _SOMEBODY = -1_234_567
 
 
-class _Statement:
-    def __init__(self, rows: QuerySet[Any, Row]) -> None:
-        self.compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
+class Statement:
+    """A `values` queryset in which `blank` stands for a value given later. It must not read the clock."""
+
+    def __init__(self, rows: QuerySet[Any, Any], blank: int | str) -> None:
+        self.blank, self.compiler = blank, rows.query.get_compiler(DEFAULT_DB_ALIAS)
         self.sql, self.parameters = self.compiler.as_sql()
         self.names = [alias for _, _, alias in self.compiler.select]
         self.converters = self.compiler.get_converters([column for column, _, _ in self.compiler.select])
 
-    def rows_for(self, member_id: int | None) -> list[Row]:
+    def rows_for(self, value: int | str | None) -> list[Row]:
         with connection.cursor() as cursor:
-            cursor.execute(self.sql, [member_id if each == _SOMEBODY else each for each in self.parameters])
+            cursor.execute(self.sql, [value if each == self.blank else each for each in self.parameters])
             rows = self.compiler.apply_converters(cursor.fetchall(), self.converters)
         return [dict(zip(self.names, row, strict=True)) for row in rows]
 
 
 class Question(Generic[Asker]):
-    """A `values` queryset that depends only on the asker's id, and on whether they are a member or an admin.
+    """A statement that depends only on the asker's id, and on whether they are a member or an admin."""
 
-    It must not read the clock. No answer is kept.
-    """
-
-    def __init__(self, build: Callable[[Asker], QuerySet[Any, Row]]) -> None:
+    def __init__(self, build: Callable[[Asker], QuerySet[Any, Any]]) -> None:
         self.build = build
-        self._statements: dict[tuple[bool, bool], _Statement | None] = {}
+        self._statements: dict[tuple[bool, bool], Statement | None] = {}
 
     def __call__(self, asker: Asker) -> list[Row]:
         is_member, is_admin = isinstance(asker, Member), isinstance(asker, Member) and asker.is_admin
@@ -51,8 +51,17 @@ class Question(Generic[Asker]):
         statement = self._statements[is_member, is_admin]
         return statement.rows_for(asker.pk) if statement else []
 
-    def _compiled(self, asker: Asker) -> _Statement | None:
+    def _compiled(self, asker: Asker) -> Statement | None:
         try:
-            return _Statement(self.build(asker))
+            return Statement(self.build(asker), _SOMEBODY)
         except EmptyResultSet:
             return None
+
+
+def columns_of(model: type[Model], path: str = "") -> list[str]:
+    """What to ask `values` for, to have a whole object. `path` leads to a related one, such as "battle__"."""
+    return [path + field.attname for field in model._meta.concrete_fields]
+
+
+def object_in(row: Row, model: type[Stored], path: str = "") -> Stored:
+    return model.from_db(DEFAULT_DB_ALIAS, columns_of(model), [row[name] for name in columns_of(model, path)])
