@@ -4,7 +4,7 @@ from typing import Any
 
 import django_filters
 from django import forms
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import QueryDict
 
 from afvdesign.library.tags import as_tag
@@ -15,6 +15,7 @@ from afvdesign.rules.charts.figures import HOUSE_MARK
 from hulldown.core.forms import CreditsField, WholeNumberField
 from hulldown.core.live import LiveForm
 from hulldown.core.models import Member
+from hulldown.core.questions import Question
 
 BUILT_IN = "built-in"
 UNARMED = "none"
@@ -54,7 +55,8 @@ def _choice(label: str, options: dict[Any, str], column: str, **more: Any) -> dj
     messages = {"invalid_choice": "That is not one of the choices."}
     widget = forms.Select({"class": "form-select form-select-sm"})
     more = {"empty_label": "Any", "error_messages": messages, "widget": widget} | more
-    return django_filters.ChoiceFilter(column, label=label, choices=list(options.items()), **more)
+    # A list of choices would be copied, item by item, twice for each request.
+    return django_filters.ChoiceFilter(column, label=label, choices=options.items, **more)
 
 
 class VehicleFilter(django_filters.FilterSet):  # type: ignore[misc]
@@ -65,7 +67,7 @@ class VehicleFilter(django_filters.FilterSet):  # type: ignore[misc]
     tl_max = _choice("TL up to", _TECH_LEVELS, "tech_level", lookup_expr="lte")
     size = _choice("Size", _SIZES, "category")
     suspension = _choice("Suspension", SUSPENSION_NAMES, "suspension")
-    weapon = _choice("Main weapon", {UNARMED: "None", **_WEAPONS}, "weapon", method="armed_with")
+    weapon = _choice("Main weapon", {}, "weapon", method="armed_with")
     legal = _choice("Legality", {"yes": "Legal", "no": "Illegal"}, "legal", method="by_legality")
     rules = _choice(
         "Rules", {"printed": "As printed", "house": "House rules"}, "rule_set", method="made_under"
@@ -93,8 +95,9 @@ class VehicleFilter(django_filters.FilterSet):  # type: ignore[misc]
     def __init__(self, query: QueryDict, viewer: Viewer) -> None:
         super().__init__(query, Vehicle.objects.visible_to(viewer).order_by("-updated", "-id"))
         self.data = query
-        self.filters["designer"].extra["choices"] = _designers(viewer)
-        self.filters["weapon"].extra["choices"] += _added_weapons(viewer)
+        self.filters["designer"].extra["choices"] = _designers(viewer).items
+        weapons = {UNARMED: "None", **_WEAPONS, **_added_weapons(viewer)}
+        self.filters["weapon"].extra["choices"] = weapons.items
 
     def filter_queryset(self, vehicles: VehicleQuerySet) -> VehicleQuerySet:
         """A rare word means reading every row, so that is done once for both the count and the page."""
@@ -133,19 +136,24 @@ class VehicleFilter(django_filters.FilterSet):  # type: ignore[misc]
         return vehicles
 
 
-def _added_weapons(viewer: Viewer) -> list[tuple[str, str]]:
+def _added_weapons(viewer: Viewer) -> dict[str, str]:
     """Those that a design in sight is armed with, whichever rule set or club they come from."""
     added = set(Vehicle.objects.order_by().values_list("weapon", flat=True).distinct()) - {"", *_WEAPONS}
     if not added:
-        return []
+        return {}
     armed = Vehicle.objects.visible_to(viewer).filter(weapon__in=added)
-    names = dict(armed.order_by("weapon_name").values_list("weapon", "weapon_name").distinct())
-    return [(key, f"{name} {HOUSE_MARK}") for key, name in names.items()]
+    names = armed.order_by("weapon_name").values_list("weapon", "weapon_name").distinct()
+    return {key: f"{name} {HOUSE_MARK}" for key, name in names}
 
 
-def _designers(viewer: Viewer) -> list[tuple[str, str]]:
-    """Only members with something that the viewer may see, or the list would hint at private work."""
-    has_work = Exists(Vehicle.objects.visible_to(viewer).filter(owner=OuterRef("pk")))
-    members = {str(pk): name for pk, name in Member.objects.filter(has_work).values_list("pk", "username")}
+def _designers(viewer: Viewer) -> dict[str, str]:
+    members = {str(row["pk"]): row["username"] for row in _members_with_work(viewer)}
     me = {str(viewer.pk): "Me"} if viewer.is_authenticated else {}
-    return list({**me, BUILT_IN: "Built in", **members, **me}.items())
+    return {**me, BUILT_IN: "Built in", **members, **me}
+
+
+@Question
+def _members_with_work(viewer: Viewer) -> QuerySet[Any, Any]:
+    """Only work that the viewer may see, or the list would hint at private designs."""
+    has_work = Exists(Vehicle.objects.visible_to(viewer).filter(owner=OuterRef("pk")))
+    return Member.objects.filter(has_work).values("pk", "username")

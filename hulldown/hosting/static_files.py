@@ -6,6 +6,7 @@ Browsers can then keep them for good, and nothing that happens to the checkout r
 import hashlib
 import shutil
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,11 @@ _SHRINKERS = {".js": jsmin, ".css": cssmin}
 
 class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     support_js_module_import_aggregation = True
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        # Every page asks for a dozen addresses, and the copy never changes under a running server.
+        self.url = cache(self.url)
 
     def _save(self, name: str, content: "File[Any]") -> Any:
         """Hulldown's own files lose their comments and indentation, which a slow link can do without."""
