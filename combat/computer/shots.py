@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from afvdesign.rules.charts import Charts
 from afvdesign.rules.charts.options import RulesOptions
 from combat.computer.artillery.meson import SAFETY_M, around
@@ -91,7 +93,7 @@ def as_a_share(shot: Shot, shots: int, targets: int, options: RulesOptions, char
             charts,
         )
         throw = gunnery.to_hit(*figures, targets=targets) or volley.throw
-        return exchange._replace(volley=volley._replace(shots=min(shots, volley.shots), throw=throw))
+        return exchange._replace(volley=replace(volley, shots=min(shots, volley.shots), throw=throw))
 
     exchanges = tuple(map(shared, shot.exchanges))
     wins, loses = _chances(exchanges, options)

@@ -1,9 +1,10 @@
 """Two six-sided dice, and the numbers rolled against them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+
+from msgspec import Struct
 
 # How many of the 36 rolls of two dice give each total, and likewise for one die.
 TWO_DICE = {total: 6 - abs(total - 7) for total in range(2, 13)}
@@ -17,8 +18,7 @@ def ways_at_least(needs: int) -> int:
     return 36 if needs < 2 else _WAYS_AT_LEAST.get(needs, 0)
 
 
-@dataclass(frozen=True)
-class Modifier:
+class Modifier(Struct, frozen=True):
     """One die modifier. `key` is stable, so that a referee's override can name it."""
 
     key: str
@@ -26,8 +26,7 @@ class Modifier:
     reason: str
 
 
-@dataclass(frozen=True)
-class Throw:
+class Throw(Struct, frozen=True, dict=True):
     """A 2D6 roll to equal or beat, with the reason for every modifier."""
 
     base: int
@@ -40,11 +39,13 @@ class Throw:
     def basis(self) -> str:
         return f"{self.source}: {self.base}+" if self.source else f"{self.base}+ on the chart"
 
-    @cached_property
+    @property
     def needs(self) -> int:
         """The lowest total that succeeds; it may be below 2 or above 12."""
-        needs = self.base - sum([modifier.value for modifier in self.modifiers])
-        return max(needs, 3) if self.natural_two_fails else needs
+        needs = self.base
+        for modifier in self.modifiers:
+            needs -= modifier.value
+        return 3 if self.natural_two_fails and needs < 3 else needs
 
     @property
     def ways(self) -> int:

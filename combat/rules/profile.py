@@ -81,7 +81,7 @@ class Armor:
 
     def at(self, aspect: Aspect, *, laser: bool = False, layers_lost: int = 0) -> int:
         table = self.vs_laser if laser else self.normal
-        points: int = getattr(table[min(layers_lost, len(table) - 1)], aspect)
+        points: int = getattr(table[layers_lost if layers_lost < len(table) else -1], aspect)
         return points
 
 
@@ -107,7 +107,10 @@ class Profile:
     aerosol_rounds: int = 0
 
     def weapon(self, key: str) -> Weapon | None:
-        return next((weapon for weapon in self.weapons if weapon.key == key), None)
+        for weapon in self.weapons:
+            if weapon.key == key:
+                return weapon
+        return None
 
 
 @dataclass(frozen=True)

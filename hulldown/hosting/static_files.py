@@ -31,7 +31,7 @@ class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         # Every page asks for a dozen addresses, and the copy never changes under a running server.
-        self.url = cache(self.url)
+        self.url = cache(super().url)
 
     def _save(self, name: str, content: "File[Any]") -> Any:
         """Hulldown's own files lose their comments and indentation, which a slow link can do without."""

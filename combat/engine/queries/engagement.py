@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec import structs
+
 from combat.engine.commands import Fire, Target
 from combat.engine.model.basics import ENEMY, Phase, Refused, Side
 from combat.engine.model.sheets import DISCHARGER, MINE_STRIPS, Harm, Sheet, Spent, spent_of
@@ -374,7 +376,8 @@ def volley(state: State, attack: Attack, order: Fire, *, strips: int, aerosol: A
         figures = (party.profile, weapon, party.stance, other.profile, stance, range_m, options, charts)
         throw = gunnery.to_hit(*figures, targets=attack.targets) or throw
         scrub = scrub and gunnery.to_scrub(*figures, targets=attack.targets)
-    return aimed._replace(
+    return structs.replace(
+        aimed,
         shots=attack.shots,
         throw=_overruled(throw, order, attack.replying),
         scrub=scrub and _overruled(scrub, order, attack.replying),

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from msgspec import Struct
+
 from afvdesign.rules.charts.options import RulesOptions
 from combat.rules.dice import ONE_DIE, TWO_DICE, Modifier, Throw
 from combat.rules.fire.gunnery import band_at, laser_proof
@@ -17,8 +19,7 @@ EFFECT_LABELS: dict[Effect, str] = {
 }
 
 
-@dataclass(frozen=True)
-class Strike:
+class Strike(Struct, frozen=True):
     """A hit's penetration against the armor struck. `fixed` is its effect when no roll is made at all."""
 
     penetration: int

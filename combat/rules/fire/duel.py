@@ -93,7 +93,8 @@ def aim(firer: Fighter, target: Fighter, range_m: float, options: RulesOptions, 
 def volleys(duel: Duel) -> tuple[Volley, Volley]:
     first, second, range_m, options, charts = duel
     if second.lost_sighting:
-        second = second._replace(lost_sighting=False)  # The penalty is the first firer's alone.
+        # The penalty is the first firer's alone.
+        second = Fighter(second.profile, second.aspect, second.stance, second.weapon)
     return aim(first, second, range_m, options, charts), aim(second, first, range_m, options, charts)
 
 

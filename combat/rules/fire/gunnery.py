@@ -1,8 +1,9 @@
 """Chart IV, direct fire: who may shoot, in what order, and what they need to hit."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from afvdesign.rules.charts import PRINTED, Charts
 from afvdesign.rules.charts.options import RulesOptions
@@ -20,11 +21,17 @@ ASPECT_LIMITS = {"hull_shape": (18.4, 36.9, 153.4), "sectors": (22.5, 67.5, 157.
 FIXED_GUN_ARC_DEGREES = 22.5
 LASER_SENSORS = ("tactical_ladar", "laser_designator")
 RADARS = ("tactical_radar", "doppler_radar")
+_AIMING_SENSORS = frozenset(LASER_SENSORS + RADARS)
 
 
-class Modifiers(NamedTuple):
-    """Those that are the same for every shot under one rule set. Sensors are listed best first."""
+@dataclass(frozen=True, eq=False)
+class Modifiers:
+    """Those that are the same for every shot under one rule set. Sensors are listed best first.
 
+    The others are remembered under this, which is quicker to look up than its charts.
+    """
+
+    charts: Charts
     lasers: tuple[Modifier, ...]
     radars: tuple[Modifier, ...]
     battle_display: Modifier
@@ -44,6 +51,7 @@ def modifiers_of(charts: Charts) -> Modifiers:
         return tuple(sorted(map(plain, sensors), key=lambda sensor: -sensor.value))
 
     return Modifiers(
+        charts,
         best_first(LASER_SENSORS),
         best_first(RADARS),
         plain("battle_display"),
@@ -95,9 +103,9 @@ def shared_evenly(shots: int, targets: int) -> list[int]:
 def shots_available(weapon: Weapon, stance: Stance, rounds_left: int | None) -> int:
     """Shots in one phase: the rate of fire, halved by a pop-up and drop, and limited by ammunition."""
     rof = max(1, weapon.rof // 2) if stance.pop_up == "up_and_down" and weapon.rof else weapon.rof
-    if rounds_left is None or weapon.kind == "laser":
+    if rounds_left is None or weapon.kind == "laser" or rounds_left >= rof * weapon.rounds_per_shot:
         return rof
-    return min(rof, rounds_left // weapon.rounds_per_shot)
+    return rounds_left // weapon.rounds_per_shot
 
 
 def why_cannot_fire(
@@ -196,6 +204,7 @@ def to_hit(
     return _throw(weapon.name, band, modifiers, options, charts)
 
 
+@lru_cache(maxsize=512)
 def _mine_strips(strips: int, computer: int, charts: Charts) -> Modifier:
     value = charts.to_hit.per_mine_strip * (strips + computer - charts.mine_strip.min_computer)
     is_house = charts.is_house("to_hit.per_mine_strip") or charts.is_house("mine_strip.min_computer")
@@ -264,24 +273,21 @@ def _shared_modifiers(
     if band.automatic_dm:
         modifiers.append(Modifier("automatic", band.automatic_dm, "Firing full automatic"))
     if firer.computer:
-        modifiers.append(_computer(firer.computer, targets, charts))
+        modifiers.append(_computer(firer.computer, targets, usual))
     if firer.battle_display:
         modifiers.append(usual.battle_display)
-    if firer.sensors:
-        modifiers += _aiming_sensors(firer, target, target_stance, options, usual)
+    if fitted := _AIMING_SENSORS.intersection(firer.sensors):
+        blinded = blinds_designator(target, target_stance, firer.tech_level)
+        modifiers += _aiming_sensors(fitted, blinded, target_stance.airborne, options.aiming_sensors, usual)
     difference = abs(stance.speed_kph - target_stance.speed_kph)
     if difference > 50:
-        steps = min(3, (difference - 1) // 50)
-        modifiers.append(_counted(charts, "per_50_kph", steps, "speed", f"Speeds differ by {difference} kph"))
+        modifiers.append(_speed(difference, usual))
     # A grav vehicle that is on the ground got there at nap of the earth, or was shot down.
     landed = target.suspension == "anti_gravity" and target_stance.altitude == "grounded"
     if target_stance.altitude == "noe":
         modifiers.append(usual.nap_of_the_earth)
     elif not landed and target_stance.moved_in_view_m >= 100 and options.moved_in_view != "off":
-        meters = target_stance.moved_in_view_m
-        steps = min(3, meters // 100) if options.moved_in_view == "capped" else meters // 100
-        reason = f"Target moved {meters:,} m in view"
-        modifiers.append(_counted(charts, "per_100_m_in_view", steps, "moved_in_view", reason))
+        modifiers.append(_moved(target_stance.moved_in_view_m, options.moved_in_view == "capped", usual))
     if target_stance.hull_down:
         modifiers.append(usual.hull_down)
     if target_stance.pop_up != "none":
@@ -290,23 +296,35 @@ def _shared_modifiers(
 
 
 @lru_cache(maxsize=512)
-def _computer(mark: int, targets: int, charts: Charts) -> Modifier:
+def _speed(difference: int, usual: Modifiers) -> Modifier:
+    steps = min(3, (difference - 1) // 50)
+    return _counted(usual.charts, "per_50_kph", steps, "speed", f"Speeds differ by {difference} kph")
+
+
+@lru_cache(maxsize=512)
+def _moved(meters: int, capped: bool, usual: Modifiers) -> Modifier:
+    steps = min(3, meters // 100) if capped else meters // 100
+    reason = f"Target moved {meters:,} m in view"
+    return _counted(usual.charts, "per_100_m_in_view", steps, "moved_in_view", reason)
+
+
+@lru_cache(maxsize=512)
+def _computer(mark: int, targets: int, usual: Modifiers) -> Modifier:
     shared = f", shared between {targets} targets" if targets > 1 else ""
     return _counted(
-        charts, "per_computer_mark", max(1, mark // targets), "computer", f"Mk {mark} computer{shared}"
+        usual.charts, "per_computer_mark", max(1, mark // targets), "computer", f"Mk {mark} computer{shared}"
     )
 
 
+@lru_cache(maxsize=512)
 def _aiming_sensors(
-    firer: Profile, target: Profile, target_stance: Stance, options: RulesOptions, usual: Modifiers
-) -> list[Modifier]:
-    fitted = firer.sensors
-    blinded = blinds_designator(target, target_stance, firer.tech_level)
-    lasers = [] if blinded else [sensor for sensor in usual.lasers if sensor.key in fitted]
-    radars = [sensor for sensor in usual.radars if sensor.key in fitted] if target_stance.airborne else []
-    if options.aiming_sensors == "all":
+    fitted: frozenset[str], blinded: bool, airborne: bool, reading: str, usual: Modifiers
+) -> tuple[Modifier, ...]:
+    lasers = () if blinded else tuple(sensor for sensor in usual.lasers if sensor.key in fitted)
+    radars = tuple(sensor for sensor in usual.radars if sensor.key in fitted) if airborne else ()
+    if reading == "all":
         return lasers + radars
     best_of_each = lasers[:1] + radars[:1]
-    if options.aiming_sensors == "best" and best_of_each:
-        return [max(best_of_each, key=lambda sensor: sensor.value)]
+    if reading == "best" and best_of_each:
+        return (max(best_of_each, key=lambda sensor: sensor.value),)
     return best_of_each

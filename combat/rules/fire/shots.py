@@ -5,7 +5,9 @@ A battle and the quick exchange run `fight`, each with its own dice and record. 
 """
 
 from abc import ABC, abstractmethod
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from afvdesign.rules.charts.options import RulesOptions
 from combat.rules.dice import Modifier, Throw
@@ -16,7 +18,7 @@ from combat.rules.profile import Altitude, Weapon
 Fate = Literal["fights_on", "knocked_out", "destroyed"]
 
 
-class Volley(NamedTuple):
+class Volley(Struct, frozen=True):
     """One side's fire, fixed as the exchange begins. With no shots, `silent` says why."""
 
     weapon: Weapon | None = None

@@ -71,8 +71,10 @@ def exchange_odds(
     first: Volley, second: Volley, options: RulesOptions, steady: tuple[int | None, int | None] | None = None
 ) -> Odds:
     """`steady` is the two volleys' `steady_ways`, for a caller that keeps them."""
+    if first.shots and second.shots and second.can_be_shot_off:
+        return _changing_odds(first, second, options)
     first_ways, second_ways = steady or (steady_ways(first, options), steady_ways(second, options))
-    if first_ways is None or second_ways is None or (first.shots and second.shots and second.can_be_shot_off):
+    if first_ways is None or second_ways is None:
         return _changing_odds(first, second, options)
     return steady_odds(first.shots, first_ways, second.shots, second_ways)
 
@@ -88,10 +90,12 @@ def steady_ways(volley: Volley, options: RulesOptions) -> int | None:
         return None
     disabling = 0
     for shot, ways in _next_shot(volley, options):
+        if not (hits := ways * shot.throw.ways):
+            continue
         outcomes = _hit_outcomes(shot.strike, altitude, options)
         if several and "landed" in outcomes:
             return None
-        disabling += ways * shot.throw.ways * outcomes.get("disabled", 0)
+        disabling += hits * outcomes.get("disabled", 0)
     return disabling
 
 
@@ -102,15 +106,16 @@ def disabling_ways(strike: Strike, options: RulesOptions) -> int:
 
 def steady_odds(first_shots: int, first_ways: int, second_shots: int, second_ways: int) -> Odds:
     """The odds when each of a side's shots has the same ways, in SHOT_WAYS, to disable."""
+    if not (first_ways or second_ways):
+        return Odds(0, 0, 1)
     misses = (_in_lowest_terms(SHOT_WAYS - first_ways), _in_lowest_terms(SHOT_WAYS - second_ways))
-    wins = [0, 0]
-    undecided = total = 1
+    first_wins, undecided, total = 0, 1, 1
     for side, shots in _runs_of_shots(first_shots, second_shots):
-        fail, every = misses[side][0] ** shots, misses[side][1] ** shots
-        wins = [wins[0] * every, wins[1] * every]
-        wins[side] += undecided * (every - fail)
+        fail, every = misses[side]
+        fail, every = fail**shots, every**shots
+        first_wins = first_wins * every + (0 if side else undecided * (every - fail))
         undecided, total = undecided * fail, total * every
-    return Odds(wins[0], wins[1], total)
+    return Odds(first_wins, total - first_wins - undecided, total)
 
 
 @lru_cache(maxsize=1024)
@@ -268,7 +273,7 @@ def _changing_odds(first: Volley, second: Volley, options: RulesOptions) -> Odds
     for by, impulse in gunnery.shot_order(first.shots, second.shots):
         side = 1 if by == "second" else 0
         volley, disabled = sides[side], 0
-        stage, loaded = impulse if volley.lost_sighting else 0, fired[side] < volley.scrub_rounds
+        stage, loaded = min(impulse, len(volley.lost_sighting) + 1), fired[side] < volley.scrub_rounds
         following: dict[_Harm, int] = {}
         for harm, weight in tallies[side].items():
             key = (side, harm, stage, loaded)
