@@ -80,7 +80,7 @@ class Network:
         greatest[0] = values
         for more in range(1, _LONGEST_RUN):
             np.maximum(greatest[more - 1, :-more], values[more:], out=greatest[more, :-more])
-        return np.maximum.reduceat(greatest.ravel()[runs], starts)
+        return np.maximum.reduceat(greatest.take(runs), starts)
 
     def is_clear(self, start: Point, end: Point) -> bool:
         if self._barrier.is_empty or start == end:
