@@ -14,7 +14,7 @@ from django.conf import settings
 from waitress.server import create_server
 
 from hulldown.datafolder import UnusableSetting
-from hulldown.hosting import oversized
+from hulldown.hosting import keep_alive, oversized
 
 MOST_CONNECTIONS = 800
 # For the database, the workers and files on their way out.
@@ -25,6 +25,10 @@ THREADS = 16
 # A request gives up the interpreter at every query. By default it then waits 5 ms behind any heavy page.
 # Much less than this, and a busy server spends its time on switching.
 SWITCH_SECONDS = 0.0005
+
+
+class _Channel(oversized.Channel):
+    task_class = keep_alive.Task
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -62,7 +66,7 @@ def web_server(application: Any, listener: socket.socket) -> Any:
         **(scarce if connections < MOST_CONNECTIONS // 2 else {}),
         **(behind_proxy if settings.PUBLIC_URL else {}),
     )
-    server.channel_class = oversized.Channel
+    server.channel_class = _Channel
     return server
 
 

@@ -1,6 +1,7 @@
 import http.client
 import re
 import select
+import socket
 import sqlite3
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -113,3 +114,21 @@ def test_a_server_holds_more_polls_than_it_has_threads(started_club, hulldown):
         ):
             other.execute(f"UPDATE {Battle._meta.db_table} SET version_spectator = 77")
         assert {page.getresponse().read() for page in pages} == {b"77"}
+
+
+def test_a_poll_with_no_news_keeps_its_connection_unless_they_are_scarce(started_club, hulldown):
+    def is_kept(**headers):
+        with closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=60)) as page:
+            for _ in range(2):
+                page.request("GET", poll, headers=headers)
+                reply = page.getresponse()
+                assert (reply.status, reply.read()) == (204, b"")
+            return page.sock is not None
+
+    with Server(started_club) as server, ExitStack() as opened:
+        poll = re.search(r"/\S+(?=&wait)", hulldown("shell", "-c", START_A_BATTLE).stdout)[0]
+        assert is_kept()
+        assert not is_kept(Connection="close")
+        for _ in range(serving.MOST_CONNECTIONS // 2):
+            opened.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+        assert not is_kept()
