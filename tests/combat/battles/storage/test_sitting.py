@@ -42,6 +42,21 @@ def test_an_unchanged_poll_is_one_query(battle, django_assert_num_queries):
         assert (version_at(token), version_at("no-such-link")) == (battle.version_a, None)
 
 
+def test_a_seat_and_its_battle_come_whole_in_one_query(battle, django_assert_num_queries):
+    def fields(stored):
+        return {field.name: getattr(stored, field.attname) for field in stored._meta.concrete_fields}
+
+    give(at(battle), EndPhase())
+    battle.refresh_from_db()
+    seats = [seats_of(battle)[role] for role in ("referee", "a")]
+    for seat in seats:
+        with django_assert_num_queries(1):
+            sitting = sitting_at(seat.token)
+            found = fields(sitting.seat), fields(sitting.battle)
+        assert found == (fields(seat), fields(battle))
+    assert sitting_at("?") is None
+
+
 def test_an_orders_transaction_only_writes(battle):
     sitting = at(battle)
     give(sitting, *(SetConditions(night=number % 2 == 0) for number in range(35)))
