@@ -153,7 +153,7 @@ def run(bench: Bench) -> None:
 
     # The heaviest order: nobody is sighted yet, so all 1,800 pairs are rolled.
     openings, pings = [], []
-    for trial in range(21):
+    for trial in range(61):
         fresh = Game(f"opening-{trial}")
         openings.append(timed(fresh.on_the_server(bench), fresh.next_order()))
         pings.append(bench.ping())

@@ -34,7 +34,7 @@ class Pricing(NamedTuple):
         """By id. With no house rules on either side, nothing is fetched or worked out."""
         found = {each.pk: Price(each.cost, each.legal, each.rule_set) for each in vehicles}
         if reworked := [each.pk for each in vehicles if self._reworks(has_house_rules=bool(each.rule_set))]:
-            latest = Revision.objects.latest_of(Vehicle.objects.filter(pk__in=reworked))
+            latest = Revision.objects.latest_of(reworked)
             found |= {pk: _price(text, self) for pk, text in latest.values_list("vehicle", "design_json")}
         return found
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Self
 
@@ -153,7 +154,7 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
             return self.filter(visibility=Visibility.PUBLIC)
         return self.filter(Q(visibility__in=SHARED) | Q(vehicle__owner_id=viewer.pk))
 
-    def latest_of(self, vehicles: VehicleQuerySet) -> Self:
+    def latest_of(self, vehicles: VehicleQuerySet | Iterable[int]) -> Self:
         """The newest revision of each vehicle, with the vehicle and its owner."""
         newest = self.filter(vehicle__in=vehicles, number=F("vehicle__version"))
         return newest.select_related("vehicle__owner")

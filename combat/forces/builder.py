@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
 from afvdesign.library.access import NOT_HERE, row_number
-from afvdesign.models import Revision, Vehicle
+from afvdesign.models import Revision
 from combat.engine.model.basics import Refused
 from combat.forces.tally import MOST_VEHICLES, Limits, bought_line, tally_of, usable_vehicles, why_barred
 from combat.models.challenges import Lineup
@@ -33,10 +33,7 @@ def shelf_of(request: HttpRequest, limits: Limits) -> dict[str, Any]:
     own_first = Case(When(owner_id=request.user.pk or 0, then=0), default=1)
     in_order = found.order_by(own_first, "-tech_level", "-cost", "id").values_list("pk", flat=True)
     page = page_of(request, in_order, _ON_THE_SHELF)
-    latest = {
-        each.vehicle_id: each
-        for each in Revision.objects.latest_of(Vehicle.objects.filter(pk__in=list(page)))
-    }
+    latest = {each.vehicle_id: each for each in Revision.objects.latest_of(list(page))}
     lines = [(latest[pk].vehicle, bought_line(latest[pk], 1, limits)) for pk in page]
     offers = [(vehicle, line, why_barred(line.design, limits)) for vehicle, line in lines]
     return {"search": form, "page": page, "offers": offers}

@@ -39,9 +39,12 @@ class Throw(Struct, frozen=True, dict=True):
     def basis(self) -> str:
         return f"{self.source}: {self.base}+" if self.source else f"{self.base}+ on the chart"
 
-    @property
+    @cached_property
     def needs(self) -> int:
         """The lowest total that succeeds; it may be below 2 or above 12."""
+        return self._needs()
+
+    def _needs(self) -> int:
         needs = self.base
         for modifier in self.modifiers:
             needs -= modifier.value
@@ -49,8 +52,8 @@ class Throw(Struct, frozen=True, dict=True):
 
     @property
     def ways(self) -> int:
-        """Successes out of 36."""
-        return ways_at_least(self.needs)
+        """Successes out of 36. The odds ask once, and to keep `needs` costs more than to find it."""
+        return ways_at_least(self._needs())
 
     @property
     def chance(self) -> Fraction:

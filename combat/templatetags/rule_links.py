@@ -2,10 +2,10 @@
 
 import re
 from functools import cache
+from html import escape
 
 from django import template
 from django.urls import reverse
-from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from combat.learn import addresses
@@ -28,7 +28,7 @@ def _rules_address() -> str:
 def linked_reason(reason: str) -> SafeString:
     entry = entry_for_modifier(reason)
     if entry is None:
-        return escape(reason)
+        return mark_safe(escape(reason))
     return mark_safe(f'<a href="{_rules_address()}#{entry.key}" target="_blank">{escape(reason)}</a>')
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from markupsafe import Markup, escape
 
@@ -13,7 +14,7 @@ def element(name: str, /, *children: str | Iterable[str] | None, **attributes: o
     written = inside = ""
     for key, value in attributes.items():
         if value is not None and value is not False:
-            written += f' {key.rstrip("_").replace("_", "-")}="{_attribute(value)}"'
+            written += f' {_hyphenated(key)}="{_attribute(value)}"'
     for child in children:
         if child is not None:
             inside += _content(child) if isinstance(child, str) else "".join(map(_content, child))
@@ -26,6 +27,11 @@ def number(value: float) -> str:
 
 def points(pairs: Iterable[Iterable[float]]) -> str:
     return " ".join(",".join(map(number, pair)) for pair in pairs)
+
+
+@cache
+def _hyphenated(key: str) -> str:
+    return key.rstrip("_").replace("_", "-")
 
 
 def _content(child: str) -> str:

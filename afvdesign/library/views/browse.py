@@ -55,7 +55,7 @@ def index(request: HttpRequest) -> HttpResponse:
 
 def _cards(request: HttpRequest, matches: VehicleQuerySet) -> dict[str, Any]:
     page = page_of(request, matches.values_list("pk", flat=True), PAGE_SIZE)
-    latest = Revision.objects.latest_of(Vehicle.objects.filter(pk__in=list(page)))
+    latest = Revision.objects.latest_of(list(page))
     cards = {each.vehicle_id: (each.vehicle, draw(each.design, labels=False)) for each in latest}
     return {"page": page, "cards": [cards[pk] for pk in page]}
 

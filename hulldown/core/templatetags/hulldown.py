@@ -1,7 +1,12 @@
 """Tags and filters that every template has."""
 
+import re
+from html import escape
+
 from django import template
 from django.core.paginator import Page
+from django.template import defaulttags
+from django.template.base import Node, Parser, Token
 from django.template.context import Context
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -11,10 +16,28 @@ from hulldown.core.formats import format_credits, format_distance, format_percen
 from hulldown.core.models import Member, new_token
 from hulldown.core.text import counted
 
+_FIXED_ADDRESS = re.compile(r"url '[\w:]+'")
+
 register = template.Library()
 register.filter("credits", format_credits)
 register.filter("percent", format_percent)
 register.filter("distance", format_distance)
+
+
+@register.tag
+def url(parser: Parser, token: Token) -> Node:
+    """Django's tag. The menus' addresses never change, so one with no arguments is worked out once."""
+    node = defaulttags.url(parser, token)
+    return _Fixed(node) if _FIXED_ADDRESS.fullmatch(token.contents) else node
+
+
+class _Fixed(Node):
+    def __init__(self, node: Node) -> None:
+        self.node, self.text = node, ""
+
+    def render(self, context: Context) -> str:
+        self.text = self.text or self.node.render(context)
+        return self.text
 
 
 @register.filter
@@ -50,7 +73,7 @@ def member_link(context: Context, member: Member | str) -> SafeString:
     """A member's name, which for other members leads to their page. Words in its place stay words."""
     if not (isinstance(member, Member) and isinstance(context.get("user"), Member)):
         return format_html("{}", member)
-    return format_html('<a href="{}">{}</a>', member.get_absolute_url(), member)
+    return SafeString(f'<a href="{member.get_absolute_url()}">{escape(str(member))}</a>')
 
 
 @register.simple_tag

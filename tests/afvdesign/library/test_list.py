@@ -198,3 +198,12 @@ def test_a_page_never_reads_every_match(mine, four, view):
         listed(mine, f"view={view}&sort=cost")
     ordered = [query["sql"] for query in made if 'ORDER BY "afvdesign_vehicle"."cost"' in query["sql"]]
     assert ordered and all("LIMIT" in sql for sql in ordered)
+
+
+def test_a_tag_stays_text_and_leads_to_its_vehicles(mine, shelve):
+    tagged = shelve("Tagged", tags=("<b>r&d 100%",))
+    shelve("Plain")
+    link = "/library/?tag=%3Cb%3Er%26d%20100%25"
+    for address in ("/library/", tagged.get_absolute_url()):
+        assert f'<a class="tag" href="{link}">&lt;b&gt;r&amp;d 100%</a>' in mine.get(address).text
+    assert listed(mine, link.partition("?")[2]) == ["Tagged"]
