@@ -39,7 +39,8 @@ def _content(child: str) -> str:
 
 
 def _attribute(value: object) -> str:
+    if isinstance(value, str):
+        return escape(value) if _SPECIAL.search(value) else value
     if isinstance(value, float):
         return number(value)
-    is_plain = isinstance(value, int) or (isinstance(value, str) and not _SPECIAL.search(value))
-    return str(value) if is_plain else escape(value)
+    return str(value) if isinstance(value, int) else escape(value)

@@ -11,7 +11,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from reviews.archive.ranges import Span, narrowed_spans
+from reviews.archive.ranges import Span, implied_spans, narrowed_spans
 from reviews.models.archive import Game, Publisher, SuppliedCell, SurveyRow, SurveyTable
 from reviews.names import match_key, search_key
 
@@ -48,7 +48,8 @@ def _missing(row: Any, asked: list[str]) -> list[str]:
     return [
         column
         for column in asked
-        if getattr(row, column) in (None, "") and not (column == "rating" and row.invented)
+        if (not row.name if column == "name" else getattr(row, column) is None)
+        and not (column == "rating" and row.invented)
     ]
 
 
@@ -161,7 +162,8 @@ def survey_lines(tables: Iterable[SurveyTable] | None = None, entries: Entries |
     for row_id, column, value in SuppliedCell.objects.values_list("row_id", "column", "value"):
         supplied[row_id][column] = value
     rows: dict[int, list[Any]] = defaultdict(list)
-    for row in SurveyRow.objects.filter(table__in=by_id).order_by("rank").values_list(named=True):
+    wanted = SurveyRow.objects.all() if tables is None else SurveyRow.objects.filter(table__in=by_id)
+    for row in wanted.order_by("rank").values_list(named=True):
         rows[row.table_id].append(row)
     entries = entries or Entries()
     lines = [line for pk, table in by_id.items() for line in _table_lines(table, rows[pk], supplied, entries)]
@@ -183,43 +185,51 @@ def company_lines() -> list[Line]:
 def _table_lines(
     table: SurveyTable, rows: list[Any], supplied: dict[int, dict[str, str]], entries: Entries
 ) -> list[Line]:
-    asked = asked_columns(table)
-    # A cell that has since been corrected in the CSV file takes the file's value.
-    missing = [_missing(row, asked) for row in rows]
-    given = [
-        {column: supplied[row.id][column] for column in columns if column in supplied[row.id]}
-        for row, columns in zip(rows, missing, strict=True)
-    ]
-    spans = narrowed_spans([row.rating for row in rows], [_number(None, cells, "rating") for cells in given])
-    named = _games_by_spelling() if any("name" in cells for cells in given) else {}
-    url = table.get_absolute_url()
-    return [
+    asked, url = asked_columns(table), table.get_absolute_url()
+    spans = implied_spans([row.rating for row in rows])
+    lines = [
         Line(
             row_id=row.id,
             table=table,
             table_url=url,
             table_size=len(rows),
             rank=row.rank,
-            name=cells.get("name", row.name),
-            game_id=row.game_id or (named.get(match_key(cells["name"])) if "name" in cells else None),
+            name=row.name,
+            game_id=row.game_id,
             company_id=row.company_id,
-            rating=_number(row.rating, cells, "rating"),
-            never_heard_pct=_number(row.never_heard_pct, cells, "never_heard_pct"),
-            read_regularly_pct=_number(row.read_regularly_pct, cells, "read_regularly_pct"),
+            rating=row.rating,
+            never_heard_pct=row.never_heard_pct,
+            read_regularly_pct=row.read_regularly_pct,
             span=span,
             invented=row.invented,
-            lost=tuple(column for column in columns if column not in cells),
-            supplied=tuple(cells),
+            lost=tuple(_missing(row, asked)),
+            supplied=(),
             repaired=tuple(row.repaired.split()),
             note=row.note,
             entries=entries,
         )
-        for row, columns, cells, span in zip(rows, missing, given, spans, strict=True)
+        for row, span in zip(rows, spans, strict=True)
     ]
+    if any(line.row_id in supplied for line in lines):
+        _fill_in(lines, supplied)
+    return lines
 
 
-def _number(scanned: Decimal | None, cells: dict[str, str], column: str) -> Decimal | None:
-    return Decimal(cells[column]) if column in cells else scanned
+def _fill_in(lines: list[Line], supplied: dict[int, dict[str, str]]) -> None:
+    """A cell that has since been corrected in the CSV file keeps the file's value."""
+    scanned = [line.rating for line in lines]
+    for line in lines:
+        cells = supplied.get(line.row_id, {})
+        line.supplied = tuple(column for column in line.lost if column in cells)
+        line.lost = tuple(column for column in line.lost if column not in cells)
+        for column in line.supplied:
+            setattr(line, column, cells[column] if column == "name" else Decimal(cells[column]))
+    named = _games_by_spelling() if any("name" in line.supplied for line in lines) else {}
+    spans = narrowed_spans(scanned, [line.rating if "rating" in line.supplied else None for line in lines])
+    for line, span in zip(lines, spans, strict=True):
+        line.span = span
+        if "name" in line.supplied:
+            line.game_id = line.game_id or named.get(match_key(line.name))
 
 
 def _games_by_spelling() -> dict[str, int]:

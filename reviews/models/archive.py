@@ -6,9 +6,9 @@ from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 from django.utils.text import slugify
 
+from hulldown.core.addresses import address_of
 from reviews.names import match_key, search_key
 
 
@@ -81,7 +81,7 @@ class Publisher(Entry):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("archive:publisher", args=[self.slug])
+        return address_of("archive:publisher", self.slug)
 
 
 class GuideEntry(models.Model):
@@ -143,7 +143,7 @@ class Game(Entry):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("archive:game", args=[self.slug])
+        return address_of("archive:game", self.slug)
 
     def searchable(self) -> list[str]:
         return [*self.spellings, self.designer]
@@ -173,7 +173,7 @@ class Reviewer(Entry):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("archive:reviewer", args=[self.slug])
+        return address_of("archive:reviewer", self.slug)
 
 
 class MagazineReview(models.Model):
@@ -225,7 +225,7 @@ class SurveyTable(models.Model):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("archive:table", args=[self.slug])
+        return address_of("archive:table", self.slug)
 
 
 class SurveyRow(models.Model):

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import lru_cache
 from typing import NamedTuple
 
 from django.db.models import QuerySet
-from django.urls import reverse
 
+from hulldown.core.addresses import address_of
 from hulldown.core.formats import format_percent
 from reviews.models.results import Result
 from reviews.results import drawings
@@ -33,10 +32,11 @@ class ResultRow(NamedTuple):
     never_heard: int
     game_id: int | None
     row_1979_id: int | None
+    red_herring: bool
 
     @property
     def game_url(self) -> str:
-        return _game_url(self.slug) if self.slug else ""
+        return address_of("archive:game", self.slug) if self.slug else ""
 
     @property
     def home(self) -> str:
@@ -84,19 +84,13 @@ class ResultRow(NamedTuple):
         return drawings.histogram([int(count) for count in self.histogram.split()])
 
 
-@lru_cache(maxsize=4096)
-def _game_url(slug: str) -> str:
-    return reverse("archive:game", args=[slug])
-
-
-@lru_cache
 def results_url(survey_id: int | None) -> str:
-    return (
-        reverse("club_reviews:results", args=[survey_id]) if survey_id else reverse("club_reviews:imported")
-    )
+    return address_of("club_reviews:results", survey_id) if survey_id else address_of("club_reviews:imported")
 
 
 def result_rows(results: QuerySet[Result]) -> list[ResultRow]:
     names = ("survey", "position", "section", "title", "game__slug")
     figures = ("rank", "count", "mean", "spread", "score", "histogram", "not_played", "never_heard")
-    return [ResultRow(*row) for row in results.values_list(*names, *figures, "game", "row_1979")]
+    return [
+        ResultRow(*row) for row in results.values_list(*names, *figures, "game", "row_1979", "red_herring")
+    ]

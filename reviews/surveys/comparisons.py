@@ -6,7 +6,6 @@ from collections import defaultdict
 
 from django.db.models import QuerySet
 
-from hulldown.core.formats import format_percent
 from reviews.archive.lists.changes import Comparison
 from reviews.archive.survey import Line, survey_lines
 from reviews.models.results import Result
@@ -14,12 +13,7 @@ from reviews.results.rows import ResultRow, result_rows
 
 
 def compare(now: ResultRow, then: Line) -> Comparison:
-    never_heard = ""
-    if then.never_heard_pct is not None and (share := now.never_heard_share) is not None:
-        never_heard = (
-            f"never heard of it: {then.never_heard_pct.normalize():f}% then, {format_percent(share)} now"
-        )
-    return Comparison(then, now.title, now.home, now.mean, now.ratings, never_heard)
+    return Comparison(then, now.title, now.home, now.mean, now.ratings, now.never_heard_share)
 
 
 def beside_1979(results: QuerySet[Result]) -> list[tuple[ResultRow, Line]]:

@@ -34,11 +34,14 @@ class ResultListing(Listing[ResultRow]):
         "never_heard": Sort("Never heard of it", lambda row: row.never_heard_share or row.never_heard),
     }
 
-    section = choice("Section", "All sections")
+    section = choice("Section", "All sections", method="later")
 
     def __init__(self, query: QueryDict, results: QuerySet[Result]) -> None:
-        super().__init__(query, results.filter(red_herring=False))
-        sections = list(dict.fromkeys(self.queryset.values_list("section", flat=True)))
+        super().__init__(query, results)
+        rows = result_rows(results)
+        self.herrings = [row for row in rows if row.red_herring]
+        self._ranked = [row for row in rows if not row.red_herring]
+        sections = list(dict.fromkeys(row.section for row in self._ranked))
         if len(sections) > 1:
             self.offer("section", zip(sections, sections, strict=True))
             self.leading = "section"
@@ -46,7 +49,8 @@ class ResultListing(Listing[ResultRow]):
             del self.filters["section"]
 
     def make_rows(self, queryset: QuerySet[Result]) -> Iterable[ResultRow]:
-        return result_rows(queryset)
+        section = self.chosen("section")
+        return [row for row in self._ranked if not section or row.section == section]
 
     def text_of(self, row: ResultRow) -> str:
         return search_key(row.title)
@@ -79,7 +83,8 @@ def results(request: HttpRequest, pk: int | None = None, as_csv: bool = False) -
     if survey and _not_counted(survey):
         return redirect(survey)
     found, heading = Result.objects.filter(survey=survey), _heading(survey)
-    listing, herrings = ResultListing(request.GET, found), result_rows(found.filter(red_herring=True))
+    listing = ResultListing(request.GET, found)
+    herrings = listing.herrings
     if as_csv:
         planted = [] if listing.chosen("q") or listing.chosen("section") else herrings
         return list_export(request, listing, lambda rows: _cells(rows, planted, found), heading["title"])
@@ -115,6 +120,6 @@ def _cells(
             figure(row.spread, 2),
             *row.histogram.split(),
             *(row.not_played, row.never_heard, figure(None if share is None else float(100 * share))),
-            "yes" if row in herrings else "",
+            "yes" if row.red_herring else "",
             (then.rating_text or "lost") if then else "",
         ]

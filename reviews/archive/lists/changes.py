@@ -1,11 +1,13 @@
 """The club's ratings beside the magazine's of 1979, as a list."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 from django.http import QueryDict
 
+from hulldown.core.formats import format_percent
 from hulldown.core.text import counted
 from reviews.archive import joins
 from reviews.archive.listing import BY_ALPHABET, Listing, Sort
@@ -23,7 +25,7 @@ class Comparison(NamedTuple):
     url: str
     mean: float | None
     ratings: int
-    never_heard: str = ""
+    never_heard: Fraction | None = None
 
     @property
     def mean_text(self) -> str:
@@ -42,7 +44,9 @@ class Comparison(NamedTuple):
             facts.append("rating supplied from paper")
         elif "rating" in self.then.repaired:
             facts.append("rating repaired")
-        return " · ".join(filter(None, [*facts, self.never_heard]))
+        if (then := self.then.never_heard_pct) is not None and (now := self.never_heard) is not None:
+            facts.append(f"never heard of it: {then.normalize():f}% then, {format_percent(now)} now")
+        return " · ".join(facts)
 
     @property
     def place(self) -> str:
