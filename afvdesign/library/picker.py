@@ -27,7 +27,7 @@ from afvdesign.library.pricing import AS_SAVED, Price, Pricing
 from afvdesign.models import Vehicle, Viewer
 from afvdesign.models.library import VehicleQuerySet
 from afvdesign.rules.charts import Charts
-from afvdesign.rules.charts.figures import HOUSE_MARK
+from afvdesign.rules.charts.figures import marked_with
 from afvdesign.rules.design.link import rules_token
 from hulldown.core.formats import format_credits
 
@@ -42,9 +42,8 @@ def labels_of(vehicles: Sequence[Vehicle], pricing: Pricing) -> dict[int, str]:
 def _label(vehicle: Vehicle, price: Price) -> str:
     designer = f", by {vehicle.owner}" if vehicle.owner else ""
     flag = "" if price.legal else ", illegal"
-    cost = format_credits(price.cost)
-    house = f" {HOUSE_MARK} {price.rule_set}" if price.rule_set else ""
-    return f"{vehicle.name} (TL{vehicle.tech_level}, {vehicle.tons} t{designer}{flag}), {cost}{house}"
+    cost = marked_with(format_credits(price.cost), price.rule_set)
+    return f"{vehicle.name} (TL{vehicle.tech_level}, {vehicle.tons} t{designer}{flag}), {cost}"
 
 
 class PricingField(forms.Field):

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from afvdesign.models import Revision, Vehicle, Viewer
 from afvdesign.models.library import SHARED
-from afvdesign.rules.charts.figures import HOUSE_MARK
+from afvdesign.rules.charts.figures import marked_with
 from combat.comments.subjects import comments_in_the_news
 from combat.engine.scenarios import READY
 from combat.models.comments import Comment
@@ -91,7 +91,7 @@ def _designs(viewer: Viewer) -> QuerySet[Vehicle]:
 
 
 def _design_card(row: Row) -> Card:
-    house = f" {HOUSE_MARK} {row['rule_set']}" if row["rule_set"] else ""
+    cost = marked_with(format_credits(row["cost"]), row["rule_set"])
     return Card(
         "design",
         row["pk"],
@@ -99,7 +99,7 @@ def _design_card(row: Row) -> Card:
         row["name"],
         address_of("library:vehicle", row["pk"]),
         pictures.vehicle(row["design"]),
-        line=f"TL{row['tech_level']} · {row['tons']} t · {format_credits(row['cost'])}{house}",
+        line=f"TL{row['tech_level']} · {row['tons']} t · {cost}",
         credit=("By", _member(row, "owner")),
     )
 

@@ -150,3 +150,8 @@ def _entries(node: Any, spec: Spec) -> Iterator[tuple[object, str, Spec, Any]]:
         for key, entry in node.items() if isinstance(node, Table) else enumerate(node):
             label = getattr(entry, "name", None) or spec.rows.get(str(key)) or str(key).capitalize()
             yield key, str(label), spec, entry
+
+
+def marked_with(words: str, rule_set: str) -> str:
+    """Figures, then the name of the house rules that gave them. The printed charts have no name."""
+    return f"{words} {HOUSE_MARK} {rule_set}" if rule_set else words
