@@ -1,3 +1,5 @@
+from django.template import engines
+
 from tests.support.routes import all_routes, methods_of
 
 
@@ -30,3 +32,12 @@ def test_the_frame_is_accessible(page, assert_accessible):
 def test_every_route_that_takes_a_post_says_what_a_repeat_does():
     posted = [(route, view) for route, view in all_routes() if "POST" in methods_of(view)]
     assert posted and [route for route, view in posted if not hasattr(view, "when_repeated")] == []
+
+
+def test_only_an_address_with_no_arguments_is_remembered():
+    page = engines["django"].from_string(
+        "{% url 'library:index' %} {% url name %} {% url 'library:vehicle' pk %} "
+        "{% url 'home' as to %}{{ to }}"
+    )
+    assert page.render({"name": "ping", "pk": 1}) == "/library/ /ping /library/1/ /"
+    assert page.render({"name": "rulings", "pk": 2}) == "/library/ /rulings/ /library/2/ /"
