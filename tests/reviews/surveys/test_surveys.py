@@ -149,6 +149,23 @@ def test_results(client, closed, ogre):
     assert "Winter poll" in client.get(ogre.get_absolute_url()).text
 
 
+def test_results_and_their_export_are_narrowed_to_a_section(client, ogre, melee):
+    def exported(query):
+        text = client.get(at("export", survey) + query).content.decode("utf-8-sig")
+        return {row["title"]: row["red_herring"] for row in csv.DictReader(io.StringIO(text))}
+
+    survey = ClubSurvey.objects.create(title="Poll")
+    polling.add_games(survey, [ogre], "Tanks")
+    polling.add_games(survey, [melee], "Swords")
+    polling.plant_red_herring(survey, "Nova Raiders", section="Tanks")
+    polling.open_survey(survey)
+    polling.close_survey(survey)
+    page = client.get(at("results", survey) + "?section=Tanks").text
+    assert ">Ogre<" in page and ">Melee<" not in page
+    assert exported("?section=Tanks") == {"Ogre": ""}
+    assert exported("") == {"Ogre": "", "Melee": "", "Nova Raiders": "yes"}
+
+
 def test_closing_leaves_nothing_that_points_at_a_voter(client, closed):
     assert not BallotBox.objects.exists() and ClubSurvey.objects.get().voters == []
     kept = serializers.serialize("json", [closed, *closed.lines.all(), *closed.results.all()])
