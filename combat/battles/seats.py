@@ -26,6 +26,7 @@ from hulldown.core.questions import Statement, columns_of, object_in
 from hulldown.core.trouble import trouble
 
 __all__ = [
+    "LogPage",
     "Sitting",
     "dead_link",
     "referee_sitting",

@@ -16,7 +16,7 @@ from combat.battles.play.by_post import is_awaited
 from combat.battles.play.dock import Dock
 from combat.battles.play.plotting import Plotting
 from combat.battles.play.resting import is_ready
-from combat.battles.seats import Sitting
+from combat.battles.seats import LogPage, Sitting
 from combat.battles.storage.positions import News
 from combat.engine.model.basics import SIDES, Side
 from combat.engine.player.view import View
@@ -54,7 +54,7 @@ def draw_cards(view: View, side: Side) -> SafeString:
     )
 
 
-def news_of(sitting: Sitting, news: News | None) -> Iterator[str]:
+def news_of(sitting: Sitting, news: News | None, read_log: Callable[[], LogPage]) -> Iterator[str]:
     """Out-of-band swaps for all but the dock. A page that is too far behind for `news` is sent everything."""
     view = sitting.view
     yield _replacing(draw_bar(sitting))
@@ -72,7 +72,7 @@ def news_of(sitting: Sitting, news: News | None) -> Iterator[str]:
     if news and not news.rewound:
         yield _into("log", log.draw_log(news.passages), "afterbegin", "ol") if news.passages else ""
     else:
-        page = sitting.log(count=log.PAGE)
+        page = read_log()
         yield _into("log", log.draw_log(page.passages, more=page.more), tag="ol")
 
 

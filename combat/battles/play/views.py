@@ -5,7 +5,7 @@ nothing about a page.
 """
 
 from collections.abc import Callable
-from functools import wraps
+from functools import cache, partial, wraps
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -152,9 +152,10 @@ def _update(
     status: int = 200,
 ) -> HttpResponse:
     version = whole_number_in(request.GET.get("v"))
-    news = sitting.since(version)
-    swaps = [] if version == sitting.version else list(updates.news_of(sitting, news))
-    passages = news.passages if news and news.passages and not news.rewound else sitting.log(count=1).passages
+    news, is_behind = sitting.since(version), version != sitting.version
+    read_log = cache(partial(sitting.log, count=log.PAGE if is_behind else 1))
+    swaps = list(updates.news_of(sitting, news, read_log)) if is_behind else []
+    passages = news.passages if news and news.passages and not news.rewound else read_log().passages
     dock = draw_dock(sitting, asked, _measure(request), next(iter(passages), None), refusal)
     return HttpResponse(
         "".join([*swaps, *updates.dock_swaps(dock, shown, sitting.view.on_map)]), status=status
