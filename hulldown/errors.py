@@ -2,6 +2,7 @@
 
 import errno
 import sys
+from contextlib import suppress
 
 from django.core.exceptions import (
     DisallowedHost,
@@ -9,6 +10,7 @@ from django.core.exceptions import (
     TooManyFieldsSent,
     TooManyFilesSent,
 )
+from django.db import Error as DatabaseFailure
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 
@@ -33,7 +35,13 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     advice = "It may have been deleted or be private, or the link may be cut short or out of date."
-    return trouble(request, 404, "Nothing here", advice)
+    return trouble(request, 404, "Nothing here", advice, may_be_for_members=_is_a_visitor_reading(request))
+
+
+def _is_a_visitor_reading(request: HttpRequest) -> bool:
+    with suppress(DatabaseFailure):
+        return request.method == "GET" and not request.user.is_authenticated
+    return False
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

@@ -14,6 +14,7 @@ def trouble(
     *,
     retry: bool = False,
     sign_in: bool = False,
+    may_be_for_members: bool = False,
 ) -> HttpResponse:
     """A line for the page's banner, JSON for a program, or a whole page that holds the posted form.
 
@@ -30,6 +31,7 @@ def trouble(
         # Offering to post another site's forged form again would get it past the CSRF check.
         "retry": retry and getattr(request, "csrf_processing_done", False),
         "sign_in": sign_in,
+        "may_be_for_members": may_be_for_members,
         "address": request.get_full_path(),
     }
     return HttpResponse(render_to_string("hulldown/trouble.html", context), status=status)

@@ -221,3 +221,15 @@ def test_four_compared_vehicles_are_all_in_view_on_a_phone(new_page):
     assert len(shown) == 8
     for each in shown:
         expect(each).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_link_to_a_club_vehicle_leads_a_member_through_signing_in(page, member, shelve):
+    address = shelve("Ours").get_absolute_url()
+    page.goto(address)
+    expect(page.get_by_role("heading", name="Nothing here")).to_be_visible()
+    page.get_by_role("link", name="Sign in").click()
+    page.locator("[name=username]").fill("member")
+    page.locator("[name=password]").fill(PASSWORD)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name="Ours")).to_be_visible()
+    assert "Sign in" not in page.request.get("/library/999999/").text()
