@@ -181,6 +181,8 @@ for (const name of ["online", "pageshow"]) addEventListener(name, () => hurry(al
 // A phone gives no other warning that the page is about to go.
 document.addEventListener("visibilitychange", () => hurry(allLive()));
 addEventListener("beforeunload", (event) => {
+  // Sent any later, a save would come after the next page had been drawn without it.
+  hurry(allLive().filter(saves));
   if (firstNotFresh(allLive().filter(saves))) event.preventDefault();
 });
 

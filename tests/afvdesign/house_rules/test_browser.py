@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from afvdesign.models import HouseRules
-from tests.afvdesign.house_rules.helpers import draft_of
+from tests.afvdesign.house_rules.helpers import as_member, draft_of, start
 from tests.support.pages import at, settle
 
 
@@ -42,3 +42,26 @@ def test_a_second_hand_figure_is_replaced_from_its_ruling_on_a_phone(new_page, s
         "secondary_weapons.light_machinegun.burst": 5,
         "secondary_weapons.autocannon.cost": 13_000,
     }
+
+
+def test_a_reload_straight_after_typing_shows_what_was_typed(new_page, sign_in, member):
+    page = new_page(390)
+    sign_in(page, member)
+    pk = start(as_member(member))
+    page.goto(at("house_rules:chart", pk, "to-hit"))
+    box = page.get_by_label("Doppler radar").first
+
+    box.fill("0.5")
+    expect(page.get_by_role("button", name="Show why")).to_be_visible()
+    assert page.locator(".rules-bar").evaluate(
+        "bar => bar.offsetHeight < 75 && bar.scrollWidth <= bar.clientWidth"
+    )
+
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 5"))
+    box.fill("5")
+    # The pause after typing never ends, so only leaving can send it.
+    with page.expect_response(lambda reply: reply.request.method == "POST"):
+        page.evaluate("dispatchEvent(new Event('beforeunload'))")
+    page.reload()
+    expect(box).to_have_value("+5")
