@@ -4,11 +4,15 @@ from collections.abc import Iterable
 
 from afvdesign.rules.charts import Charts
 
-_RULE = " (house rule)"
+_NAME, _RULE = " (house)", " (house rule)"
 
 
 def house_name(name: str, is_house: bool) -> str:
-    return f"{name} (house)" if is_house else name
+    return name + _NAME if is_house else name
+
+
+def is_house_name(name: str) -> bool:
+    return _NAME in name
 
 
 def house_rule(reason: str, is_house: bool) -> str:

@@ -12,6 +12,7 @@ from combat.engine.model.basics import Side
 from combat.engine.player import menus
 from combat.engine.player.cards import FormationView, UnitView
 from combat.engine.player.view import View
+from combat.rules.marks import is_house_name
 from hulldown.core.text import counted
 
 
@@ -20,6 +21,11 @@ class Store(NamedTuple):
     left: str
     percent_left: str
     is_empty: bool
+
+    @property
+    def wraps(self) -> bool:
+        """A long name is cut short, unless that would hide its mark."""
+        return is_house_name(self.name)
 
 
 class Card(NamedTuple):

@@ -67,6 +67,11 @@ def test_a_gun_is_added_and_a_tank_with_it_fights_the_computer(page, sign_in, ad
     build_a_tank(page)
     page.get_by_role("button", name="Try it in battle").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("Longbow on trial")
+    size = page.viewport_size
+    page.set_viewport_size({"width": 320, "height": 700})
+    gun = page.locator(".store span", has_text="Long gun (house)").first
+    assert gun.evaluate("name => name.scrollWidth <= name.clientWidth && name.clientWidth > 0")
+    page.set_viewport_size(size)
     Battle.objects.update(seed="a long gun", stamp="seeded")
     battle, told = Battle.objects.get(), ""
     while not (state := state_of(battle)).outcome and (state.turn < 2 or "penetration" not in told):
