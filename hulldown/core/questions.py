@@ -23,13 +23,13 @@ _SOMEBODY = -1_234_567
 class Statement:
     """A `values` queryset in which `blank` stands for a value given later. It must not read the clock."""
 
-    def __init__(self, rows: QuerySet[Any, Any], blank: int | str) -> None:
+    def __init__(self, rows: QuerySet[Any, Any], blank: int | str | None = None) -> None:
         self.blank, self.compiler = blank, rows.query.get_compiler(DEFAULT_DB_ALIAS)
         self.sql, self.parameters = self.compiler.as_sql()
         self.names = [alias for _, _, alias in self.compiler.select]
         self.converters = self.compiler.get_converters([column for column, _, _ in self.compiler.select])
 
-    def rows_for(self, value: int | str | None) -> list[Row]:
+    def rows_for(self, value: int | str | None = None) -> list[Row]:
         with connection.cursor() as cursor:
             cursor.execute(self.sql, [value if each == self.blank else each for each in self.parameters])
             rows = self.compiler.apply_converters(cursor.fetchall(), self.converters)
@@ -64,4 +64,5 @@ def columns_of(model: type[Model], path: str = "") -> list[str]:
 
 
 def object_in(row: Row, model: type[Stored], path: str = "") -> Stored:
-    return model.from_db(DEFAULT_DB_ALIAS, columns_of(model), [row[name] for name in columns_of(model, path)])
+    names = columns_of(model)
+    return model.from_db(DEFAULT_DB_ALIAS, names, [row[path + name] for name in names])

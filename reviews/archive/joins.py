@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count, F, FloatField, Sum
 from django.urls import reverse
+from msgspec.structs import replace
 
 from hulldown.core.models import Member
 from reviews.models.archive import Game, Publisher
@@ -99,4 +100,4 @@ def _by_source(results: Any) -> list[ResultRow]:
     titles = dict(
         ClubSurvey.objects.filter(pk__in=[row.survey_id or 0 for row in rows]).values_list("pk", "title")
     )
-    return [row._replace(title=titles.get(row.survey_id or 0, "Imported ratings")) for row in rows]
+    return [replace(row, title=titles.get(row.survey_id or 0, "Imported ratings")) for row in rows]

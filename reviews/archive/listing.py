@@ -38,10 +38,11 @@ def missing_last(items: Iterable[Row], value: Callable[[Row], Any], descending: 
 
 
 def choice(label: str, anything: str | None, choices: Choices = (), **options: Any) -> Any:
+    # As a function, so that each request does not copy them item by item.
     return django_filters.ChoiceFilter(
         label=label,
         empty_label=anything,
-        choices=list(choices),
+        choices=list(choices).copy,
         error_messages=NO_SUCH_CHOICE,
         **options,
     )
@@ -88,7 +89,7 @@ class Listing(django_filters.FilterSet, Generic[Row]):  # type: ignore[misc]
         return queryset
 
     def offer(self, name: str, choices: Choices) -> None:
-        self.filters[name].extra["choices"] = list(choices)
+        self.filters[name].extra["choices"] = list(choices).copy
 
     def chosen(self, name: str) -> str:
         self.is_valid()

@@ -6,16 +6,19 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
-from functools import cached_property
+from functools import cache, cached_property
+from types import SimpleNamespace
 from typing import Any
 
 from django.db.models import Q, QuerySet
 
+from hulldown.core.questions import Statement, columns_of, object_in
 from reviews.archive.ranges import Span, implied_spans, narrowed_spans
 from reviews.models.archive import Game, Publisher, SuppliedCell, SurveyRow, SurveyTable
 from reviews.names import match_key, search_key
 
 REPLIES = 396
+_ROWS: QuerySet[Any, Any] = SurveyRow.objects.order_by("rank").values(*columns_of(SurveyRow))
 COLUMN_LABELS = {
     "name": "Name",
     "rating": "Rating",
@@ -157,19 +160,34 @@ class Line:
 
 def survey_lines(tables: Iterable[SurveyTable] | None = None, entries: Entries | None = None) -> list[Line]:
     """Every line of the given tables, or of all, in printed order."""
-    by_id = {table.pk: table for table in (SurveyTable.objects.all() if tables is None else tables)}
+    all_tables, all_rows, all_cells = _whole_survey()
+    if tables is None:
+        by_id = {row["id"]: object_in(row, SurveyTable) for row in all_tables.rows_for()}
+        stored = all_rows.rows_for()
+    else:
+        by_id = {table.pk: table for table in tables}
+        stored = list(_ROWS.filter(table__in=by_id))
     supplied: dict[int, dict[str, str]] = defaultdict(dict)
-    for row_id, column, value in SuppliedCell.objects.values_list("row_id", "column", "value"):
-        supplied[row_id][column] = value
+    for cell in all_cells.rows_for():
+        supplied[cell["row_id"]][cell["column"]] = cell["value"]
     rows: dict[int, list[Any]] = defaultdict(list)
-    wanted = SurveyRow.objects.all() if tables is None else SurveyRow.objects.filter(table__in=by_id)
-    for row in wanted.order_by("rank").values_list(named=True):
-        rows[row.table_id].append(row)
+    for row in stored:
+        rows[row["table_id"]].append(SimpleNamespace(**row))
     entries = entries or Entries()
     lines = [line for pk, table in by_id.items() for line in _table_lines(table, rows[pk], supplied, entries)]
     entries.game_ids.update(line.game_id for line in lines)
     entries.company_ids.update(line.company_id for line in lines)
     return lines
+
+
+@cache
+def _whole_survey() -> tuple[Statement, Statement, Statement]:
+    tables = SurveyTable.objects.values(*columns_of(SurveyTable))
+    return (
+        Statement(tables),
+        Statement(_ROWS),
+        Statement(SuppliedCell.objects.values("row_id", "column", "value")),
+    )
 
 
 def lines_around(games: QuerySet[Game]) -> list[Line]:

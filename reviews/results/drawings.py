@@ -1,7 +1,7 @@
 """Charts on the magazine's scale of 1 to 9. Places are percentages, so a chart fits any width unstretched."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -21,17 +21,21 @@ def along(rating: float) -> str:
     return f"{number((rating - 1) * 12.5)}%"
 
 
-def _scale(height: int, *marks: str | Iterable[str] | None) -> Markup:
-    """Every chart stands beside its figures in text. The style sheet rules the grid."""
-    return element("svg", *marks, class_="scale", width="100%", height=height, aria_hidden="true")
+def _scale(height: int, *marks: str | None) -> Markup:
+    """Every chart stands beside its figures in text. The style sheet rules the grid.
+
+    A page draws fifty, so these and their marks are written out. Anything with words in it is an `element`.
+    """
+    inside = "".join(filter(None, marks))
+    return Markup(f'<svg class="scale" width="100%" height="{height}" aria-hidden="true">{inside}</svg>')
 
 
-def _band(low: float, high: float, kind: str) -> Markup:
-    return element("rect", class_=kind, x=along(low), y="30%", width=along(1 + high - low), height="40%")
+def _band(low: float, high: float, kind: str) -> str:
+    return f'<rect class="{kind}" x="{along(low)}" y="30%" width="{along(1 + high - low)}" height="40%"/>'
 
 
-def _dot(rating: float, kind: str, radius: int = 6) -> Markup:
-    return element("circle", class_=kind, cx=along(rating), cy="50%", r=radius)
+def _dot(rating: float, kind: str, radius: int = 6) -> str:
+    return f'<circle class="{kind}" cx="{along(rating)}" cy="50%" r="{radius}"/>'
 
 
 def axis() -> Markup:
@@ -73,12 +77,12 @@ def strip(games: Sequence[Mark], mean: float | None, company: float | None) -> M
         )
         dots.append(element("a", dot, href=game.url, tabindex=-1))
     stroke = element("line", class_="mean", x1=along(mean), x2=along(mean), y1=2, y2=30) if mean else None
-    return _scale(32, dots, stroke, _dot(company, "company") if company else None)
+    return _scale(32, *dots, stroke, _dot(company, "company") if company else None)
 
 
 def histogram(counts: Sequence[int]) -> Markup:
     """Nine bars, up to 24 high. A bar with anything in it is always seen."""
     top = max(counts)
-    path = "".join(f"M{place}5 25v-{24 * count // top or 1}" for place, count in enumerate(counts) if count)
-    title = element("title", f"Votes for 1 to 9: {' '.join(map(str, counts))}")
-    return element("svg", title, element("path", d=path), class_="histogram", viewBox="0 0 90 26", role="img")
+    path = "".join([f"M{place}5 25v-{24 * count // top or 1}" for place, count in enumerate(counts) if count])
+    inside = f'<title>Votes for 1 to 9: {" ".join(map(str, counts))}</title><path d="{path}"/>'
+    return Markup(f'<svg class="histogram" viewBox="0 0 90 26" role="img">{inside}</svg>')

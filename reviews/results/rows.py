@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import NamedTuple
+from functools import cache
 
 from django.db.models import QuerySet
+from msgspec import Struct
 
 from hulldown.core.addresses import address_of
 from hulldown.core.formats import format_percent
+from hulldown.core.questions import Statement
 from reviews.models.results import Result
 from reviews.results import drawings
 from reviews.results.tally import ENOUGH_RATINGS, figure
 
 PAGE_SIZE = 50
+_COLUMNS = (
+    *("survey", "position", "section", "title", "game__slug"),
+    *("rank", "count", "mean", "spread", "score", "histogram", "not_played", "never_heard"),
+    *("game", "row_1979", "red_herring"),
+)
 
 
-class ResultRow(NamedTuple):
+class ResultRow(Struct, frozen=True):
     survey_id: int | None
     position: int
     section: str
@@ -81,7 +88,7 @@ class ResultRow(NamedTuple):
 
     @property
     def histogram_drawing(self) -> str:
-        return drawings.histogram([int(count) for count in self.histogram.split()])
+        return drawings.histogram(list(map(int, self.histogram.split())))
 
 
 def results_url(survey_id: int | None) -> str:
@@ -89,8 +96,16 @@ def results_url(survey_id: int | None) -> str:
 
 
 def result_rows(results: QuerySet[Result]) -> list[ResultRow]:
-    names = ("survey", "position", "section", "title", "game__slug")
-    figures = ("rank", "count", "mean", "spread", "score", "histogram", "not_played", "never_heard")
-    return [
-        ResultRow(*row) for row in results.values_list(*names, *figures, "game", "row_1979", "red_herring")
-    ]
+    return [ResultRow(*row) for row in results.values_list(*_COLUMNS)]
+
+
+def rows_of(survey_id: int | None) -> list[ResultRow]:
+    """All of a survey's, or with None all that were imported."""
+    if survey_id is None:
+        return result_rows(Result.objects.filter(survey=None))
+    return [ResultRow(*row.values()) for row in _of_a_survey().rows_for(survey_id)]
+
+
+@cache
+def _of_a_survey() -> Statement:
+    return Statement(Result.objects.filter(survey=-1).values(*_COLUMNS), blank=-1)

@@ -16,7 +16,7 @@ from reviews.models.results import Result
 from reviews.models.surveys import ClubSurvey
 from reviews.names import match_key, search_key
 from reviews.results import drawings
-from reviews.results.rows import PAGE_SIZE, ResultRow, result_rows, results_url
+from reviews.results.rows import PAGE_SIZE, ResultRow, results_url, rows_of
 from reviews.results.tally import ENOUGH_RATINGS, MIDDLE, MIDDLING_VOTES, figure
 from reviews.surveys.comparisons import beside_1979, compare
 from reviews.surveys.views import visible_survey
@@ -36,9 +36,8 @@ class ResultListing(Listing[ResultRow]):
 
     section = choice("Section", "All sections", method="later")
 
-    def __init__(self, query: QueryDict, results: QuerySet[Result]) -> None:
-        super().__init__(query, results)
-        rows = result_rows(results)
+    def __init__(self, query: QueryDict, rows: list[ResultRow]) -> None:
+        super().__init__(query, Result.objects.none())
         self.herrings = [row for row in rows if row.red_herring]
         self._ranked = [row for row in rows if not row.red_herring]
         sections = list(dict.fromkeys(row.section for row in self._ranked))
@@ -57,8 +56,12 @@ class ResultListing(Listing[ResultRow]):
 
 
 class ThenAndNowListing(ComparisonListing):
+    def __init__(self, query: QueryDict, rows: list[ResultRow]) -> None:
+        super().__init__(query, Result.objects.none())
+        self._results = rows
+
     def make_rows(self, queryset: QuerySet[Result]) -> Iterable[Comparison]:
-        return [compare(now, then) for now, then in beside_1979(queryset)]
+        return [compare(now, then) for now, then in beside_1979(self._results)]
 
 
 def _not_counted(survey: ClubSurvey | None) -> bool:
@@ -82,7 +85,7 @@ def results(request: HttpRequest, pk: int | None = None, as_csv: bool = False) -
     survey = None if pk is None else visible_survey(request, pk)
     if survey and _not_counted(survey):
         return redirect(survey)
-    found, heading = Result.objects.filter(survey=survey), _heading(survey)
+    found, heading = rows_of(pk), _heading(survey)
     listing = ResultListing(request.GET, found)
     herrings = listing.herrings
     if as_csv:
@@ -98,14 +101,14 @@ def then_and_now(request: HttpRequest, pk: int | None = None, as_csv: bool = Fal
     survey = None if pk is None else visible_survey(request, pk)
     if survey and _not_counted(survey):
         return redirect(survey)
-    listing, heading = ThenAndNowListing(request.GET, Result.objects.filter(survey=survey)), _heading(survey)
+    listing, heading = ThenAndNowListing(request.GET, rows_of(pk)), _heading(survey)
     if as_csv:
         return list_export(request, listing, comparison_rows, f"{heading['title']} and 1979")
     return list_page(request, listing, "reviews/surveys/then_and_now.html", **heading)
 
 
 def _cells(
-    rows: list[ResultRow], herrings: list[ResultRow], found: QuerySet[Result]
+    rows: list[ResultRow], herrings: list[ResultRow], found: list[ResultRow]
 ) -> Iterator[list[object]]:
     in_1979 = {now.position: then for now, then in reversed(beside_1979(found))}
     yield [

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db.models import QuerySet
 from django.http import QueryDict
+from msgspec import Struct
 
 from hulldown.core.formats import format_percent
 from hulldown.core.text import counted
@@ -18,7 +19,7 @@ from reviews.results import drawings
 from reviews.results.tally import ENOUGH_RATINGS, figure
 
 
-class Comparison(NamedTuple):
+class Comparison(Struct, frozen=True):
     then: Line
     title: str
     # Where the club's figure comes from.
