@@ -52,5 +52,4 @@ def run(bench: Bench) -> None:
         "Survey results beside 1979",
         lambda: browser.get(f"{results}1979/?page={next(pages)}"),
         at_most=25,
-        rounds=60,
     )
