@@ -2,7 +2,6 @@
 
 import errno
 import sys
-from contextlib import suppress
 
 from django.core.exceptions import (
     DisallowedHost,
@@ -10,10 +9,10 @@ from django.core.exceptions import (
     TooManyFieldsSent,
     TooManyFilesSent,
 )
-from django.db import Error as DatabaseFailure
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 
+from hulldown.core.context import is_surely_a_visitor
 from hulldown.core.trouble import trouble
 
 _BAD_REQUESTS: dict[type[Exception], str] = {
@@ -35,13 +34,8 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     advice = "It may have been deleted or be private, or the link may be cut short or out of date."
-    return trouble(request, 404, "Nothing here", advice, may_be_for_members=_is_a_visitor_reading(request))
-
-
-def _is_a_visitor_reading(request: HttpRequest) -> bool:
-    with suppress(DatabaseFailure):
-        return request.method == "GET" and not request.user.is_authenticated
-    return False
+    may_sign_in = request.method == "GET" and is_surely_a_visitor(request)
+    return trouble(request, 404, "Nothing here", advice, may_be_for_members=may_sign_in)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

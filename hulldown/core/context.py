@@ -1,4 +1,7 @@
+from contextlib import suppress
+
 from django.contrib.auth import SESSION_KEY
+from django.db import Error as DatabaseFailure
 from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 
@@ -13,6 +16,13 @@ def club_of(request: HttpRequest) -> Club:
         request.META["hulldown.club"] = Club.current()
     found: Club = request.META["hulldown.club"]
     return found
+
+
+def is_surely_a_visitor(request: HttpRequest) -> bool:
+    """For what must work without the database, when nobody can be told from a member."""
+    with suppress(DatabaseFailure):
+        return not request.user.is_authenticated
+    return False
 
 
 def is_suspended(request: HttpRequest) -> bool:

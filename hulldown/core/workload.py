@@ -7,14 +7,14 @@ query, and the routes that need no database still need none.
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
-from django.db import Error as DatabaseFailure
 from django.http import HttpRequest, HttpResponseBase
 
+from hulldown.core.context import is_surely_a_visitor
 from hulldown.core.right_of_way import give_way
 from hulldown.core.throttle import too_much_at_once
 
@@ -60,9 +60,7 @@ def _is_rationed(request: HttpRequest) -> bool:
         return False
     if getattr(match.func, "access_rule", None) not in ("public", "browsing"):
         return False
-    with suppress(DatabaseFailure):
-        return not request.user.is_authenticated
-    return False
+    return is_surely_a_visitor(request)
 
 
 def _spent_this_minute() -> defaultdict[str | None, float]:
