@@ -1,7 +1,6 @@
 """The web server, and the addresses by which people reach it."""
 
 import errno
-import gc
 import ipaddress
 import os
 import socket
@@ -14,12 +13,12 @@ from django.conf import settings
 from waitress.server import create_server
 
 from hulldown.datafolder import UnusableSetting
-from hulldown.hosting import keep_alive, oversized
+from hulldown.hosting import garbage, keep_alive, oversized
+from hulldown.hosting.threads import RoomyThreads
 
 MOST_CONNECTIONS = 800
 # For the database, the workers and files on their way out.
 _OTHER_OPEN_FILES = 100
-OBJECTS_BETWEEN_COLLECTIONS = 10_000
 # Enough that a command seldom queues behind slow pages or waiting writers.
 THREADS = 16
 # A request gives up the interpreter at every query. By default it then waits 5 ms behind any heavy page.
@@ -59,14 +58,15 @@ def web_server(application: Any, listener: socket.socket) -> Any:
     server: Any = create_server(
         application,
         sockets=[listener],
-        threads=THREADS,
+        threads=0,
         connection_limit=connections,
         asyncore_use_poll=True,
         max_request_body_size=oversized.MAX_REQUEST_BYTES,
         **(scarce if connections < MOST_CONNECTIONS // 2 else {}),
         **(behind_proxy if settings.PUBLIC_URL else {}),
     )
-    server.channel_class = _Channel
+    server.channel_class, server.task_dispatcher = _Channel, RoomyThreads()
+    server.task_dispatcher.set_thread_count(THREADS)
     return server
 
 
@@ -86,12 +86,8 @@ def _allow_open_files() -> int:
 
 def _keep_pauses_short() -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
-    # Every full collection would otherwise stop all requests to look through the program's own code.
     import_module(settings.ROOT_URLCONF)
-    gc.collect()
-    gc.freeze()
-    # A request makes thousands of objects that are gone when it ends, and need no looking through.
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    garbage.collect_less()
 
 
 def local_address(listener: socket.socket) -> str:

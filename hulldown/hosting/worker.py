@@ -14,6 +14,7 @@ from django_tasks_db.management.commands.db_worker import Worker as TaskRunner
 from django_tasks_db.models import DBTaskResult
 
 from hulldown.core.models import Worker
+from hulldown.hosting import garbage
 
 SECONDS_BETWEEN_BEATS = 5
 _SECONDS_BETWEEN_LOOKS = 0.2
@@ -35,6 +36,7 @@ def work(name: str, queues: list[str]) -> None:
         max_tasks=None,
         worker_id=name,
     )
+    garbage.collect_less()
     while True:
         try:
             # The runner takes the write lock to look, so it is called only when there is work.
