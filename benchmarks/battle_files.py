@@ -20,7 +20,7 @@ from combat.engine.log.battle_file import file_pieces
 from combat.engine.log.entries import Entry
 from combat.engine.scenarios import READY
 from combat.models.battles import Battle as StoredBattle
-from hulldown.core.models import Job
+from hulldown.core.models import Job, UploadPart
 
 FILE_BYTES = 95 * 10**6
 
@@ -101,7 +101,7 @@ def run(bench: Bench) -> None:
     peak, loaded = Peak(bench.server.process.pid), []
     with ThreadPoolExecutor() as pool:
         sent = pool.submit(browser.upload, "/battles/import/", "file", "long.json", data)
-        while not (sent.done() and all(job.is_over for job in Job.objects.filter(owner=member))):
+        while not sent.done() or Job.objects.unfinished().filter(owner=member) or UploadPart.objects.exists():
             loaded.append(wait_for_an_order())
         sent.result()
     imported = StoredBattle.objects.get(referee=member, stage="playing")

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
 from django.db.models import F
 from django.http import HttpRequest
 from django.utils.module_loading import import_string
@@ -146,6 +145,7 @@ def stop(ended: Job, message: str) -> None:
 
 
 def _end(ended: Job, **fields: Any) -> None:
-    with transaction.atomic():
-        Job.objects.unfinished().filter(pk=ended.pk).update(**fields)
-        ended.upload_parts.all().delete()
+    Job.objects.unfinished().filter(pk=ended.pk).update(**fields)
+    # One by one, so that others can write in between. Any that a crash leaves are cleared with the job.
+    for part in list(ended.upload_parts.values_list("pk", flat=True)):
+        UploadPart.objects.filter(pk=part).delete()

@@ -8,8 +8,10 @@ from contextlib import ExitStack
 from datetime import timedelta
 
 import pytest
+from django.core.files.base import ContentFile
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
@@ -32,7 +34,7 @@ def start(rf, member):
     def start(work, key="", upload=None, **arguments):
         request = rf.post("/", {"change_key": key})
         request.user = member
-        file = None if upload is None else SimpleUploadedFile("file", upload)
+        file = None if upload is None else ContentFile(upload)
         return jobs.start(request, work, "A job", back="/library/", upload=file, **arguments)
 
     return start
@@ -50,6 +52,12 @@ def test_a_job_gets_its_whole_file_and_tells_only_its_owner(start, client, membe
     assert client.get(job.get_absolute_url()).status_code == 404
     client.force_login(member)
     assert "It has 2500000 bytes." in client.get(job.get_absolute_url(), follow=True).text
+
+
+def test_a_finished_jobs_file_goes_a_megabyte_at_a_time(start):
+    with CaptureQueriesContext(connection) as made:
+        start(sample_jobs.measure, upload=b"x" * 2_500_000)
+    assert sum(query["sql"].startswith('DELETE FROM "core_uploadpart"') for query in made) == 3
 
 
 def test_a_refused_job_gives_its_cause_and_the_way_back(start, client, member):
