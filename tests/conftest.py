@@ -146,6 +146,10 @@ def assert_accessible():
     def check(page):
         if not page.evaluate("'axe' in window"):
             page.evaluate(AXE.read_text(encoding="utf-8"))
+        # A button that is still fading in has too little contrast.
+        page.evaluate(
+            "document.getAnimations().forEach(each => each instanceof CSSTransition && each.finish())"
+        )
         # The rule about regions is slow, and never serious.
         options = {"resultTypes": ["violations"], "selectors": False, "rules": {"region": {"enabled": False}}}
         violations = page.evaluate("options => axe.run(options).then(found => found.violations)", options)
