@@ -92,7 +92,7 @@ def _roll(
             skipped[reason] += 1
             if target in held:
                 lost.append((observer, target))
-        made = _attempts(play, side, observer, outlook.chances)
+        made = _attempts(play, side, observer, outlook.chances) if outlook.chances else []
         attempts += made
         if held:
             lost += [(observer, each.target) for each in made if not each.sighted and each.target in held]

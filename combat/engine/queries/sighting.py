@@ -15,6 +15,7 @@ from combat.rules.dice import Throw
 from combat.rules.sighting import SightingModifier, Signature
 
 OUTSIDE_THE_ARC = "outside the search arc"
+_WORST_LINE = Line(sighting.BAND_ENDS_M[-1] + 1, 0, smoke=True)
 
 
 def category_of(sheet: Sheet, unit: UnitState) -> sighting.Category:
@@ -42,12 +43,12 @@ def _fired_lately(state: State, unit: str) -> bool:
     return state.units[unit].fired_turn >= max(state.turn - 1, 0)
 
 
-def signature_of(state: State, target: str, bunched: bool) -> Signature:
+def signature_of(state: State, target: str, bunched: bool, *, with_flash: bool = True) -> Signature:
     sheet, unit = state.setup.sheet_of[target], state.units[target]
     on_turret, in_pod = sensors_of(sheet, unit)
     return Signature(
         category_of(sheet, unit),
-        unit.flash if _fired_lately(state, target) else "none",
+        unit.flash if with_flash and _fired_lately(state, target) else "none",
         bunched,
         sheet.size in ("very_heavy", "super_heavy"),
         "active_ir" in on_turret + in_pod,
@@ -183,14 +184,25 @@ def contacts_in_doubt(state: State, side: Side) -> dict[str, frozenset[str]]:
     if not targets or changed.isdisjoint((*observers, *targets)):
         return {}
     earlier = _at_the_last_look(state)
-    now, then = _Numbers(state, targets), _Numbers(earlier, targets)
+    now, then = (
+        {target: signature_of(each, target, False, with_flash=False) for target in targets}
+        for each in (state, earlier)
+    )
+    # Along a line that is as it was, these are as easy to see as they were.
+    steady = {
+        target
+        for target in (targets if state.conditions == earlier.conditions else ())
+        if now[target] == then[target] and _steady_throw(state, now[target], _WORST_LINE, ()).base <= 12
+    }
 
     @cache
     def is_in_doubt(target: str, line: Line, earlier_line: Line, sensors: tuple[str, ...]) -> bool:
-        chart, needs = now.of(target, line, sensors)
-        if not 2 <= chart <= 12:
-            return chart > 12
-        return not earlier_line.blocker and needs > then.of(target, earlier_line, sensors)[1]
+        throw = _steady_throw(state, now[target], line, sensors)
+        if not 2 <= throw.base <= 12:
+            return throw.base > 12
+        if earlier_line.blocker:
+            return False
+        return throw.needs > _steady_throw(earlier, then[target], earlier_line, sensors).needs
 
     def doubts(watchers: list[str], watched: list[str]) -> Iterator[tuple[str, frozenset[str]]]:
         rows = (geometry.lines(each, watchers, watched) for each in (state, earlier))
@@ -204,6 +216,7 @@ def contacts_in_doubt(state: State, side: Side) -> dict[str, frozenset[str]]:
                 doubted = frozenset(
                     target
                     for target, line, before in zip(watched, row, earlier_row, strict=True)
+                    if line != before or target not in steady
                     if target in held and not line.blocker and is_in_doubt(target, line, before, sensors)
                 )
             if doubted:
@@ -217,16 +230,12 @@ def contacts_in_doubt(state: State, side: Side) -> dict[str, frozenset[str]]:
 
 def _changed_since_the_last_look(state: State) -> set[str]:
     """The units whose contacts may be in doubt. Fire counts, since it makes contacts without a roll."""
-    now, then = state.scene(), state.last_look
-    if then is None or (now.clouds, now.conditions, now.ranges) != (
-        then.clouds,
-        then.conditions,
-        then.ranges,
-    ):
-        return set(now.units)
+    then, around = state.last_look, (state.clouds, state.conditions, state.ranges)
+    if then is None or around != (then.clouds, then.conditions, then.ranges):
+        return set(state.units)
     return {
         unit
-        for unit, looks in now.units.items()
+        for unit, looks in state.scene().units.items()
         if looks != then.units.get(unit) or _fired_lately(state, unit)
     }
 
@@ -239,26 +248,8 @@ def _at_the_last_look(state: State) -> State:
     return earlier
 
 
-class _Numbers:
+def _steady_throw(state: State, target: Signature, line: Line, sensors: tuple[str, ...]) -> Throw:
     """What movement, cover, range, darkness and smoke make of a sighting, without the passing modifiers."""
-
-    def __init__(self, state: State, targets: Sequence[str]) -> None:
-        self._conditions = state.conditions
-        self._signatures = {
-            target: signature_of(state, target, False)._replace(flash="none") for target in targets
-        }
-        self._figured: dict[tuple[object, ...], tuple[int, int]] = {}
-
-    def of(self, target: str, line: Line, sensors: tuple[str, ...]) -> tuple[int, int]:
-        """The chart's number, and that number with the observer's aids."""
-        signature, band = self._signatures[target], sighting.range_band(line.range_m)
-        if (found := self._figured.get(case := (signature, band, line.smoke, sensors))) is None:
-            throw = sighting.to_sight(
-                signature,
-                band,
-                sensors=sensors,
-                night=self._conditions.night,
-                obscured=self._conditions.poor_weather or line.smoke,
-            )
-            found = self._figured[case] = (throw.base, throw.needs)
-        return found
+    night, obscured = state.conditions.night, state.conditions.poor_weather or line.smoke
+    band = sighting.range_band(line.range_m)
+    return sighting.to_sight(target, band, sensors=sensors, night=night, obscured=obscured)

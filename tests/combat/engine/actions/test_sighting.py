@@ -9,6 +9,7 @@ from combat.engine.commands import (
     OverrideContact,
     OverrideUnit,
     RollSighting,
+    SetConditions,
     SetOrders,
     SetRange,
     Traverse,
@@ -16,6 +17,7 @@ from combat.engine.commands import (
 from combat.engine.dice import SeededDice
 from combat.engine.log.decide import decide
 from combat.engine.model.basics import Refused
+from combat.engine.queries.sighting import contacts_in_doubt
 from combat.rules import sighting
 from combat.rules.sighting import Category, Signature
 from tests.combat.engine.helpers import designed, events, fight, grav, needs, on_map, shots, tank, text, until
@@ -275,6 +277,33 @@ def test_smoke_made_in_the_movement_phase_calls_for_a_new_roll_unless_it_is_dark
     battle.dice.rolls["b_track/b1/a1/sight"] = roll
     battle.do(Discharge(("a1",)))
     assert until(battle, "b_fire").state.has_sighted("b1", "a1") == kept
+
+
+@pytest.mark.parametrize(
+    ("change", "doubted"),
+    [
+        # Halted in the open at 2,000 m needs 6+.
+        (SetRange("a1", "b1", range_m=3000), set()),
+        (SetRange("a1", "b1", range_m=1500), set()),
+        (SetRange("a1", "b1", range_m=3001), {"a1"}),
+        (SetRange("a1", "b1", smoke=True), {"a1"}),
+        (OverrideUnit(("a2",), cover=True), {"a2"}),
+        (SetConditions(night=True), {"a1", "a2"}),
+    ],
+)
+def test_only_a_contact_whose_number_has_grown_is_in_doubt(change, doubted):
+    battle = until(looking(reds=2), "a_move")
+    battle.do(change)
+    assert contacts_in_doubt(battle.state, "b").get("b1", set()) == doubted
+
+
+def test_an_impossible_contact_is_in_doubt_though_it_is_no_harder_than_it_was():
+    # Halted in cover at night is category 1, which cannot be seen beyond 3,000 m.
+    battle = fight(reds=2, everyone_sees=False, night=True, opening_range_m=4000)
+    battle.do(OverrideUnit(("a1",), cover=True))
+    until(battle, "a_move").do(OverrideContact(("b1",), ("a1",)))
+    battle.do(SetRange("a2", "b1", range_m=3900))
+    assert contacts_in_doubt(battle.state, "b") == {"b1": {"a1"}}
 
 
 def test_a_side_that_has_sighted_nobody_cannot_track():
