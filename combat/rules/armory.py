@@ -141,6 +141,7 @@ def main_weapons(main: MainWeapon, tech_level: int, charts: Charts) -> tuple[Wea
     return tuple(modes)
 
 
+@lru_cache(maxsize=512)
 def is_house_weapon(key: str, charts: Charts) -> bool:
     """Whether it is added, or shoots otherwise than in print. Its price and weight do not show in a fight."""
     path = charts.path_of(key)

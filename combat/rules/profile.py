@@ -13,7 +13,7 @@ Altitude = Literal["grounded", "noe", "high"]
 PopUp = Literal["none", "up", "up_and_down"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Band:
     """One cell of the weapons chart. `max_m` is inclusive."""
 
@@ -24,7 +24,7 @@ class Band:
     automatic_dm: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Weapon:
     """One way to fire. A gun/missile launcher is two of these.
 
@@ -53,7 +53,7 @@ class Weapon:
         return self.bands[-1].max_m if self.bands else 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Faces:
     """Armor at each aspect."""
 
@@ -64,7 +64,7 @@ class Faces:
     top: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Armor:
     """Armor as built, then with one ablative layer gone, two gone, and so on."""
 
@@ -85,7 +85,7 @@ class Armor:
         return points
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Profile:
     """A vehicle as it fights. For a damaged one, `dataclasses.replace` what it has lost."""
 
@@ -113,7 +113,7 @@ class Profile:
         return None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Stance:
     """What a vehicle is doing as an exchange begins. The default is halted, grounded and in the open."""
 

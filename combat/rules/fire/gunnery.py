@@ -192,9 +192,7 @@ def to_hit(
         return None
     modifiers = _shared_modifiers(firer, band, stance, target, target_stance, options, charts, targets)
     if dm := weapon.direct_fire_dm:
-        is_house = charts.is_house("to_hit.artillery") and dm == charts.to_hit.artillery
-        is_house |= charts.is_house("to_hit.rocket_howitzer") and dm == charts.to_hit.rocket_howitzer
-        modifiers.append(Modifier("direct_fire", dm, house_rule("Artillery firing directly", is_house)))
+        modifiers.append(_direct_fire(dm, charts))
     if weapon.kind == "missile" and target.jammer and target_stance.jamming:
         level = weapon.tech_level
         figure = "jamming_to_tl9" if level <= 9 else "jamming_to_tl12" if level <= 12 else "jamming_from_tl13"
@@ -202,6 +200,13 @@ def to_hit(
     if target_stance.mine_strips and mine_strips_work(target, weapon, charts):
         modifiers.append(_mine_strips(target_stance.mine_strips, target.computer, charts))
     return _throw(weapon.name, band, modifiers, options, charts)
+
+
+@lru_cache(maxsize=512)
+def _direct_fire(dm: int, charts: Charts) -> Modifier:
+    is_house = charts.is_house("to_hit.artillery") and dm == charts.to_hit.artillery
+    is_house |= charts.is_house("to_hit.rocket_howitzer") and dm == charts.to_hit.rocket_howitzer
+    return Modifier("direct_fire", dm, house_rule("Artillery firing directly", is_house))
 
 
 @lru_cache(maxsize=512)

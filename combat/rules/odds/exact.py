@@ -25,6 +25,9 @@ SHOT_WAYS = 36 * 36 * HIT_WAYS
 # Past this margin of penetration over armor, either way, every effect roll gives the same result.
 DECISIVE_MARGIN = 12
 
+# Half of all sides cannot win, and a fraction is slow to make.
+_NEVER = Fraction(0)
+
 _Outcome = Literal["disabled", "landed", "secondary_lost", "unchanged"]
 _Rows = dict[int | Effect, dict[_Outcome, int]]
 
@@ -38,11 +41,11 @@ class Odds(NamedTuple):
 
     @property
     def first_wins(self) -> Fraction:
-        return Fraction(self.first_ways, self.total)
+        return Fraction(self.first_ways, self.total) if self.first_ways else _NEVER
 
     @property
     def second_wins(self) -> Fraction:
-        return Fraction(self.second_ways, self.total)
+        return Fraction(self.second_ways, self.total) if self.second_ways else _NEVER
 
     @property
     def neither(self) -> Fraction:
@@ -71,6 +74,8 @@ def exchange_odds(
     first: Volley, second: Volley, options: RulesOptions, steady: tuple[int | None, int | None] | None = None
 ) -> Odds:
     """`steady` is the two volleys' `steady_ways`, for a caller that keeps them."""
+    if not (first.shots or second.shots):
+        return Odds(0, 0, 1)
     if first.shots and second.shots and second.can_be_shot_off:
         return _changing_odds(first, second, options)
     first_ways, second_ways = steady or (steady_ways(first, options), steady_ways(second, options))
