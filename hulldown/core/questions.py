@@ -3,7 +3,7 @@
 Django takes ten times longer to write such a query than the database takes to answer it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, TypeVar, cast
 
 from django.contrib.auth.models import AnonymousUser
@@ -29,11 +29,14 @@ class Statement:
         self.names = [alias for _, _, alias in self.compiler.select]
         self.converters = self.compiler.get_converters([column for column, _, _ in self.compiler.select])
 
-    def rows_for(self, value: int | str | None = None) -> list[Row]:
+    def values_for(self, value: int | str | None = None) -> Iterable[Sequence[Any]]:
         with connection.cursor() as cursor:
             cursor.execute(self.sql, [value if each == self.blank else each for each in self.parameters])
-            rows = self.compiler.apply_converters(cursor.fetchall(), self.converters)
-        return [dict(zip(self.names, row, strict=True)) for row in rows]
+            rows: Iterable[Sequence[Any]] = cursor.fetchall()
+        return self.compiler.apply_converters(rows, self.converters) if self.converters else rows
+
+    def rows_for(self, value: int | str | None = None) -> list[Row]:
+        return [dict(zip(self.names, row, strict=True)) for row in self.values_for(value)]
 
 
 class Question(Generic[Asker]):

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache, cached_property
-from types import SimpleNamespace
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -18,7 +17,10 @@ from reviews.models.archive import Game, Publisher, SuppliedCell, SurveyRow, Sur
 from reviews.names import match_key, search_key
 
 REPLIES = 396
-_ROWS: QuerySet[Any, Any] = SurveyRow.objects.order_by("rank").values(*columns_of(SurveyRow))
+_ROWS: QuerySet[Any, Any] = SurveyRow.objects.order_by("rank").values_list(
+    *("table", "id", "rank", "name", "game", "company", "rating", "never_heard_pct", "read_regularly_pct"),
+    *("invented", "repaired", "note"),
+)
 COLUMN_LABELS = {
     "name": "Name",
     "rating": "Rating",
@@ -41,16 +43,11 @@ def asked_columns(table: SurveyTable) -> list[str]:
     return ["name", "rating", "never_heard_pct"]
 
 
-def missing_columns(row: SurveyRow) -> list[str]:
-    """The cells of this row that the scan lost."""
-    return _missing(row, asked_columns(row.table))
-
-
-def _missing(row: Any, asked: list[str]) -> list[str]:
-    """An invented entry never had a rating to lose."""
+def missing_columns(row: SurveyRow | Line) -> list[str]:
+    """The cells that are blank where the magazine printed something. An invented entry never had a rating."""
     return [
         column
-        for column in asked
+        for column in asked_columns(row.table)
         if (not row.name if column == "name" else getattr(row, column) is None)
         and not (column == "rating" and row.invented)
     ]
@@ -83,10 +80,8 @@ class Entries:
 # Not frozen, which would double the time to make the hundreds that most pages read.
 @dataclass(slots=True)
 class Line:
+    # In the order of `_ROWS`.
     row_id: int
-    table: SurveyTable
-    table_url: str
-    table_size: int
     rank: int
     name: str
     game_id: int | None
@@ -94,13 +89,24 @@ class Line:
     rating: Decimal | None
     never_heard_pct: Decimal | None
     read_regularly_pct: Decimal | None
-    span: Span
     invented: bool
-    lost: tuple[str, ...]
-    supplied: tuple[str, ...]
-    repaired: tuple[str, ...]
+    repaired_columns: str
     note: str
+
+    table: SurveyTable
+    table_url: str
+    table_size: int
     entries: Entries = field(compare=False, repr=False)
+    span: Span = field(init=False)
+    supplied: tuple[str, ...] = ()
+
+    @property
+    def lost(self) -> list[str]:
+        return missing_columns(self)
+
+    @property
+    def repaired(self) -> list[str]:
+        return self.repaired_columns.split()
 
     @property
     def game(self) -> Game | None:
@@ -163,16 +169,16 @@ def survey_lines(tables: Iterable[SurveyTable] | None = None, entries: Entries |
     all_tables, all_rows, all_cells = _whole_survey()
     if tables is None:
         by_id = {row["id"]: object_in(row, SurveyTable) for row in all_tables.rows_for()}
-        stored = all_rows.rows_for()
+        stored = all_rows.values_for()
     else:
         by_id = {table.pk: table for table in tables}
-        stored = list(_ROWS.filter(table__in=by_id))
+        stored = _ROWS.filter(table__in=by_id)
     supplied: dict[int, dict[str, str]] = defaultdict(dict)
-    for cell in all_cells.rows_for():
-        supplied[cell["row_id"]][cell["column"]] = cell["value"]
+    for row_id, column, value in all_cells.values_for():
+        supplied[row_id][column] = value
     rows: dict[int, list[Any]] = defaultdict(list)
     for row in stored:
-        rows[row["table_id"]].append(SimpleNamespace(**row))
+        rows[row[0]].append(tuple(row[1:]))
     entries = entries or Entries()
     lines = [line for pk, table in by_id.items() for line in _table_lines(table, rows[pk], supplied, entries)]
     entries.game_ids.update(line.game_id for line in lines)
@@ -203,31 +209,10 @@ def company_lines() -> list[Line]:
 def _table_lines(
     table: SurveyTable, rows: list[Any], supplied: dict[int, dict[str, str]], entries: Entries
 ) -> list[Line]:
-    asked, url = asked_columns(table), table.get_absolute_url()
-    spans = implied_spans([row.rating for row in rows])
-    lines = [
-        Line(
-            row_id=row.id,
-            table=table,
-            table_url=url,
-            table_size=len(rows),
-            rank=row.rank,
-            name=row.name,
-            game_id=row.game_id,
-            company_id=row.company_id,
-            rating=row.rating,
-            never_heard_pct=row.never_heard_pct,
-            read_regularly_pct=row.read_regularly_pct,
-            span=span,
-            invented=row.invented,
-            lost=tuple(_missing(row, asked)),
-            supplied=(),
-            repaired=tuple(row.repaired.split()),
-            note=row.note,
-            entries=entries,
-        )
-        for row, span in zip(rows, spans, strict=True)
-    ]
+    shared = (table, table.get_absolute_url(), len(rows), entries)
+    lines = [Line(*row + shared) for row in rows]
+    for line, span in zip(lines, implied_spans([line.rating for line in lines]), strict=True):
+        line.span = span
     if any(line.row_id in supplied for line in lines):
         _fill_in(lines, supplied)
     return lines
@@ -239,7 +224,6 @@ def _fill_in(lines: list[Line], supplied: dict[int, dict[str, str]]) -> None:
     for line in lines:
         cells = supplied.get(line.row_id, {})
         line.supplied = tuple(column for column in line.lost if column in cells)
-        line.lost = tuple(column for column in line.lost if column not in cells)
         for column in line.supplied:
             setattr(line, column, cells[column] if column == "name" else Decimal(cells[column]))
     named = _games_by_spelling() if any("name" in line.supplied for line in lines) else {}

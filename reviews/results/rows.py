@@ -103,7 +103,7 @@ def rows_of(survey_id: int | None) -> list[ResultRow]:
     """All of a survey's, or with None all that were imported."""
     if survey_id is None:
         return result_rows(Result.objects.filter(survey=None))
-    return [ResultRow(*row.values()) for row in _of_a_survey().rows_for(survey_id)]
+    return [ResultRow(*row) for row in _of_a_survey().values_for(survey_id)]
 
 
 @cache
