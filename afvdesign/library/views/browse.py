@@ -17,6 +17,7 @@ from afvdesign.library.tables import VehicleTable
 from afvdesign.library.views.selection import MAX_COMPARED
 from afvdesign.models import Revision, Vehicle
 from afvdesign.models.library import VehicleQuerySet, split_tags
+from afvdesign.rules.design import Design
 from afvdesign.rules.drawing import draw
 from hulldown.core.access import browsing, member_of
 from hulldown.core.live import live_reply
@@ -54,10 +55,10 @@ def index(request: HttpRequest) -> HttpResponse:
 
 
 def _cards(request: HttpRequest, matches: VehicleQuerySet) -> dict[str, Any]:
-    page = page_of(request, matches.values_list("pk", flat=True), PAGE_SIZE)
-    latest = Revision.objects.latest_of(list(page))
-    cards = {each.vehicle_id: (each.vehicle, draw(each.design, labels=False)) for each in latest}
-    return {"page": page, "cards": [cards[pk] for pk in page]}
+    page = page_of(request, matches.select_related("owner"), PAGE_SIZE)
+    latest = Revision.objects.latest_of([each.pk for each in page]).values_list("vehicle", "design_json")
+    drawings = {pk: draw(Design.model_validate_json(text), labels=False) for pk, text in latest}
+    return {"page": page, "cards": [(vehicle, drawings[vehicle.pk]) for vehicle in page]}
 
 
 def _table(request: HttpRequest, matches: VehicleQuerySet) -> dict[str, Any]:
