@@ -217,7 +217,9 @@ def _shells(main: MainWeapon, tech_level: int, charts: Charts) -> tuple[Weapon, 
         return tuple(replace(band, penetration=points) for band in bands_of("heavy_turret_gun", under))
 
     def name(shell: ShellId) -> str:
-        is_house = is_house_weapon(main.type, charts) or bands(shell, charts) != bands(shell, PRINTED)
+        # A changed throw is everybody's, and is marked where it is made.
+        own, printed = ([(b.max_m, b.penetration) for b in bands(shell, each)] for each in (charts, PRINTED))
+        is_house = is_house_weapon(main.type, charts) or own != printed
         return house_name(f"{piece.name} ({charts.shells[shell].name})", is_house)
 
     return tuple(

@@ -296,6 +296,21 @@ def test_units_with_no_design_and_untouched_options_follow_a_change_of_rules():
     assert fitting.under_rules(changed, PRINTED) == setup
 
 
+@pytest.mark.parametrize(
+    ("change", "marked"),
+    [
+        ({"throws.1": 9}, False),
+        ({"to_hit.artillery": -1}, False),
+        ({"main_weapons.field_howitzer.rof": 1}, True),
+        ({"shells.high_explosive.penetration": 30}, True),
+    ],
+)
+def test_a_howitzer_is_marked_only_for_its_own_figures(change, marked):
+    howitzer = {"type": "field_howitzer", "shells": {"high_explosive": 10}}
+    shell = profile_of(MASTIFF.but(rules=rules(change), main_weapon=howitzer)).weapon("shell-high_explosive")
+    assert shell.name == "Field howitzer (HE)" + " (house)" * marked
+
+
 def test_rules_that_lack_a_towed_piece_are_refused_with_its_name():
     charts = with_a_copy_of("field_howitzer")
     setup = two_sides(sheet_from_design(MASTIFF), sheet_from_design(MASTIFF), charts)
