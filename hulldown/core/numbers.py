@@ -41,7 +41,7 @@ def parse_decimal(text: str) -> Decimal:
         raise TwoReadings(f"{text} could mean {small} or {large}. Enter one of those.")
     match = _DECIMAL.fullmatch(text)
     if match is None or (match[3] == "," and "," in match[2]):
-        raise ValueError("Enter a number, such as 2.5 or 1500.")
+        raise ValueError("Enter a number, such as 7 or 2.5.")
     return Decimal(f"{match[1]}{re.sub('[^0-9]', '', match[2]) or 0}.{match[4] or ''}")
 
 

@@ -31,9 +31,9 @@ class ConditionsChanged(Event, frozen=True, tag="conditions_changed"):
         now, was = self.conditions, voice.state.conditions
         changes = []
         if now.night != was.night:
-            changes.append("night falls" if now.night else "day breaks")
+            changes.append("it is night" if now.night else "it is day")
         if now.poor_weather != was.poor_weather:
-            changes.append("the weather closes in" if now.poor_weather else "the weather clears")
+            changes.append("the weather is poor" if now.poor_weather else "the weather is clear")
         if now.everyone_sees != was.everyone_sees:
             changes.append("everyone sees everyone" if now.everyone_sees else "sighting is rolled for")
         if now.real_dice != was.real_dice:
