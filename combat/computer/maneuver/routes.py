@@ -61,8 +61,8 @@ class Network:
         return times
 
     @cached_property
-    def _hops(self) -> tuple[Indexes, Indexes]:
-        """The runs of spots within a hop of each spot, in one array, and where each spot's begin."""
+    def _hops(self) -> Indexes:
+        """A column for each spot, of the runs within a hop. A short column repeats its last run."""
         limits = self.hop_turns * np.where(self.board.shelter == OPEN, OVERREACH, 1)
         within = dijkstra(self._graph, limit=limits.max()) <= limits
         if within.sum() > _MOST_HOPS * len(within):
@@ -71,16 +71,19 @@ class Network:
             np.fill_diagonal(within, True)
         rows, columns = np.nonzero(within)
         runs, rows = _in_runs(rows, columns, len(within))
-        return runs, np.searchsorted(rows, np.arange(len(within)))
+        counts = np.bincount(rows)
+        ends = counts.cumsum()
+        by_spot: Indexes = runs[np.minimum(ends - counts + np.arange(counts.max())[:, None], ends - 1)]
+        return by_spot
 
     def best_hop(self, values: Floats) -> Floats:
         """For each spot, the greatest of the values within a hop."""
-        runs, starts = self._hops
         greatest = np.empty((_LONGEST_RUN, len(values)))
         greatest[0] = values
         for more in range(1, _LONGEST_RUN):
             np.maximum(greatest[more - 1, :-more], values[more:], out=greatest[more, :-more])
-        return np.maximum.reduceat(greatest.take(runs), starts)
+        best: Floats = greatest.take(self._hops).max(axis=0)
+        return best
 
     def is_clear(self, start: Point, end: Point) -> bool:
         if self._barrier.is_empty or start == end:
