@@ -29,7 +29,7 @@ def _phase_times(setup: Setup, seed: str) -> list[float]:
 
 def _slow_phase(each_side: int, battles: int) -> float:
     seeds = [f"speed {number}" for number in range(battles)]
-    times = [each for seed in seeds for each in _phase_times(of_size(seed, each_side), seed)]
+    times = [each for seed in seeds for each in _phase_times(ruled(of_size(seed, each_side)), seed)]
     return statistics.quantiles(times, n=20)[-1]
 
 

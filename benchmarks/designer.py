@@ -13,7 +13,7 @@ from afvdesign.rules.design.file import design_to_json
 from afvdesign.rules.design.starters import starter
 from afvdesign.rules.fixes.refit import refitted
 from benchmarks.harness import Bench
-from benchmarks.rule_set import HOUSE_RULES
+from benchmarks.rule_set import CHARTS, HOUSE_RULES
 
 ROUNDS = 300
 
@@ -61,4 +61,5 @@ def run(bench: Bench) -> None:
 
 def _never_the_same(designs: list[Design]) -> Iterator[Design]:
     for number, design in zip(range(2 * ROUNDS), cycle(designs)):
-        yield design.but(name=f"{design.name} {number}", extras=[{"name": "Spares", "cost": number}])
+        ruled = design if design.rules else design.under(CHARTS)
+        yield ruled.but(name=f"{design.name} {number}", extras=[{"name": "Spares", "cost": number}])

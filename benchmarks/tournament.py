@@ -5,6 +5,7 @@ import statistics
 from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks.harness import Bench
+from benchmarks.rule_set import ruled
 from combat.balance.playout import computer, playout
 from combat.engine.model.basics import ENEMY, SIDES
 from trials.computer.battles import generated
@@ -19,7 +20,7 @@ TARGETS = {"random": 0.9, "sitter": 0.8, "driver": 0.8, "recruit": 0.65, "regula
 def _shares(number: int) -> dict[str, float]:
     """The veteran's share of the points in a pair of battles against each rival. A draw is half."""
     seed = f"{SEED} {number}"
-    setup, shares = generated(seed), dict.fromkeys(TARGETS, 0.0)
+    setup, shares = ruled(generated(seed)), dict.fromkeys(TARGETS, 0.0)
     for rival in TARGETS:
         for side in SIDES:
             players = {side: computer(whim=seed), ENEMY[side]: RIVALS[rival](seed)}
