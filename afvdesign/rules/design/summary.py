@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from afvdesign.rules.charts import PRINTED, Charts, terms
@@ -90,7 +91,8 @@ def weapon_rows(design: Design) -> list[WeaponRow]:
     if charts.is_printed:
         return rows
     return [
-        row._replace(house=bool(house_figures(charts, *row.sources))) if row.sources else row for row in rows
+        row._replace(house=True) if row.sources and house_figures(charts, *row.sources) else row
+        for row in rows
     ]
 
 
@@ -157,6 +159,7 @@ def _several(count: int, name: str) -> str:
     return name if count == 1 else f"{count} × {name}"
 
 
+@lru_cache(maxsize=256)
 def _in_words(bands: Bands) -> tuple[tuple[str, str], ...]:
     return tuple([(str(band.penetration), format_distance(band.max_m)) for band in bands])
 
