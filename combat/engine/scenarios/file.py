@@ -64,7 +64,7 @@ def _outline_of(value: object) -> Outline:
 def _check_keys(given: object, read: object, field: str) -> None:
     """The rules' own records are dataclasses, in which msgspec would pass over a misspelt key."""
     if isinstance(given, dict) and (isinstance(read, msgspec.Struct) or dataclasses.is_dataclass(read)):
-        keys = getattr(read, "__struct_fields__", None) or vars(read)
+        keys = read.__struct_fields__ if isinstance(read, msgspec.Struct) else read.__dataclass_fields__
         for key, item in given.items():
             if key not in keys:
                 raise refusal(field, f"There is no such key as {key[:60]}.")
