@@ -146,9 +146,11 @@ def assert_accessible():
     def check(page):
         if not page.evaluate("'axe' in window"):
             page.evaluate(AXE.read_text(encoding="utf-8"))
-        # A button that is still fading in has too little contrast.
+        # A button that is still fading in has too little contrast. A delayed fade dims what is out of date.
         page.evaluate(
-            "document.getAnimations().forEach(each => each instanceof CSSTransition && each.finish())"
+            """document.getAnimations()
+                .filter(each => each instanceof CSSTransition && !each.effect.getTiming().delay)
+                .forEach(each => each.finish())"""
         )
         # The rule about regions is slow, and never serious.
         options = {"resultTypes": ["violations"], "selectors": False, "rules": {"region": {"enabled": False}}}
