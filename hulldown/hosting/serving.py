@@ -58,6 +58,7 @@ def web_server(application: Any, listener: socket.socket) -> Any:
     server: Any = create_server(
         application,
         sockets=[listener],
+        # Ours are started below.
         threads=0,
         connection_limit=connections,
         asyncore_use_poll=True,

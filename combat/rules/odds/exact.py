@@ -74,8 +74,6 @@ def exchange_odds(
     first: Volley, second: Volley, options: RulesOptions, steady: tuple[int | None, int | None] | None = None
 ) -> Odds:
     """`steady` is the two volleys' `steady_ways`, for a caller that keeps them."""
-    if not (first.shots or second.shots):
-        return Odds(0, 0, 1)
     if first.shots and second.shots and second.can_be_shot_off:
         return _changing_odds(first, second, options)
     first_ways, second_ways = steady or (steady_ways(first, options), steady_ways(second, options))
