@@ -13,7 +13,8 @@ MAX_JSON_DEPTH = 32
 _BYTES_FOR_A_LIST = 20
 
 # Left to choose among all encodings, charset-normalizer guesses wrongly on short files.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+# With ASCII among them, it need not work out which language a plain file is in.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 _JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _NOT_BRACKETS = re.compile(r"[^\[\]{}]+")
 _SUSPECT_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
@@ -45,7 +46,10 @@ def read_path(path: str | Path, *, max_bytes: int) -> bytes:
 
 
 def decode_text(data: bytes) -> str:
-    readings = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
+    # None of these formats declares its encoding, so "charset=" in a file is only somebody's text.
+    readings = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False
+    )
     texts = [reading for reading in readings if "\0" not in str(reading)]
     if not texts:
         raise FileRefused("This is not a text file, or it is damaged. Save it again as UTF-8 text.")

@@ -28,6 +28,12 @@ def test_names_in_any_script_are_read_as_written(file, encoding):
     assert [text for text in texts if decode_text(text.encode(encoding)) != text] == []
 
 
+@pytest.mark.parametrize("note", ["encoding: cp1252", "charset=windows-1252"])
+def test_a_note_that_names_an_encoding_is_only_a_note(note):
+    texts = [file.format(note, name) for file in FILES for name in LATIN + OTHERS]
+    assert [text for text in texts if decode_text(text.encode()) != text] == []
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
