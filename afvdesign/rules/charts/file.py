@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Annotated, Any, Final
 
 from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
+from pydantic_core import PydanticSerializationError, to_json
 
 from afvdesign.rules.charts.figures import figures
 from afvdesign.rules.charts.house import COPYABLE, MalformedRules, blank_charts, house_charts, text_trouble
@@ -92,14 +93,14 @@ def charts_to_json(charts: Charts) -> dict[str, Any]:
 def charts_from_json(given: object) -> Charts:
     """Raises MalformedRules. The same few rule sets are read again and again, so they are kept."""
     try:
-        text = json.dumps(given)
-    except (TypeError, ValueError, RecursionError):
+        text = to_json(given)
+    except PydanticSerializationError:
         raise MalformedRules([("", _OBJECT)], whole="The rule set") from None
     return _kept(text) if len(text) < 50_000 else rule_set_from_json(given).charts
 
 
 @lru_cache(maxsize=64)
-def _kept(text: str) -> Charts:
+def _kept(text: bytes) -> Charts:
     return rule_set_from_json(json.loads(text)).charts
 
 
