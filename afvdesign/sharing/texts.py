@@ -91,7 +91,7 @@ def _figures(evaluation: Evaluation, *, brief: bool = False) -> str:
 
     speeds = [
         (f"{name} {kph} kph ({mp} mp)" if kph else f"{name} impassable") + mark(house)
-        for name, kph, mp, _, house in summary.speed_rows(evaluation)
+        for name, kph, mp, house in summary.speed_rows(evaluation)
     ]
     weapons = [_weapon(row, design.charts) for row in summary.weapon_rows(design)]
     credit, problems = ", ".join(design.credit), [problem.message for problem in evaluation.problems]

@@ -128,14 +128,15 @@ class Charts:
 
     def is_house(self, path: str) -> bool:
         """Whether a figure, or any under a shorter path such as "sensors.active_ir", is not the print's."""
-        return path in self._house_paths or ".".join(path.split(".")[:2]) in self._added_paths
+        return path in self.house_paths or ".".join(path.split(".")[:2]) in self._added_paths
 
     @cached_property
     def _added_paths(self) -> frozenset[str]:
         return frozenset(map(self.path_of, self.added))
 
     @cached_property
-    def _house_paths(self) -> frozenset[str]:
+    def house_paths(self) -> frozenset[str]:
+        """Of each changed figure and added weapon, and of the rows and charts that hold them."""
         paths = (*self.changes, *self._added_paths)
         return frozenset(each for path in paths for each in accumulate(path.split("."), "{}.{}".format))
 
@@ -238,10 +239,12 @@ class Charts:
         reach = self.missile_ranges.get(tech_level)
         return (Band(*self.band_throws[0], reach.range_m, reach.penetration),) if reach else ()
 
-    def missile_rof(self, weapon: str) -> int:
+    def launcher_of(self, weapon: str) -> str:
         """A gun that also fires missiles does so as the launcher does."""
-        launcher = weapon if self.weapons[weapon].kind == "launcher" else "missile_launcher"
-        return self.weapons[launcher].rof_at(MIN_TECH_LEVEL)
+        return weapon if self.weapons[weapon].kind == "launcher" else "missile_launcher"
+
+    def missile_rof(self, weapon: str) -> int:
+        return self.weapons[self.launcher_of(weapon)].rof_at(MIN_TECH_LEVEL)
 
     @cached_property
     def fixed_missile_grams(self) -> int:

@@ -1,12 +1,12 @@
 """Which of a design's figures are house ones, and what the print has in their place."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import compress, groupby
 from typing import Any, NamedTuple
 
 from afvdesign.rules.charts import PRINTED, Charts
 from afvdesign.rules.charts.figures import HOUSE_MARK, Figure, figures, house_figures
-from afvdesign.rules.design import Design, summary
+from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import Evaluation, evaluate
 from afvdesign.rules.design.worksheet import Line
 
@@ -134,7 +134,9 @@ def reported(evaluation: Evaluation) -> dict[str, Any]:
 
 
 def _figures_used(evaluation: Evaluation) -> tuple[Figure, ...]:
-    return house_figures(evaluation.design.charts, *dict.fromkeys(_sources(evaluation)))
+    charts = evaluation.design.charts
+    paths = charts.house_paths.intersection(_sources(evaluation))
+    return house_figures(charts, *paths) if paths else ()
 
 
 def _note(charts: Charts, changed: list[Figure]) -> HouseNote:
@@ -171,16 +173,36 @@ def _armor_sources(design: Design) -> Iterator[str]:
         yield "ablative"
 
 
+def _weapon_sources(design: Design) -> Iterator[str]:
+    charts, main = design.charts, design.main_weapon
+    for fitted in filter(None, (main, *design.secondary_weapons)):
+        own = charts.path_of(fitted.type)
+        yield from (own, "throws")
+        if fitted.type in charts.added:
+            # A copy keeps the changes to its original where it has none of its own.
+            original = charts.path_of(charts.added[fitted.type])
+            for figure in house_figures(charts, original):
+                if own + figure.path.removeprefix(original) not in charts.changes:
+                    yield figure.path
+    launches = main and charts.main_weapons[main.type].fires_missiles
+    if (launches or design.fixed_missiles) and design.tech_level in charts.missile_ranges:
+        yield from (f"missile_ranges.{design.tech_level}", "throws")
+        if main and launches:
+            yield f"{charts.path_of(charts.launcher_of(main.type))}.rof"
+    if main:
+        yield from [f"shells.{shell}" for shell in main.shells.carried()]
+
+
 def _sources(evaluation: Evaluation) -> Iterator[str]:
     design, charts = evaluation.design, evaluation.design.charts
     for line in evaluation.lines:
-        yield from line.sources
-        # A part's TL, and any limit that goes with it.
-        for path in line.sources[:1]:
-            yield f"{path.rpartition('.')[0]}.tech_level"
-    for row in summary.weapon_rows(design):
-        yield from (*row.sources, "throws")
-    yield from (speed.source for speed in summary.speed_rows(evaluation))
+        if line.sources:
+            yield from line.sources
+            # A part's TL, and any limit that goes with it.
+            yield f"{line.sources[0].rpartition('.')[0]}.tech_level"
+    yield from _weapon_sources(design)
+    if evaluation.speeds:
+        yield f"speeds.{design.suspension}.{charts.speed_row(design.tons, design.double_power)}"
     if "ranging_gear" in design.modifications:
         # What a ranging vehicle needs goes by the best of its TL.
         yield from ("sensors.doppler_radar.tech_level", "sensors.tactical_radar.tech_level")
@@ -189,16 +211,6 @@ def _sources(evaluation: Evaluation) -> Iterator[str]:
         yield f"speeds.{design.suspension}.{charts.speed_row(design.tons, double_power=False)}"
     if design.armor.total_layers:
         yield from _armor_sources(design)
-    for fitted in (design.main_weapon, *design.secondary_weapons):
-        if fitted:
-            own, original = charts.path_of(fitted.type), charts.path_of(charts.original_of(fitted.type))
-            yield own
-            # A copy keeps the changes to its original where it has none of its own.
-            for figure in house_figures(charts, original):
-                if own + figure.path.removeprefix(original) not in charts.changes:
-                    yield figure.path
-    if design.main_weapon:
-        yield from (f"shells.{shell}" for shell in design.main_weapon.shells.carried())
     yield f"suspensions.{design.suspension}"
     applies = {
         "categories": evaluation.category != PRINTED.category_of(design.tons)
@@ -214,4 +226,4 @@ def _sources(evaluation: Evaluation) -> Iterator[str]:
         "configurations.carriage_layers": design.configuration in ("anti_aircraft", "self_propelled"),
         "configurations.aa_guns": design.configuration == "anti_aircraft",
     }
-    yield from (path for path, does in applies.items() if does)
+    yield from compress(applies, applies.values())

@@ -30,7 +30,6 @@ class SpeedRow(NamedTuple):
     name: str
     kph: int | None
     movement_points: int | None
-    source: str
     house: bool
 
 
@@ -67,11 +66,9 @@ def speed_rows(evaluation: Evaluation) -> list[SpeedRow]:
             terms.SPEED_NAMES[key],
             kph,
             kph and kph // KPH_PER_MOVEMENT_POINT,
-            path,
-            is_moved or charts.is_house(path),
+            is_moved or charts.is_house(f"speeds.{design.suspension}.{row}.{key}"),
         )
         for key, kph in (evaluation.speeds or {}).items()
-        for path in [f"speeds.{design.suspension}.{row}.{key}"]
     ]
 
 
@@ -127,7 +124,7 @@ def _main_rows(design: Design, main: MainWeapon) -> Iterator[WeaponRow]:
         yield WeaponRow(name, rof, _in_words(bands), _auto_fire(bands), ruling, sources)
     if weapon.fires_missiles and (bands := charts.missile_bands(design.tech_level)):
         name = _several(main.count, f"TL{design.tech_level} missile launcher")
-        launcher = main.type if weapon.kind == "launcher" else "missile_launcher"
+        launcher = charts.launcher_of(main.type)
         sources = (f"missile_ranges.{design.tech_level}", *_figures_of(charts, launcher, "rof"))
         yield WeaponRow(name, main.count * charts.missile_rof(main.type), _in_words(bands), sources=sources)
 

@@ -12,7 +12,7 @@ from afvdesign.record_sheet import record_sheet
 from afvdesign.rules.charts import PRINTED
 from afvdesign.rules.charts.figures import figures
 from afvdesign.rules.charts.house import COPYABLE, MalformedRules, house_charts
-from afvdesign.rules.design import Design, summary
+from afvdesign.rules.design import Design, new_design, summary
 from afvdesign.rules.design.evaluation import evaluate
 from afvdesign.rules.design.examples import example
 from afvdesign.rules.design.file import (
@@ -22,7 +22,7 @@ from afvdesign.rules.design.file import (
     read_design,
     write_design,
 )
-from afvdesign.rules.design.house import house_notes, marked_lines, marks_of
+from afvdesign.rules.design.house import house_notes, marked_lines, marks_of, reported
 from afvdesign.rules.design.link import from_token, to_token
 from afvdesign.rules.design.starters import ROLES, starter
 from afvdesign.rules.drawing import draw
@@ -196,6 +196,38 @@ def test_only_what_differs_is_marked():
     assert list(map(str, house_notes(evaluation))) == ["Heavy turret gun: price Cr25,000 (printed Cr20,000)"]
     assert house_notes(evaluate(example("m1-abrams").under(THURSDAY))) == []
     assert [note.part for note in house_notes(evaluate(LONG_MASTIFF))] == ["Long gun"]
+
+
+@pytest.mark.parametrize(
+    ("fitted", "expected"),
+    [
+        ({}, ""),
+        ({"main_weapon": {"type": "heavy_turret_gun"}}, "throws.1"),
+        ({"secondary_weapons": [{"type": "autocannon"}]}, "throws.1"),
+        ({"main_weapon": {"type": "chain_gun"}, "fixed_missiles": 1}, "throws.1 missile_ranges.12.range_m"),
+        (
+            {"main_weapon": {"type": "gun_missile_launcher"}},
+            "throws.1 missile_ranges.12.range_m main_weapons.missile_launcher.rof",
+        ),
+        ({"main_weapon": {"type": "own_launcher"}}, "throws.1 missile_ranges.12.range_m"),
+        ({"suspension": "wheels"}, "speeds.wheels.light.road"),
+        ({"suspension": "wheels", "tons": 200}, ""),
+    ],
+)
+def test_only_the_house_figures_of_what_is_fitted_are_listed(fitted, expected):
+    values = {
+        "throws.1": 9,
+        "missile_ranges.12.range_m": 1_000,
+        "missile_ranges.13.range_m": 1_000,
+        "main_weapons.missile_launcher.rof": 3,
+        "main_weapons.own_launcher.rof": 4,
+        "speeds.wheels.light.road": 5,
+        "speeds.wheels.very_heavy.road": 5,
+    }
+    charts = house_charts("Ours", {"own_launcher": "missile_launcher"}, values)
+    design = new_design(name="Bare", tech_level=12, tons=5, suspension="tracks", rules=charts).but(**fitted)
+    listed = {figure["path"] for figure in reported(evaluate(design))["house_figures"]}
+    assert {path for path in listed if "own_launcher" not in path} == set(expected.split())
 
 
 def test_a_guess_that_the_club_has_replaced_is_no_longer_called_a_guess():
