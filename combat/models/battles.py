@@ -184,6 +184,10 @@ class Battle(models.Model):
         return self.computer_a if role == "a" else self.computer_b if role == "b" else ""
 
     @property
+    def referee_is_playing(self) -> bool:
+        return bool(self.referee_plays) and self.stage == self.Stage.PLAYING
+
+    @property
     def has_computer(self) -> bool:
         return bool(self.computer_a or self.computer_b)
 

@@ -97,6 +97,18 @@ def test_the_opponents_seat_goes_by_an_invitation_that_works_once(client, battle
     assert told(battle)[-1] == "The invitation to play Blue has been used."
 
 
+def test_the_list_offers_no_report_or_handing_over_while_they_are_locked(client, battle):
+    def offered():
+        page = client.get(reverse("battles:index")).text
+        return [reverse(f"battles:{name}", args=[battle.pk]) in page for name in ("report", "hand_over")]
+
+    assert offered() == [True, True]
+    Client().post(invitation_in(change_lock(client, battle, "a")))
+    assert offered() == [False, False]
+    give(battle, "a", Concede("a"))
+    assert offered() == [True, True]
+
+
 def test_a_new_invitation_ends_the_old_one_until_the_seat_is_taken(client, battle):
     first = invitation_in(change_lock(client, battle, "a"))
     second = invitation_in(change_lock(client, battle, "invite"))
