@@ -188,7 +188,8 @@ def _weapon_sources(design: Design) -> Iterator[str]:
     if (launches or design.fixed_missiles) and design.tech_level in charts.missile_ranges:
         yield from (f"missile_ranges.{design.tech_level}", "throws")
         if main and launches:
-            yield f"{charts.path_of(charts.launcher_of(main.type))}.rof"
+            launcher = charts.path_of(charts.launcher_of(main.type))
+            yield from (f"{launcher}.name", f"{launcher}.rof")
     if main:
         yield from [f"shells.{shell}" for shell in main.shells.carried()]
 

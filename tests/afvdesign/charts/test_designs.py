@@ -230,6 +230,13 @@ def test_only_the_house_figures_of_what_is_fitted_are_listed(fitted, expected):
     assert {path for path in listed if "own_launcher" not in path} == set(expected.split())
 
 
+def test_a_renamed_launcher_is_listed_for_the_gun_whose_missile_row_it_marks():
+    charts = house_charts("Ours", {}, {"main_weapons.missile_launcher.name": "Rack"})
+    design = MASTIFF.but(rules=charts, tech_level=9, main_weapon={"type": "gun_missile_launcher"})
+    assert [row.house for row in summary.weapon_rows(design)] == [False, True]
+    assert [note.part for note in house_notes(evaluate(design))] == ["Rack"]
+
+
 def test_a_guess_that_the_club_has_replaced_is_no_longer_called_a_guess():
     design = MASTIFF.but(modifications=["ranging_gear"])
     priced = house_charts("Ours", {}, {"modifications.ranging_gear.cost": 9_000})
