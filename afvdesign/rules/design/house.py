@@ -8,6 +8,7 @@ from afvdesign.rules.charts import PRINTED, Charts
 from afvdesign.rules.charts.figures import HOUSE_MARK, Figure, figures, house_figures
 from afvdesign.rules.design import Design
 from afvdesign.rules.design.evaluation import Evaluation, evaluate
+from afvdesign.rules.design.summary import missile_sources
 from afvdesign.rules.design.worksheet import Line
 
 
@@ -184,12 +185,9 @@ def _weapon_sources(design: Design) -> Iterator[str]:
             for figure in house_figures(charts, original):
                 if own + figure.path.removeprefix(original) not in charts.changes:
                     yield figure.path
-    launches = main and charts.main_weapons[main.type].fires_missiles
-    if (launches or design.fixed_missiles) and design.tech_level in charts.missile_ranges:
-        yield from (f"missile_ranges.{design.tech_level}", "throws")
-        if main and launches:
-            launcher = charts.path_of(charts.launcher_of(main.type))
-            yield from (f"{launcher}.name", f"{launcher}.rof")
+    fired_by = main.type if main and charts.main_weapons[main.type].fires_missiles else ""
+    if (fired_by or design.fixed_missiles) and design.tech_level in charts.missile_ranges:
+        yield from (*missile_sources(design, fired_by), "throws")
     if main:
         yield from [f"shells.{shell}" for shell in main.shells.carried()]
 

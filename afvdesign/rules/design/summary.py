@@ -76,11 +76,8 @@ def weapon_rows(design: Design) -> list[WeaponRow]:
     charts = design.charts
     rows = list(_main_rows(design, design.main_weapon)) if design.main_weapon else []
     if design.fixed_missiles and (bands := charts.missile_bands(design.tech_level)):
-        name, sources = (
-            _several(design.fixed_missiles, "Fixed missile"),
-            (f"missile_ranges.{design.tech_level}",),
-        )
-        rows.append(WeaponRow(name, 1, _in_words(bands), sources=sources))
+        name = _several(design.fixed_missiles, "Fixed missile")
+        rows.append(WeaponRow(name, 1, _in_words(bands), sources=missile_sources(design)))
     for key, count in Counter([fitted.type for fitted in design.secondary_weapons]).items():
         name, bands = _several(count, charts.secondary_weapons[key].name), charts.bands_of(key)
         own = _figures_of(charts, key, "bands", "auto_fire")
@@ -97,6 +94,13 @@ def _figures_of(charts: Charts, weapon: str, *fields: str) -> tuple[str, ...]:
     """With its name, which an added weapon always has for its own."""
     path = charts.path_of(weapon)
     return tuple([f"{path}.{field}" for field in ("name", *fields)])
+
+
+def missile_sources(design: Design, fired_by: str = "") -> tuple[str, ...]:
+    """The paths of a missile's figures. No weapon fires a fixed one."""
+    charts = design.charts
+    launcher = _figures_of(charts, charts.launcher_of(fired_by), "rof") if fired_by else ()
+    return (f"missile_ranges.{design.tech_level}", *launcher)
 
 
 def _main_rows(design: Design, main: MainWeapon) -> Iterator[WeaponRow]:
@@ -124,8 +128,7 @@ def _main_rows(design: Design, main: MainWeapon) -> Iterator[WeaponRow]:
         yield WeaponRow(name, rof, _in_words(bands), _auto_fire(bands), ruling, sources)
     if weapon.fires_missiles and (bands := charts.missile_bands(design.tech_level)):
         name = _several(main.count, f"TL{design.tech_level} missile launcher")
-        launcher = charts.launcher_of(main.type)
-        sources = (f"missile_ranges.{design.tech_level}", *_figures_of(charts, launcher, "rof"))
+        sources = missile_sources(design, main.type)
         yield WeaponRow(name, main.count * charts.missile_rof(main.type), _in_words(bands), sources=sources)
 
 
